@@ -1,0 +1,55 @@
+/* A variant: everything besides the program and the target that decides a kernel's code. */
+#ifndef WEIR_VARIANT_H
+#define WEIR_VARIANT_H
+
+#include <stdint.h>
+
+enum weir_method {
+  WEIR_METHOD_SIMD,
+  WEIR_METHOD_REPLICATE,
+  WEIR_METHOD_LOOPS,
+};
+
+enum weir_variant_flags {
+  /* The caller promises that every global id, and the size of the memory behind every pointer and
+   * image argument, is below WEIR_COMPACT_LIMIT. Indices then cannot wrap round within a vector. */
+  WEIR_VARIANT_COMPACT = 1,
+  /* Work-items run one at a time, in the launch's item_order. */
+  WEIR_VARIANT_ORDERED = 2,
+  /* -cl-opt-disable or -O0. */
+  WEIR_VARIANT_UNOPTIMISED = 4,
+  /* -g: the code keeps its debug information. */
+  WEIR_VARIANT_DEBUG = 8,
+};
+
+enum weir_checks {
+  WEIR_CHECK_RACE = 1,
+  WEIR_CHECK_BARRIER = 2,
+  WEIR_CHECK_BOUNDS = 4,
+  WEIR_CHECK_UNINIT = 8,
+};
+
+#define WEIR_COMPACT_LIMIT UINT64_C(0x7ff00000)
+
+enum { WEIR_MAX_KNOWN_ARGUMENTS = 16 };
+
+/* An image argument's format word, or a sampler argument's bits. */
+struct weir_known_argument {
+  uint32_t index;
+  uint32_t value;
+};
+
+/* It has no padding, so a zeroed one can be compared and hashed as bytes. */
+struct weir_variant {
+  /* All 0 for code that takes any local size, and groups that are not uniform. Otherwise every
+   * group has exactly this size. */
+  uint32_t local_size[3];
+  uint32_t method; /* enum weir_method */
+  uint32_t lanes;  /* a power of two up to 64, or 0 to leave it to the cost model */
+  uint32_t flags;  /* enum weir_variant_flags */
+  uint32_t checks; /* enum weir_checks */
+  uint32_t known_count;
+  struct weir_known_argument known[WEIR_MAX_KNOWN_ARGUMENTS];
+};
+
+#endif
