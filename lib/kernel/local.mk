@@ -1,0 +1,1 @@
+# The OpenCL C built-ins, compiled to bitcode with $(CLANG).

@@ -1,0 +1,1 @@
+# The linking of built-ins: additions to libcompiler_a_SOURCES.

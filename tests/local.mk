@@ -1,0 +1,30 @@
+# `make check`. Every test speaks TAP, with one plan: a CMocka program runs one group.
+# Tests see the build tree's driver alone, and a cache that starts empty.
+
+TEST_CACHE = $(abs_builddir)/tests/cache.tmp
+AM_TESTS_ENVIRONMENT = \
+  export OCL_ICD_VENDORS='$(abs_builddir)/weir.icd' WEIR_CACHE_DIR='$(TEST_CACHE)' \
+    WEIRCC='$(abs_builddir)/weircc' FILECHECK='$(FILECHECK)' LLVM_BINDIR='$(LLVM_BINDIR)' \
+    srcdir='$(abs_srcdir)' builddir='$(abs_builddir)' CC='$(CC)' CXX='$(CXX)' \
+    CMOCKA_MESSAGE_OUTPUT=TAP;
+
+TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+TEST_EXTENSIONS = .sh .cl .ll
+LOG_DRIVER = $(TAP_DRIVER)
+SH_LOG_DRIVER = $(TAP_DRIVER)
+SH_LOG_COMPILER = bash
+CL_LOG_DRIVER = $(TAP_DRIVER)
+LL_LOG_DRIVER = $(TAP_DRIVER)
+
+check_DATA += empty-test-cache
+.PHONY: empty-test-cache
+empty-test-cache:
+	$(AM_V_at)rm -rf '$(TEST_CACHE)'
+clean-local: empty-test-cache
+
+include tests/support/local.mk
+include tests/api/local.mk
+include tests/builtins/local.mk
+include tests/passes/local.mk
+include tests/kernels/local.mk
+include tests/weircc/local.mk
