@@ -1,0 +1,60 @@
+/* What the device offers of OpenCL C: the one list behind both the device's queries and the
+ * front end. Each list is a macro that applies X to its entries. */
+#ifndef WEIR_FEATURES_H
+#define WEIR_FEATURES_H
+
+/* X(name), all at version 1.0.0. Each is also a macro in OpenCL C. */
+#define WEIR_LANGUAGE_EXTENSIONS(X)                                                                \
+  X(cl_khr_byte_addressable_store)                                                                 \
+  X(cl_khr_fp64)                                                                                   \
+  X(cl_khr_global_int32_base_atomics)                                                              \
+  X(cl_khr_global_int32_extended_atomics)                                                          \
+  X(cl_khr_local_int32_base_atomics)                                                               \
+  X(cl_khr_local_int32_extended_atomics)                                                           \
+  X(cl_khr_int64_base_atomics)                                                                     \
+  X(cl_khr_int64_extended_atomics)                                                                 \
+  X(cl_khr_3d_image_writes)                                                                        \
+  X(cl_khr_image2d_from_buffer)                                                                    \
+  X(cl_khr_subgroup_ballot)                                                                        \
+  X(cl_khr_subgroup_extended_types)                                                                \
+  X(cl_khr_subgroup_rotate)                                                                        \
+  X(cl_khr_subgroup_shuffle)                                                                       \
+  X(cl_khr_subgroup_shuffle_relative)                                                              \
+  X(cl_intel_required_subgroup_size)
+
+/* X(name), all at version 1.0.0: the language's extensions and those of the API alone. */
+#define WEIR_DEVICE_EXTENSIONS(X)                                                                  \
+  WEIR_LANGUAGE_EXTENSIONS(X)                                                                      \
+  X(cl_khr_icd)
+
+/* X(name), all at version 3.0.0. */
+#define WEIR_OPENCL_C_FEATURES(X)                                                                  \
+  X(__opencl_c_3d_image_writes)                                                                    \
+  X(__opencl_c_atomic_order_acq_rel)                                                               \
+  X(__opencl_c_atomic_order_seq_cst)                                                               \
+  X(__opencl_c_atomic_scope_all_devices)                                                           \
+  X(__opencl_c_atomic_scope_device)                                                                \
+  X(__opencl_c_fp64)                                                                               \
+  X(__opencl_c_generic_address_space)                                                              \
+  X(__opencl_c_images)                                                                             \
+  X(__opencl_c_int64)                                                                              \
+  X(__opencl_c_program_scope_global_variables)                                                     \
+  X(__opencl_c_read_write_images)                                                                  \
+  X(__opencl_c_subgroups)                                                                          \
+  X(__opencl_c_work_group_collective_functions)
+
+/* X(major, minor): the versions of OpenCL C that the device lists. -cl-std=CL2.0 is accepted too,
+ * for the many programs that ask for it, but has no pipes and no device-side enqueue. */
+#define WEIR_OPENCL_C_VERSIONS(X) X(1, 0) X(1, 1) X(1, 2) X(3, 0)
+
+/* X(size): what intel_reqd_sub_group_size may ask for. */
+#define WEIR_SUB_GROUP_SIZES(X) X(8) X(16) X(32)
+
+enum {
+  /* A program's source, with all that it includes. */
+  WEIR_MAX_SOURCE_BYTES = 64 << 20,
+  /* One program-scope variable in the global address space. */
+  WEIR_MAX_GLOBAL_VARIABLE_BYTES = 256 << 20,
+};
+
+#endif

@@ -1,0 +1,71 @@
+/* The compiler as the driver sees it. Each call looks in the cache first and asks the compile
+ * server on a miss. All are thread-safe, and work in the child of a fork. */
+#ifndef WEIR_COMPILER_H
+#define WEIR_COMPILER_H
+
+#include <CL/cl.h>
+#include <weir/container.h>
+#include <weir/launch.h>
+#include <weir/variant.h>
+
+/* NULL or 0 asks for the default. The strings must stay valid. */
+struct weir_compiler_settings {
+  const char *cache_dir;    /* WEIR_CACHE_DIR */
+  const char *cache_home;   /* XDG_CACHE_HOME */
+  const char *home;         /* HOME */
+  const char *cpu;          /* WEIR_CPU: an LLVM name such as haswell, in place of the host's */
+  uint64_t cache_megabytes; /* WEIR_CACHE_MB */
+  uint64_t build_seconds;   /* WEIR_BUILD_SECONDS: the longest that one request may take */
+  bool explain;             /* WEIR_EXPLAIN: loading code prints what the compiler did to stderr */
+};
+
+/* Call once, before the rest. It only copies `settings`. */
+void weir_compiler_configure(const struct weir_compiler_settings *settings);
+
+/* What a build leaves, for the caller to free. */
+struct weir_build_result {
+  struct weir_container *container; /* NULL after a failure */
+  char *log;                        /* NULL if memory ran out */
+};
+
+/* The work of clBuildProgram, clCompileProgram and clLinkProgram. `options` is the application's
+ * string, or NULL. Each returns what that call returns: CL_SUCCESS, its CL_INVALID_*_OPTIONS, its
+ * CL_*_PROGRAM_FAILURE or CL_OUT_OF_HOST_MEMORY. */
+cl_int weir_build_source(struct weir_bytes source, const char *options,
+                         struct weir_build_result *result);
+cl_int weir_build_binary(const struct weir_container *binary, const char *options,
+                         struct weir_build_result *result);
+cl_int weir_compile_source(struct weir_bytes source, const char *options,
+                           const struct weir_source_file *headers, size_t header_count,
+                           struct weir_build_result *result);
+cl_int weir_link_binaries(const struct weir_container *const *inputs, size_t input_count,
+                          const char *options, struct weir_build_result *result);
+
+/* One variant of one kernel, mapped into the process. */
+struct weir_loaded_code {
+  const struct weir_code *code;
+  void *library;
+  int descriptor;
+};
+
+/* Returns CL_SUCCESS, CL_OUT_OF_HOST_MEMORY, or CL_OUT_OF_RESOURCES if no code could be made. On
+ * failure *log is the reason, to be freed, or NULL. Nothing is shared between calls: the caller
+ * keeps what it has loaded. */
+cl_int weir_code_load(const struct weir_container *program, const char *kernel,
+                      const struct weir_variant *variant, struct weir_loaded_code *loaded,
+                      char **log);
+
+/* The same, but only from the cache: it never waits for the compiler. */
+bool weir_code_load_cached(const struct weir_container *program, const char *kernel,
+                           const struct weir_variant *variant, struct weir_loaded_code *loaded);
+
+void weir_code_unload(struct weir_loaded_code *loaded);
+
+/* A launch's program_data with its initial values, for a program whose data.size is not 0. Release
+ * it with free. NULL if memory ran out. */
+void *weir_program_data_create(const struct weir_container *program);
+
+/* For clUnloadPlatformCompiler: ends the compile servers that are idle. */
+void weir_compiler_unload(void);
+
+#endif
