@@ -9,10 +9,9 @@
 
 enum weir_print_kind {
   WEIR_PRINT_END,
-  WEIR_PRINT_INTEGER,  /* zero-extended */
-  WEIR_PRINT_FLOAT,    /* as the bits of a double */
-  WEIR_PRINT_POINTER,  /* an address that must not be read */
-  WEIR_PRINT_CONSTANT, /* an address in constant memory, which %s may read */
+  WEIR_PRINT_INTEGER, /* zero-extended */
+  WEIR_PRINT_FLOAT,   /* as the bits of a double */
+  WEIR_PRINT_POINTER,
 };
 
 /* The type of one argument of printf. It takes one of the call's values for each component. */

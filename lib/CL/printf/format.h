@@ -7,6 +7,12 @@
 #include <stdio.h>
 #include <weir/host.h>
 
+/* CL_DEVICE_PRINTF_BUFFER_SIZE. A call that would take a launch's output past this many bytes
+ * prints nothing and gives -1. */
+enum {
+  WEIR_PRINT_LIMIT = 16 << 20
+};
+
 /* The text of one call, whatever the locale, for the caller to free. NULL if the format is
  * invalid, does not suit the arguments, or gives more than `limit` bytes. */
 char *weir_format(const char *format, const struct weir_print_type *types, const uint64_t *values,

@@ -2,15 +2,11 @@
 #ifndef WEIR_PRINTER_H
 #define WEIR_PRINTER_H
 
+#include "format.h"
+
 #include <pthread.h>
 #include <stddef.h>
 #include <weir/host.h>
-
-/* CL_DEVICE_PRINTF_BUFFER_SIZE. A call that would take a launch's output past this many bytes
- * prints nothing and gives -1. */
-enum {
-  WEIR_PRINT_LIMIT = 16 << 20
-};
 
 /* It holds no memory until a kernel prints. */
 struct weir_printer {

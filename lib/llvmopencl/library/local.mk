@@ -1,1 +1,16 @@
-# The linking of built-ins: additions to libcompiler_a_SOURCES.
+# The linking of built-ins, and the tool that packs them for it.
+
+library_shared_sources = \
+  lib/llvmopencl/bridge/retype.cpp lib/llvmopencl/bridge/retype.h \
+  %D%/components.c %D%/components.h \
+  %D%/mangling.c %D%/mangling.h \
+  %D%/opaque_types.c %D%/opaque_types.h
+
+libcompiler_a_SOURCES += $(library_shared_sources) \
+  %D%/library.h %D%/link.c %D%/math.c %D%/pack.S %D%/pack.h %D%/printf.c %D%/printf.h
+%D%/libcompiler_a-pack.$(OBJEXT): lib/kernel/builtins.pack
+
+noinst_PROGRAMS += make-pack
+make_pack_CPPFLAGS = $(libcompiler_a_CPPFLAGS)
+make_pack_SOURCES = %D%/make_pack.c $(library_shared_sources)
+make_pack_LDADD = $(LLVM_LIBS)

@@ -1,0 +1,47 @@
+/* The common functions. */
+#ifndef T
+#include "real.h"
+
+#define TEMPLATE "common.cl"
+#include "each/real.h"
+#else
+
+/* Unlike fmin and fmax these need not ignore a NaN, which makes them one instruction. */
+BUILTIN T min(T x, T y) {
+  return y < x ? y : x;
+}
+
+BUILTIN T max(T x, T y) {
+  return x < y ? y : x;
+}
+
+BUILTIN T clamp(T x, T low, T high) {
+  return CLAMPED(x, low, high);
+}
+
+BUILTIN T degrees(T angle) {
+  return angle * (T)(180 / M_PI);
+}
+
+BUILTIN T radians(T angle) {
+  return angle * (T)(M_PI / 180);
+}
+
+BUILTIN T mix(T x, T y, T share) {
+  return multiply_add(y - x, share, x);
+}
+
+BUILTIN T step(T edge, T x) {
+  return x < edge ? 0 : 1;
+}
+
+BUILTIN T smoothstep(T start, T end, T x) {
+  T t = CLAMPED((x - start) / (end - start), (T)0, (T)1);
+  return t * t * multiply_add(t, (T)-2, (T)3);
+}
+
+BUILTIN T sign(T x) {
+  return is_nan(x) ? 0 : x == 0 ? x : WITH_SIGN((T)1, x);
+}
+
+#endif

@@ -1,0 +1,4 @@
+/* Includes TEMPLATE with T as each scalar type. */
+
+#include "each/integer.h"
+#include "each/real.h"

@@ -1,0 +1,84 @@
+/* The geometric functions. */
+#ifndef T
+#include "real.h"
+
+#define CROSS_TERM(a, b, i, j) multiply_add(a.i, b.j, -(a.j * b.i))
+
+#define GEOMETRIC(V)                                                                               \
+  BUILTIN T length(V v) {                                                                          \
+    T scale = safe_scale(dot(v, v));                                                               \
+    return SQUARE_ROOT(dot(v * scale, v * scale)) * inverse_of_scale(scale);                       \
+  }                                                                                                \
+  BUILTIN T distance(V a, V b) {                                                                   \
+    return length(a - b);                                                                          \
+  }                                                                                                \
+  BUILTIN V normalize(V v) {                                                                       \
+    v *= safe_scale(dot(v, v));                                                                    \
+    if (is_infinite(dot(v, v)))                                                                    \
+      v = WITH_SIGN(MAGNITUDE(v) == (V)INFINITY ? (V)1 : (V)0, v);                                 \
+    return unit(v);                                                                                \
+  }                                                                                                \
+  BUILTIN T fast_length(V v) {                                                                     \
+    return SQUARE_ROOT(dot(v, v));                                                                 \
+  }                                                                                                \
+  BUILTIN T fast_distance(V a, V b) {                                                              \
+    return fast_length(a - b);                                                                     \
+  }                                                                                                \
+  BUILTIN V fast_normalize(V v) {                                                                  \
+    return unit(v);                                                                                \
+  }
+
+#define UNIT(V)                                                                                    \
+  HELPER V unit(V v) {                                                                             \
+    T square = dot(v, v);                                                                          \
+    return v * (square == 0 ? 1 : 1 / SQUARE_ROOT(square));                                        \
+  }
+
+#define T2 JOIN(T, 2)
+#define T3 JOIN(T, 3)
+#define T4 JOIN(T, 4)
+#define FOR_POINTS(X) X(T) X(T2) X(T3) X(T4)
+
+#define TEMPLATE "geometric.cl"
+#include "each/real.h"
+#else
+
+BUILTIN T dot(T a, T b) {
+  return a * b;
+}
+
+BUILTIN T dot(T2 a, T2 b) {
+  return multiply_add(a.y, b.y, a.x * b.x);
+}
+
+BUILTIN T dot(T3 a, T3 b) {
+  return multiply_add(a.z, b.z, dot(a.xy, b.xy));
+}
+
+BUILTIN T dot(T4 a, T4 b) {
+  return multiply_add(a.w, b.w, dot(a.xyz, b.xyz));
+}
+
+BUILTIN T3 cross(T3 a, T3 b) {
+  return (T3)(CROSS_TERM(a, b, y, z), CROSS_TERM(a, b, z, x), CROSS_TERM(a, b, x, y));
+}
+
+BUILTIN T4 cross(T4 a, T4 b) {
+  return (T4)(cross(a.xyz, b.xyz), 0);
+}
+
+/* A power of two that keeps a vector's squares from overflowing or vanishing, given their sum. */
+HELPER T safe_scale(T square) {
+  T up = (T)BY_PRECISION(T, 0x1p100, 0x1p700);
+  T down = (T)BY_PRECISION(T, 0x1p-70, 0x1p-600);
+  return square < SMALLEST_NORMAL(T) * (T)0x1p26f ? up : square > LARGEST_FINITE(T) ? down : 1;
+}
+
+HELPER T inverse_of_scale(T scale) {
+  return BIT_CAST(T, 2 * bits_of((T)1) - bits_of(scale));
+}
+
+FOR_POINTS(UNIT)
+FOR_POINTS(GEOMETRIC)
+
+#endif

@@ -1,0 +1,57 @@
+/* Powers and roots. */
+#ifndef T
+#include "math/sleef.h"
+
+/* By squaring, in a precision that leaves a float's worth after 31 steps. */
+BUILTIN float pown(float x, int n) {
+  double result = 1, square = x;
+  for (uint rest = n < 0 ? -n : n; rest; rest >>= 1) {
+    result *= rest & 1 ? square : 1;
+    square *= square;
+  }
+  return n < 0 ? 1 / result : result;
+}
+
+BUILTIN double pown(double x, int n) {
+  return n == 2 ? x * x : pow_u10(x, (double)n);
+}
+
+/* With x = m * 2^(q * n + r), the root is 2^q * 2^((r + log2(m)) / n). The second exponent is
+ * small, so its rounding error is too. */
+HELPER double positive_root(double x, int n) {
+  double exponent = exponent_of(x);
+  double whole = TRUNCATED(exponent / n);
+  double rest = (exponent - whole * n + log2_u10(significand_of(x))) / n;
+  double limit = (x == 0) == (n > 0) ? 0 : INFINITY;
+  return is_ordinary(x) ? scaled(exp2_u10(rest), (int)whole) : limit;
+}
+
+#define TEMPLATE "math/power.cl"
+#include "each/real.h"
+#else
+
+FROM_SLEEF(cbrt, u10)
+
+BUILTIN T hypot(T x, T y) {
+  return hypot_u35(x, y);
+}
+
+/* Kernels often square this way, and then the test folds. */
+BUILTIN T pow(T x, T y) {
+  return y == 2 ? x * x : pow_u10(x, y);
+}
+
+BUILTIN T powr(T x, T y) {
+  bool undefined = x < 0 || __builtin_isunordered(x, y) || (y == 0 && !is_ordinary(x)) ||
+                   (x == 1 && is_infinite(y));
+  T power = pow(MAGNITUDE(x), y);
+  return undefined ? NAN : power;
+}
+
+BUILTIN T rootn(T x, int n) {
+  T root = positive_root(MAGNITUDE(x), n == 0 ? 1 : n);
+  bool odd = n & 1;
+  return n == 0 || is_nan(x) || (x < 0 && !odd) ? NAN : odd ? WITH_SIGN(root, x) : root;
+}
+
+#endif

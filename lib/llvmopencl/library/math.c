@@ -1,0 +1,147 @@
+/* Binds the library's __weir_math_* functions to SLEEF:
+ *
+ *   __weir_math_sin_u35_float.v16  ->  two calls of Sleef_finz_sinf8_u35avx2
+ *
+ * SLEEF's finz_ functions (cinz_ without FMA) give the same bits at every width, and no lane
+ * depends on another. Scalars and short vectors are repeated to fill the narrowest register. */
+#include "llvmopencl/library/library.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum {
+  MAX_LANES = 64,
+  MAX_OPERANDS = 2,
+  NARROWEST_BITS = 128,
+  NAME_BYTES = 64
+};
+
+/* One SLEEF function. */
+struct routine {
+  LLVMValueRef function;
+  LLVMTypeRef type;
+  unsigned lanes;
+};
+
+/* SLEEF's 256-bit functions with FMA, and so the 128-bit ones that match them, need AVX2. */
+static bool is_fused(const struct weir_target *target) {
+  return target->architecture == WEIR_AARCH64 || (target->has_fma && target->vector_bits >= 256);
+}
+
+static const char *instruction_set(const struct weir_target *target, unsigned bits) {
+  if (target->architecture == WEIR_AARCH64)
+    return "advsimd";
+  if (!is_fused(target))
+    return bits == NARROWEST_BITS ? "sse2" : "avx";
+  return bits == 512 ? "avx512f" : bits == 256 ? "avx2" : "avx2128";
+}
+
+static bool is_vector(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
+static unsigned lanes_of(LLVMTypeRef type) {
+  return is_vector(type) ? LLVMGetVectorSize(type) : 1;
+}
+
+static void mark_pure(LLVMValueRef function) {
+  /* With the value 0, "memory" is memory(none). */
+  static const char *const names[] = {"memory", "nounwind", "willreturn", "nonlazybind"};
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    unsigned kind = LLVMGetEnumAttributeKindForName(names[i], strlen(names[i]));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(LLVMGetValueContext(function), kind, 0));
+  }
+}
+
+static struct routine declare_routine(LLVMValueRef function, const char *name, const char *accuracy,
+                                      const struct weir_target *target) {
+  LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+  LLVMTypeRef scalar = is_vector(type) ? LLVMGetElementType(type) : type;
+  unsigned scalar_bits = LLVMGetTypeKind(scalar) == LLVMFloatTypeKind ? 32 : 64;
+  unsigned bits = NARROWEST_BITS;
+  while (bits < target->vector_bits && bits < lanes_of(type) * scalar_bits)
+    bits *= 2;
+
+  struct routine routine = {.lanes = bits / scalar_bits};
+  LLVMTypeRef vector = LLVMVectorType(scalar, routine.lanes);
+  LLVMTypeRef parameters[MAX_OPERANDS] = {vector, vector};
+  routine.type = LLVMFunctionType(vector, parameters, LLVMCountParams(function), false);
+  char symbol[3 * NAME_BYTES];
+  snprintf(symbol, sizeof symbol, "Sleef_%s_%s%c%u_%s%s", is_fused(target) ? "finz" : "cinz", name,
+           scalar_bits == 32 ? 'f' : 'd', routine.lanes, accuracy, instruction_set(target, bits));
+  routine.function =
+      LLVMGetOrInsertFunction(LLVMGetGlobalParent(function), symbol, strlen(symbol), routine.type);
+  mark_pure(routine.function);
+  return routine;
+}
+
+/* `count` lanes from `first` on, out of `low` and then `high`, which repeat after `period`. */
+static LLVMValueRef take_lanes(LLVMBuilderRef builder, LLVMValueRef low, LLVMValueRef high,
+                               unsigned first, unsigned count, unsigned period) {
+  LLVMTypeRef index = LLVMInt32TypeInContext(LLVMGetValueContext(low));
+  LLVMValueRef mask[MAX_LANES];
+  for (unsigned i = 0; i < count; i++)
+    mask[i] = LLVMConstInt(index, (first + i) % period, false);
+  return LLVMBuildShuffleVector(builder, low, high, LLVMConstVector(mask, count), "");
+}
+
+static LLVMValueRef slice(LLVMBuilderRef builder, LLVMValueRef value, unsigned first,
+                          unsigned count) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  if (lanes_of(type) == count && is_vector(type))
+    return value;
+  if (!is_vector(type))
+    value = LLVMBuildBitCast(builder, value, LLVMVectorType(type, 1), "");
+  return take_lanes(builder, value, LLVMGetPoison(LLVMTypeOf(value)), first, count, lanes_of(type));
+}
+
+/* The call's result for `count` lanes from `first` on. */
+static LLVMValueRef evaluate(LLVMBuilderRef builder, const struct routine *routine,
+                             LLVMValueRef call, unsigned first, unsigned count) {
+  if (count > routine->lanes) {
+    LLVMValueRef low = evaluate(builder, routine, call, first, count / 2);
+    LLVMValueRef high = evaluate(builder, routine, call, first + count / 2, count / 2);
+    return take_lanes(builder, low, high, 0, count, count);
+  }
+  LLVMValueRef operands[MAX_OPERANDS];
+  unsigned operand_count = LLVMGetNumArgOperands(call);
+  for (unsigned i = 0; i < operand_count; i++)
+    operands[i] = slice(builder, LLVMGetOperand(call, i), first, routine->lanes);
+  LLVMValueRef result =
+      LLVMBuildCall2(builder, routine->type, routine->function, operands, operand_count, "");
+  return slice(builder, result, 0, count);
+}
+
+static void replace_calls(LLVMBuilderRef builder, LLVMValueRef function,
+                          const struct routine *routine) {
+  while (LLVMGetFirstUse(function)) {
+    LLVMValueRef call = LLVMGetUser(LLVMGetFirstUse(function));
+    LLVMTypeRef type = LLVMTypeOf(call);
+    LLVMPositionBuilderBefore(builder, call);
+    LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(call));
+    LLVMValueRef result = evaluate(builder, routine, call, 0, lanes_of(type));
+    LLVMReplaceAllUsesWith(call, LLVMBuildBitCast(builder, result, type, ""));
+    LLVMInstructionEraseFromParent(call);
+  }
+}
+
+void weir_bind_math(LLVMModuleRef module, const struct weir_target *target) {
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+  for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
+    next = LLVMGetNextFunction(function);
+    size_t length;
+    char name[NAME_BYTES], accuracy[NAME_BYTES];
+    const char *symbol = LLVMGetValueName2(function, &length);
+    if (!LLVMIsDeclaration(function) ||
+        sscanf(symbol, "__weir_math_%63[^_]_%63[^_]", name, accuracy) != 2)
+      continue;
+    if (LLVMGetFirstUse(function)) {
+      struct routine routine = declare_routine(function, name, accuracy, target);
+      replace_calls(builder, function, &routine);
+    }
+    LLVMDeleteFunction(function);
+  }
+  LLVMDisposeBuilder(builder);
+}
