@@ -79,17 +79,17 @@ static bool read_parameter(struct reader *reader, char *scalars, unsigned *strid
     skip(reader, "K");
   strncat(scalars, start, reader->next - start);
 
-  char code[2] = {'\0'};
+  char code = '\0';
   if (skip(reader, "Dv"))
-    code[0] = read_vector(reader);
+    code = read_vector(reader);
   else if (skip(reader, "S"))
-    code[0] = read_repeat(reader);
+    code = read_repeat(reader);
   else if (!pointer)
-    code[0] = read_number(reader);
-  if (!code[0])
+    code = read_number(reader);
+  if (!code)
     return false;
-  strncat(scalars, code, 1);
-  *stride = pointer ? number_bytes[strchr(number_codes, code[0]) - number_codes] : 0;
+  scalars[strlen(scalars)] = code;
+  *stride = pointer ? number_bytes[strchr(number_codes, code) - number_codes] : 0;
   return true;
 }
 
