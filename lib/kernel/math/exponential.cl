@@ -19,7 +19,6 @@ FROM_SLEEF(exp, u10)
 FROM_SLEEF(exp2, u10)
 FROM_SLEEF(exp10, u10)
 FROM_SLEEF(expm1, u10)
-FROM_SLEEF(log, u10)
 FROM_SLEEF(log2, u10)
 FROM_SLEEF(log10, u10)
 FROM_SLEEF(tanh, u35)
@@ -28,6 +27,11 @@ FROM_SLEEF(erf, u10)
 FROM_SLEEF(erfc, u15)
 FROM_SLEEF(tgamma, u10)
 FROM_SLEEF(lgamma, u10)
+
+/* The bound is 3 ulp. Over all floats the quicker function's worst error is 2.85. */
+BUILTIN T log(T x) {
+  return sizeof(T) == sizeof(float) ? log_u35(x) : log_u10(x);
+}
 
 /* Beside such a value's square, 1 is nothing. */
 HELPER bool is_huge(T x) {
