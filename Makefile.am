@@ -27,6 +27,7 @@ EXTRA_DIST = README.md docs include .clang-format
 EXTRA_PROGRAMS =
 TESTS =
 
+include lib/format/local.mk
 include lib/CL/local.mk
 include lib/CL/compiler/local.mk
 include lib/llvmopencl/local.mk

@@ -13,7 +13,6 @@ AC_PROG_CXX
 AC_PROG_AWK
 AC_PROG_SED
 AM_PROG_AS
-: "${AR_FLAGS=cr}"
 AC_SUBST([ARFLAGS], [cr])
 AM_PROG_AR
 LT_INIT([disable-static])
@@ -34,6 +33,8 @@ AC_ARG_WITH([icd-dir],
   [icddir=$withval], [icddir=/etc/OpenCL/vendors])
 AS_CASE([$icddir], [yes|no|''], [AC_MSG_ERROR([--with-icd-dir needs a folder])])
 AC_SUBST([icddir])
+
+WEIR_RELATIVE_PATHS
 
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--disable-werror], [let the build go on after a compiler's warning])])

@@ -31,6 +31,30 @@ AC_DEFUN([WEIR_LLVM], [
   LLVM_CXXFLAGS="-std=c++17 -fno-exceptions"
   AS_IF([test "$("$LLVM_CONFIG" --has-rtti)" != YES], [LLVM_CXXFLAGS="$LLVM_CXXFLAGS -fno-rtti"])
   AC_SUBST([LLVM_CXXFLAGS])
-  AC_SUBST([LLVM_LIBS],
-    ["-L$llvm_libdir -llldELF -llldCommon -lclang-cpp -lLLVM $ZLIB_LIBS $ZSTD_LIBS"])
+  WEIR_LLVM_LIBS
+])
+
+# Linked statically, weircc starts several times faster and depends on no package of LLVM's.
+AC_DEFUN([WEIR_LLVM_LIBS], [
+  AC_ARG_WITH([shared-llvm],
+    [AS_HELP_STRING([--with-shared-llvm], [link weircc to LLVM's shared libraries])])
+  AS_IF([test "$with_shared_llvm" = yes], [
+    llvm_libs="-lclang-cpp -lLLVM"
+    AC_DEFINE_UNQUOTED([WEIR_SHARED_LLVM], ["$(realpath "$llvm_libdir/libLLVM.so")"],
+      [LLVM's shared library, if weircc loads it.])
+  ], [
+    WEIR_FILE([$llvm_libdir/libclangCodeGen.a], [libclang-22-dev])
+    llvm_libs=
+    for part in CodeGen Frontend Options Serialization Parse Sema Analysis AnalysisLifetimeSafety \
+        APINotes Edit ASTMatchers AST Lex Support Basic; do
+      llvm_libs="$llvm_libs -lclang$part"
+    done
+    # Debian's llvm-config names Polly, which is in another package and which Weir does not use.
+    llvm_libs="$llvm_libs $("$LLVM_CONFIG" --link-static --libs x86 aarch64 lto dtlto option coverage \
+      frontenddriver frontendhlsl frontendopenmp | $SED 's/-lPolly[[A-Z]]*//g')"
+  ])
+  WEIR_FILE([$LLVM_BINDIR/ld.lld], [lld-22])
+  # The system's linker takes several times as long over libraries of this size.
+  AC_SUBST([LLVM_LDFLAGS], ["-Wc,-B$LLVM_BINDIR -fuse-ld=lld -Wl,--gc-sections -Wl,--as-needed"])
+  AC_SUBST([LLVM_LIBS], ["-L$llvm_libdir -llldELF -llldCommon $llvm_libs $ZLIB_LIBS $ZSTD_LIBS"])
 ])

@@ -2,4 +2,31 @@
 
 noinst_LIBRARIES += libcompiler.a
 libcompiler_a_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
-libcompiler_a_SOURCES = lib/llvmopencl/target.h
+libcompiler_a_CCASFLAGS = -I$(srcdir) -I$(CLANG_INCLUDEDIR)
+libcompiler_a_SOURCES = \
+  lib/llvmopencl/target.c lib/llvmopencl/target.h \
+  lib/llvmopencl/aot/aot.h \
+  lib/llvmopencl/aot/data.c \
+  lib/llvmopencl/aot/header.c \
+  lib/llvmopencl/aot/support.S \
+  lib/llvmopencl/backend/generate.c lib/llvmopencl/backend/generate.h \
+  lib/llvmopencl/backend/link.c lib/llvmopencl/backend/link.h \
+  lib/llvmopencl/backend/targets.h \
+  lib/llvmopencl/bridge/absent.cpp \
+  lib/llvmopencl/bridge/clang.cpp lib/llvmopencl/bridge/clang.h \
+  lib/llvmopencl/bridge/lld.cpp lib/llvmopencl/bridge/lld.h \
+  lib/llvmopencl/bridge/machine.cpp lib/llvmopencl/bridge/machine.h \
+  lib/llvmopencl/bridge/module.cpp lib/llvmopencl/bridge/module.h \
+  lib/llvmopencl/frontend/base-header.S \
+  lib/llvmopencl/frontend/build.c lib/llvmopencl/frontend/build.h \
+  lib/llvmopencl/frontend/data.c lib/llvmopencl/frontend/data.h \
+  lib/llvmopencl/frontend/kernels.c lib/llvmopencl/frontend/kernels.h \
+  lib/llvmopencl/frontend/metadata.c lib/llvmopencl/frontend/metadata.h \
+  lib/llvmopencl/frontend/options.c lib/llvmopencl/frontend/options.h \
+  lib/llvmopencl/frontend/reach.c lib/llvmopencl/frontend/reach.h \
+  lib/llvmopencl/frontend/source.c lib/llvmopencl/frontend/source.h \
+  lib/llvmopencl/server/answer.c lib/llvmopencl/server/answer.h \
+  lib/llvmopencl/server/guard.c lib/llvmopencl/server/guard.h \
+  lib/llvmopencl/server/serve.c lib/llvmopencl/server/serve.h
+
+lib/llvmopencl/aot/libcompiler_a-support.$(OBJEXT): include/weir/launch.h include/weir/range.h

@@ -13,4 +13,5 @@ libcompiler_a_SOURCES += $(library_shared_sources) \
 noinst_PROGRAMS += make-pack
 make_pack_CPPFLAGS = $(libcompiler_a_CPPFLAGS)
 make_pack_SOURCES = %D%/make_pack.c $(library_shared_sources)
+make_pack_LDFLAGS = $(LLVM_LDFLAGS)
 make_pack_LDADD = $(LLVM_LIBS)

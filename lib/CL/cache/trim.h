@@ -1,0 +1,16 @@
+/* Keeps the cache within its size. */
+#ifndef WEIR_TRIM_H
+#define WEIR_TRIM_H
+
+#include <stdint.h>
+
+/* A file counts as a whole number of these. */
+enum {
+  WEIR_DISK_BLOCK_BYTES = 4096
+};
+
+/* Removes the entries of a folder that were used longest ago, until the rest leave an eighth of
+ * `limit` bytes free. What a killed writer left behind goes the same way. */
+void weir_trim_shelf(const char *path, uint64_t limit);
+
+#endif

@@ -1,0 +1,71 @@
+/* Puts the cache in front of the compile servers, and holds the settings of both. */
+#include "compiler/fetch.h"
+
+#include "cache/key.h"
+#include "compiler/server.h"
+
+#include <unistd.h>
+
+enum {
+  DEFAULT_CACHE_MEGABYTES = 1024,
+  DEFAULT_BUILD_SECONDS = 600
+};
+
+static struct weir_compiler_settings configured;
+static struct weir_cache cache;
+
+static bool is_set(const char *setting) {
+  return setting && *setting;
+}
+
+static uint64_t or_default(uint64_t setting, uint64_t fallback) {
+  return setting == 0 ? fallback : setting < INT32_MAX ? setting : INT32_MAX;
+}
+
+void weir_compiler_configure(const struct weir_compiler_settings *settings) {
+  configured = *settings;
+  configured.build_seconds = or_default(settings->build_seconds, DEFAULT_BUILD_SECONDS);
+  uint64_t limit = or_default(settings->cache_megabytes, DEFAULT_CACHE_MEGABYTES) << 20;
+  if (is_set(settings->cache_dir))
+    weir_cache_choose(&cache, settings->cache_dir, "", limit);
+  else if (is_set(settings->cache_home) && *settings->cache_home == '/')
+    weir_cache_choose(&cache, settings->cache_home, "/weir", limit);
+  else if (is_set(settings->home))
+    weir_cache_choose(&cache, settings->home, "/.cache/weir", limit);
+}
+
+const struct weir_compiler_settings *weir_compiler_settings(void) {
+  return &configured;
+}
+
+static bool find(struct weir_digest key, struct weir_fetched *fetched) {
+  if (!weir_cache_find(&cache, key, &fetched->owner, &fetched->reply))
+    return false;
+  fetched->file = weir_cache_path(&cache, key);
+  return true;
+}
+
+bool weir_fetch_cached(const struct weir_request *request, struct weir_fetched *fetched) {
+  struct weir_digest key;
+  return weir_request_key(request, &key) && find(key, fetched);
+}
+
+bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched) {
+  struct weir_digest key;
+  if (!weir_request_key(request, &key))
+    return false;
+  if (find(key, fetched))
+    return true;
+  char folder[PATH_MAX];
+  struct weir_request from_here = *request;
+  from_here.folder = getcwd(folder, sizeof folder);
+  if (!weir_server_ask(&from_here, configured.build_seconds, &fetched->owner, &fetched->reply))
+    return false;
+  if (fetched->reply.outcome == WEIR_OUTCOME_DONE && weir_cache_store(&cache, key, &fetched->reply))
+    fetched->file = weir_cache_path(&cache, key);
+  return true;
+}
+
+void weir_compiler_unload(void) {
+  weir_server_stop_idle();
+}

@@ -1,0 +1,24 @@
+/* The reply to a request, from the cache or from a server. */
+#ifndef WEIR_FETCH_H
+#define WEIR_FETCH_H
+
+#include "cache/cache.h"
+#include "compiler/compiler.h"
+
+/* A zeroed one is empty. Release its owner. */
+struct weir_fetched {
+  struct weir_reply reply;
+  /* The cache's file, which starts with the reply's output, or the empty string. */
+  struct weir_cache_path file;
+  struct weir_owner owner;
+};
+
+/* False if the cache lacks it. */
+bool weir_fetch_cached(const struct weir_request *request, struct weir_fetched *fetched);
+
+/* False if memory ran out. */
+bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched);
+
+const struct weir_compiler_settings *weir_compiler_settings(void);
+
+#endif

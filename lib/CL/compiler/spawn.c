@@ -1,0 +1,84 @@
+/* Finds weircc beside the driver, and starts it with nothing of the application's but its limits.
+ */
+#include "compiler/spawn.h"
+
+#include "config.h"
+#include "format/wire.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char weircc_path[PATH_MAX];
+
+/* At load time, because the loader may have been given a relative path and the application may
+ * change its folder. In a build tree the driver lies in .libs, and weircc above it. */
+__attribute__((constructor)) static void find_weircc(void) {
+  Dl_info driver;
+  if (!dladdr(weircc_path, &driver) || !realpath(driver.dli_fname, weircc_path))
+    return;
+  char *name = strrchr(weircc_path, '/');
+  *name = '\0';
+  bool is_installed = strcmp(basename(weircc_path), ".libs") != 0;
+  snprintf(name, sizeof weircc_path - strlen(weircc_path), "/%s/weircc",
+           is_installed ? WEIR_LIBDIR_TO_BINDIR : "..");
+}
+
+const char *weir_weircc_path(void) {
+  return weircc_path;
+}
+
+/* What the application preloads, a profiler say, is not meant for the compiler. */
+static char **environment_for_server(void) {
+  size_t count = 0;
+  while (environ && environ[count])
+    count++;
+  char **kept = calloc(count + 1, sizeof *kept);
+  for (size_t from = 0, to = 0; kept && from < count; from++)
+    if (strncmp(environ[from], "LD_PRELOAD=", strlen("LD_PRELOAD=")) != 0)
+      kept[to++] = environ[from];
+  return kept;
+}
+
+static bool plan_descriptors(posix_spawn_file_actions_t *actions, int socket) {
+  return !posix_spawn_file_actions_adddup2(actions, socket, WEIR_SERVER_DESCRIPTOR) &&
+         !posix_spawn_file_actions_addclosefrom_np(actions, WEIR_SERVER_DESCRIPTOR + 1) &&
+         !posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDWR, 0) &&
+         !posix_spawn_file_actions_adddup2(actions, STDIN_FILENO, STDOUT_FILENO) &&
+         !posix_spawn_file_actions_adddup2(actions, STDIN_FILENO, STDERR_FILENO);
+}
+
+/* A process group of its own keeps the terminal's Ctrl-C, which the application may catch, away. */
+static void plan_signals(posix_spawnattr_t *attributes) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(attributes, &signals);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(attributes, &signals);
+  posix_spawnattr_setflags(attributes,
+                           POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+}
+
+int weir_spawn_server(int socket, pid_t *child) {
+  posix_spawn_file_actions_t actions;
+  posix_spawnattr_t attributes;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawnattr_init(&attributes);
+  plan_signals(&attributes);
+  char *arguments[] = {weircc_path, "--serve", NULL};
+  char **environment = environment_for_server();
+  int error = ENOMEM;
+  if (environment && plan_descriptors(&actions, socket))
+    error = posix_spawn(child, weircc_path, &actions, &attributes, arguments, environment);
+  free(environment);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  return error;
+}

@@ -1,0 +1,10 @@
+# The formats that the driver and the compiler share.
+
+noinst_LTLIBRARIES += libformat.la
+libformat_la_LIBADD = $(XXHASH_LIBS)
+libformat_la_SOURCES = \
+  lib/format/codec.c lib/format/codec.h \
+  lib/format/container.c \
+  lib/format/file.c lib/format/file.h \
+  lib/format/owner.c lib/format/owner.h \
+  lib/format/wire.c lib/format/wire.h

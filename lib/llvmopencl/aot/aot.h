@@ -1,0 +1,34 @@
+/* Ahead-of-time builds: several kernels in one object, and the C header that runs them. */
+#ifndef WEIR_AOT_H
+#define WEIR_AOT_H
+
+#include <llvm-c/Types.h>
+#include <stdio.h>
+#include <weir/container.h>
+#include <weir/launch.h>
+#include <weir/variant.h>
+
+struct weir_aot_kernel {
+  const struct weir_kernel_info *info;
+  /* What the header's functions start with, and the symbol of the struct weir_code. */
+  const char *stem;
+  const char *symbol;
+  struct weir_variant variant;
+  struct weir_code code;
+};
+
+struct weir_aot_program {
+  const struct weir_container *container;
+  struct weir_aot_kernel *kernels;
+  size_t kernel_count;
+  /* The symbol of the program-scope variables, if there are any. */
+  const char *data_symbol;
+};
+
+/* Defines the program's data_symbol. False after it has logged an error. */
+bool weir_aot_define_data(LLVMModuleRef module, const struct weir_aot_program *program, FILE *log);
+
+void weir_aot_write_header(LLVMContextRef context, const struct weir_aot_program *program,
+                           FILE *out);
+
+#endif

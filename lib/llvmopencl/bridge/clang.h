@@ -1,0 +1,39 @@
+/* Clang's front end, run in this process on files that the caller supplies. */
+#ifndef WEIR_BRIDGE_CLANG_H
+#define WEIR_BRIDGE_CLANG_H
+
+#include <llvm-c/ExternC.h>
+#include <llvm-c/Types.h>
+#include <stdio.h>
+#include <weir/container.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+struct weir_clang_file {
+  int error; /* an errno, or 0 if the rest is valid */
+  bool is_folder;
+  /* Two paths with the same identity are one file. */
+  struct weir_digest identity;
+  /* Followed by a NUL, and valid until the compile ends. */
+  struct weir_bytes text;
+};
+
+/* `plain` is `path` without its "." and ".." parts. */
+typedef struct weir_clang_file weir_clang_lookup(void *files, const char *path, const char *plain);
+
+struct weir_clang_job {
+  /* As `clang -cc1` takes them. */
+  const char *const *arguments;
+  size_t argument_count;
+  weir_clang_lookup *lookup;
+  void *files;
+  FILE *log;
+};
+
+/* The module as Clang's code generator leaves it, with no pass run, or NULL after an error. An
+ * `inline` function that has no external definition gets a weak one. */
+LLVMModuleRef weir_clang_compile(LLVMContextRef context, const struct weir_clang_job *job);
+
+LLVM_C_EXTERN_C_END
+
+#endif

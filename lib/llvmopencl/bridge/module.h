@@ -1,0 +1,27 @@
+/* Operations on whole modules and on constants that LLVM's C API lacks. */
+#ifndef WEIR_BRIDGE_MODULE_H
+#define WEIR_BRIDGE_MODULE_H
+
+#include <llvm-c/ExternC.h>
+#include <llvm-c/Types.h>
+#include <weir/container.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+/* Reads bitcode, or returns NULL. Unless `root` is NULL, only the function of that name and those
+ * that it reaches are read, and other functions are dropped. */
+LLVMModuleRef weir_llvm_read_bitcode(LLVMContextRef context, struct weir_bytes bitcode,
+                                     const char *root);
+
+/* Splits a constant address, or an integer made from one, into its base and a byte offset. */
+LLVMValueRef weir_llvm_address_base(LLVMModuleRef module, LLVMValueRef address, int64_t *offset);
+
+/* Stores the bytes of a constant number. False if `constant` is none. */
+bool weir_llvm_store_number(LLVMValueRef constant, void *bytes);
+
+/* Turns the constant expressions over `global` that instructions use into instructions. */
+void weir_llvm_expand_constant_users(LLVMValueRef global);
+
+LLVM_C_EXTERN_C_END
+
+#endif

@@ -1,0 +1,13 @@
+/* The work of the compile server, apart from its socket. */
+#ifndef WEIR_ANSWER_H
+#define WEIR_ANSWER_H
+
+#include "format/wire.h"
+
+/* Receives the reply, which is valid only during the call. */
+typedef void weir_reply_sink(struct weir_reply *reply);
+
+/* Does what the request asks and passes the reply on, before it clears up. */
+void weir_answer(const struct weir_request *request, weir_reply_sink *sink);
+
+#endif

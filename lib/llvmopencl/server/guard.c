@@ -1,0 +1,87 @@
+/* Turns every abnormal end of the compiler into a message. */
+#include "llvmopencl/server/guard.h"
+
+#include "llvmopencl/bridge/machine.h"
+
+#include <llvm-c/ErrorHandling.h>
+#include <malloc.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+/* Clang's parser recurses once for each level of an expression or a statement. */
+static const rlim_t STACK_BYTES = (rlim_t)96 << 20;
+static const rlim_t HEAP_BYTES = (rlim_t)8 << 30;
+
+static weir_last_words *report;
+static uintptr_t stack_top;
+
+static void out_of_memory(void) {
+  report("it ran out of memory");
+  abort();
+}
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+  (void)context;
+  if (number == SIGSEGV && stack_top - (uintptr_t)info->si_addr < STACK_BYTES + STACK_BYTES / 8)
+    report("it ran out of stack, because the source nests too deeply");
+  report(number == SIGABRT ? "it failed one of its own checks" : "it crashed");
+}
+
+static void catch_crashes(void) {
+  static char handler_stack[1 << 16];
+  sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
+  struct sigaction action = {.sa_sigaction = on_signal,
+                             .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
+  static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+  for (size_t i = 0; i < sizeof CRASHES / sizeof *CRASHES; i++)
+    sigaction(CRASHES[i], &action, NULL);
+}
+
+static void set_limits(void) {
+  struct rlimit limit;
+  getrlimit(RLIMIT_STACK, &limit);
+  limit.rlim_cur = limit.rlim_max < STACK_BYTES ? limit.rlim_max : STACK_BYTES;
+  setrlimit(RLIMIT_STACK, &limit);
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  (void)HEAP_BYTES; /* A sanitizer's shadow memory alone is larger. */
+#else
+  getrlimit(RLIMIT_DATA, &limit);
+  limit.rlim_cur = limit.rlim_cur < HEAP_BYTES ? limit.rlim_cur : HEAP_BYTES;
+  setrlimit(RLIMIT_DATA, &limit);
+#endif
+}
+
+void weir_guard_process(weir_last_words *last_words) {
+  report = last_words;
+  stack_top = (uintptr_t)__builtin_frame_address(0);
+  set_limits();
+  catch_crashes();
+  LLVMInstallFatalErrorHandler(last_words);
+  weir_llvm_on_out_of_memory(out_of_memory);
+  /* Pages that one build frees are kept for the next, which then takes no faults. */
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TOP_PAD, 1 << 20);
+}
+
+void *weir_checked(void *block) {
+  if (!block)
+    out_of_memory();
+  return block;
+}
+
+void *weir_owned_array(struct weir_owner *owner, size_t count, size_t size) {
+  return weir_checked(weir_owner_adopt(owner, calloc(count + 1, size)));
+}
+
+char *weir_owned_text(struct weir_owner *owner, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = NULL;
+  int length = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  return weir_checked(length < 0 ? NULL : weir_owner_adopt(owner, text));
+}
