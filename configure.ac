@@ -21,7 +21,7 @@ m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg.m4 is missing: install the packa
 PKG_PROG_PKG_CONFIG
 AS_IF([test -z "$PKG_CONFIG"], [WEIR_MISSING([pkg-config], [pkgconf])])
 WEIR_LLVM
-WEIR_MODULE([HWLOC], [hwloc >= 2.4], [libhwloc-dev])
+WEIR_MODULE([HWLOC], [hwloc >= 2.8], [libhwloc-dev])
 WEIR_MODULE([OPENCL], [OpenCL], [ocl-icd-opencl-dev])
 WEIR_MODULE([SLEEF], [sleef], [libsleef-dev])
 WEIR_MODULE([XXHASH], [libxxhash >= 0.8], [libxxhash-dev])

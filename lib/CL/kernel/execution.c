@@ -1,0 +1,62 @@
+/* Runs ranges of groups, and learns how long a kernel takes. */
+#include "kernel/execution.h"
+
+#include "scheduler/thread.h"
+
+enum {
+  PICOSECONDS_PER_NS = 1000
+};
+
+static size_t padded(uint64_t bytes) {
+  return (bytes + WEIR_MEMORY_ALIGNMENT - 1) / WEIR_MEMORY_ALIGNMENT * WEIR_MEMORY_ALIGNMENT +
+         WEIR_MEMORY_PADDING;
+}
+
+/* A thread's scratch memory is: padding, local memory, padding, private memory, padding. */
+static void run_groups(struct weir_command *command, uint64_t first, uint64_t end) {
+  const struct weir_execution *execution = command->payload;
+  const struct weir_launch *launch = &execution->launch;
+  size_t private_start = WEIR_MEMORY_PADDING + padded(launch->local_bytes);
+  char *scratch = weir_scratch(private_start + padded(launch->private_bytes));
+  if (!scratch) {
+    atomic_store(&command->error,
+                 WEIR_FAIL(CL_OUT_OF_RESOURCES, "there is no room for a group's private memory"));
+    return;
+  }
+  struct weir_float_state callers;
+  weir_enter_default_float_mode(&callers);
+  execution->code->run(launch, scratch + WEIR_MEMORY_PADDING, scratch + private_start, first, end);
+  weir_restore_float_state(&callers);
+}
+
+uint64_t weir_expected_ns(const struct weir_routine *routine, uint64_t items) {
+  uint64_t each = atomic_load_explicit(&routine->item_picoseconds, memory_order_relaxed);
+  uint64_t all = 0;
+  if (!each || __builtin_mul_overflow(each, items, &all))
+    return WEIR_UNKNOWN_NS;
+  return all / PICOSECONDS_PER_NS;
+}
+
+/* A long launch that was taken for a short one runs on a single thread, which is the dearer
+ * mistake. So the estimate rises at once, and falls by steps. */
+static void learn(const struct weir_execution *execution, uint64_t busy_ns) {
+  _Atomic uint64_t *estimate = &execution->routine->item_picoseconds;
+  uint64_t before = atomic_load_explicit(estimate, memory_order_relaxed);
+  uint64_t seen = busy_ns * PICOSECONDS_PER_NS / execution->items + 1;
+  atomic_store_explicit(estimate, seen > before ? seen : before - (before - seen) / 4,
+                        memory_order_relaxed);
+  if (!atomic_load(&execution->choice->is_final))
+    atomic_fetch_sub(&execution->choice->patience_ns, (int64_t)busy_ns);
+}
+
+static void end_launch(struct weir_command *command) {
+  struct weir_execution *execution = command->payload;
+  if (execution->launch.host)
+    weir_printer_flush(&execution->printer);
+  uint64_t busy_ns = atomic_load_explicit(&command->work.busy_ns, memory_order_relaxed);
+  if (busy_ns)
+    learn(execution, busy_ns);
+}
+
+const struct weir_action weir_kernel_action = {
+    .run = run_groups, .end = end_launch, .is_kernel = true};

@@ -1,0 +1,197 @@
+/* From clEnqueueNDRangeKernel to a command: the variant, the arguments and the division of work. */
+#include "bounds.h"
+#include "kernel/execution.h"
+#include "memory/memory.h"
+#include "settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct plan {
+  cl_kernel kernel;
+  struct weir_launch launch;
+  struct weir_shape shape;
+  struct weir_variant wish;
+  size_t memory_count;
+  bool shares_memory; /* through SVM, with a host that may be running */
+};
+
+static void note_known(struct weir_variant *wish, uint32_t index, uint32_t value) {
+  if (wish->known_count < WEIR_MAX_KNOWN_ARGUMENTS)
+    wish->known[wish->known_count++] = (struct weir_known_argument){index, value};
+}
+
+static cl_int survey_argument(struct plan *plan, uint32_t index) {
+  const struct weir_argument_info *info = &plan->kernel->info->arguments[index];
+  const struct weir_binding *binding = &plan->kernel->bindings[index];
+  WEIR_REQUIRE(binding->is_set, CL_INVALID_KERNEL_ARGS, "argument %u (%s) has not been set", index,
+               info->name);
+  plan->shares_memory |= binding->is_svm;
+  cl_mem memory = binding->memory;
+  if (memory) {
+    WEIR_REQUIRE(weir_is(memory, &weir_memory_kind) &&
+                     memory->object.generation == binding->generation,
+                 CL_INVALID_MEM_OBJECT, "the object of argument %u (%s) has been released", index,
+                 info->name);
+    plan->memory_count++;
+    plan->shape.is_compact &= memory->size < WEIR_COMPACT_LIMIT;
+    if (info->kind == WEIR_ARGUMENT_IMAGE)
+      note_known(&plan->wish, index, memory->image.format);
+  } else if (info->kind == WEIR_ARGUMENT_SAMPLER) {
+    uint64_t bits = 0;
+    memcpy(&bits, plan->kernel->block + info->offset, sizeof bits);
+    note_known(&plan->wish, index, (uint32_t)bits);
+  }
+  return CL_SUCCESS;
+}
+
+static cl_int make_wish(struct plan *plan) {
+  plan->shares_memory = plan->kernel->follows_svm_pointers;
+  for (uint32_t index = 0; index < plan->kernel->info->argument_count; index++)
+    WEIR_TRY(survey_argument(plan, index));
+  uint64_t local_bytes = weir_kernel_local_bytes(plan->kernel);
+  WEIR_REQUIRE(local_bytes <= WEIR_MAX_LOCAL_BYTES, CL_OUT_OF_RESOURCES,
+               "%lu bytes of local memory are above the limit of %d", local_bytes,
+               WEIR_MAX_LOCAL_BYTES);
+  const struct weir_settings *settings = weir_settings();
+  plan->wish.method = settings->method;
+  plan->wish.lanes = settings->lanes;
+  if (plan->shape.is_compact && !plan->shares_memory)
+    plan->wish.flags |= WEIR_VARIANT_COMPACT;
+  for (int axis = 0; axis < 3 && plan->shape.is_uniform; axis++)
+    plan->wish.local_size[axis] = (uint32_t)plan->launch.local_size[axis];
+  return CL_SUCCESS;
+}
+
+static cl_int choose_code(const struct plan *plan, struct weir_choice **choice) {
+  char *log = NULL;
+  cl_kernel kernel = plan->kernel;
+  cl_int error = weir_choose_code(kernel->executable, kernel->routine, &plan->wish, choice, &log);
+  if (error != CL_SUCCESS && log) {
+    weir_explain_failure("CL_OUT_OF_RESOURCES", "no code could be made for %s: %s",
+                         kernel->info->name, log);
+    weir_context_notify(kernel->program->context, log);
+  }
+  free(log);
+  return error;
+}
+
+static cl_int check_private_bytes(uint64_t per_item, uint64_t bytes) {
+  WEIR_REQUIRE(per_item <= WEIR_MAX_PRIVATE_BYTES && bytes <= WEIR_MAX_PRIVATE_BYTES,
+               CL_OUT_OF_RESOURCES, "a group's private memory is above the limit of %d bytes",
+               WEIR_MAX_PRIVATE_BYTES);
+  return CL_SUCCESS;
+}
+
+/* Copies the arguments, holds their objects, and lays out the local ones after the kernel's own. */
+static void capture_arguments(cl_kernel kernel, struct weir_command *command) {
+  struct weir_execution *execution = command->payload;
+  memcpy(execution->arguments, kernel->block, kernel->info->argument_bytes);
+  uint64_t local_end = execution->code->local_bytes;
+  for (uint32_t index = 0; index < kernel->info->argument_count; index++) {
+    const struct weir_binding *binding = &kernel->bindings[index];
+    if (binding->memory)
+      weir_command_hold(command, binding->memory);
+    if (binding->local_bytes) {
+      uint64_t offset = (local_end + WEIR_BUFFER_ALIGNMENT - 1) & -(uint64_t)WEIR_BUFFER_ALIGNMENT;
+      memcpy(execution->arguments + kernel->info->arguments[index].offset, &offset, sizeof offset);
+      local_end = offset + binding->local_bytes;
+    }
+  }
+  execution->launch.arguments = execution->arguments;
+  execution->launch.local_bytes = local_end;
+}
+
+/* The fewest groups that fill the code's vectors, unless that would leave threads idle. */
+static uint64_t choose_grain(const struct plan *plan, const struct weir_code *code,
+                             cl_device_id device) {
+  uint64_t width = plan->launch.local_size[0];
+  uint64_t grain = 1;
+  while (grain < code->items_at_once && grain * width % code->items_at_once)
+    grain *= 2;
+  if (grain == 1 || plan->shape.groups == 1)
+    return 1;
+  uint64_t threads = weir_compute_units(device);
+  while (grain > 1 && grain * width > WEIR_PREFERRED_MULTIPLE &&
+         plan->shape.groups < grain * threads)
+    grain /= 2;
+  return grain;
+}
+
+static void divide_work(const struct plan *plan, struct weir_command *command) {
+  const struct weir_execution *execution = command->payload;
+  struct weir_work *work = &command->work;
+  work->units = plan->shape.groups;
+  work->expected_ns = weir_expected_ns(execution->routine, plan->shape.items);
+  /* Such a kernel may wait for the thread that enqueues it. */
+  if (plan->shares_memory && work->expected_ns < WEIR_SMALL_WORK_NS)
+    work->expected_ns = WEIR_SMALL_WORK_NS;
+  if (work->expected_ns >= WEIR_SMALL_WORK_NS)
+    work->grain = choose_grain(plan, execution->code, command->queue->device);
+}
+
+static cl_int enqueue_plan(const struct weir_request *request, struct plan *plan) {
+  cl_kernel kernel = plan->kernel;
+  /* Generating code for a kernel that cannot run might take long. */
+  uint64_t declared = kernel->info->private_bytes;
+  WEIR_TRY(check_private_bytes(declared, declared * plan->shape.group_items));
+  struct weir_choice *choice = NULL;
+  WEIR_TRY(choose_code(plan, &choice));
+  const struct weir_code *code = atomic_load(&choice->code);
+  plan->launch.private_bytes = weir_private_bytes(code, plan->shape.group_items);
+  plan->launch.program_data = kernel->executable->data;
+  WEIR_TRY(check_private_bytes(code->private_item_bytes, plan->launch.private_bytes));
+
+  struct weir_command *command = weir_new_command(
+      request, &weir_kernel_action, sizeof(struct weir_execution) + kernel->info->argument_bytes,
+      plan->memory_count + 1);
+  if (!command)
+    return WEIR_NO_MEMORY();
+  struct weir_execution *execution = command->payload;
+  execution->launch = plan->launch;
+  execution->code = code;
+  execution->routine = kernel->routine;
+  execution->choice = choice;
+  execution->items = plan->shape.items;
+  if (kernel->info->flags & WEIR_KERNEL_PRINTS) {
+    execution->printer = (struct weir_printer)WEIR_PRINTER_INIT;
+    execution->host =
+        (struct weir_host){.print = weir_printer_print, .print_context = &execution->printer};
+    execution->launch.host = &execution->host;
+  }
+  weir_command_hold(command, kernel->executable);
+  capture_arguments(kernel, command);
+  divide_work(plan, command);
+  return weir_enqueue(request, command);
+}
+
+static cl_int enqueue_range(const struct weir_request *request, cl_kernel kernel,
+                            const struct weir_ndrange *range) {
+  WEIR_TRY(weir_check_request(request));
+  WEIR_CHECK(kernel, weir_kernel_kind);
+  WEIR_REQUIRE(kernel->program->context == request->queue->context, CL_INVALID_CONTEXT,
+               "the kernel is of another context than the queue");
+  struct plan plan = {.kernel = kernel};
+  WEIR_TRY(
+      weir_shape_launch(kernel->info, request->queue->device, range, &plan.launch, &plan.shape));
+  WEIR_TRY(make_wish(&plan));
+  return plan.shape.groups ? enqueue_plan(request, &plan) : weir_enqueue_nothing(request, NULL);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *global_work_offset, const size_t *global_work_size,
+                              const size_t *local_work_size, cl_uint num_events_in_wait_list,
+                              const cl_event *event_wait_list, cl_event *event) {
+  WEIR_ENTER();
+  struct weir_ndrange range = {work_dim, global_work_offset, global_work_size, local_work_size};
+  return enqueue_range(WEIR_REQUEST(CL_COMMAND_NDRANGE_KERNEL, false), kernel, &range);
+}
+
+cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel,
+                     cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                     cl_event *event) {
+  WEIR_ENTER();
+  const size_t one = 1;
+  struct weir_ndrange range = {1, NULL, &one, &one};
+  return enqueue_range(WEIR_REQUEST(CL_COMMAND_TASK, false), kernel, &range);
+}

@@ -1,0 +1,112 @@
+/* Checks an NDRange, and chooses a local size where the application leaves that open. */
+#include "kernel/ndrange.h"
+
+#include "bounds.h"
+
+enum {
+  /* Enough to spread a group's fixed costs, and few enough for its data to stay in the cache. */
+  BEST_GROUP_ITEMS = 256,
+  WIDE_VECTOR = 64,
+  GROUPS_PER_THREAD = 4,
+};
+
+/* The largest divisor of `size` that is at most `most` and a multiple of `step`, or 0. */
+static uint64_t largest_divisor(uint64_t size, uint64_t most, uint64_t step) {
+  if (size % step)
+    return 0;
+  uint64_t divisor = (size < most ? size : most) / step * step;
+  while (divisor && size % divisor)
+    divisor -= step;
+  return divisor;
+}
+
+static uint64_t choose_width(uint64_t size, uint64_t most) {
+  uint64_t width = largest_divisor(size, most, WIDE_VECTOR);
+  if (!width)
+    width = largest_divisor(size, most, WEIR_PREFERRED_MULTIPLE);
+  return width ? width : largest_divisor(size, most, 1);
+}
+
+static void choose_local_size(const struct weir_kernel_info *info, cl_device_id device,
+                              uint64_t items, struct weir_launch *launch) {
+  uint64_t most = BEST_GROUP_ITEMS;
+  /* A single vector is not divided, so it needs no look at the machine. */
+  uint64_t groups = items > WEIR_PREFERRED_MULTIPLE ? weir_compute_units(device) : 1;
+  while (most > WEIR_PREFERRED_MULTIPLE && groups > 1 && items / most < groups * GROUPS_PER_THREAD)
+    most /= 2;
+  if (most > weir_kernel_max_group_size(info))
+    most = weir_kernel_max_group_size(info);
+  launch->local_size[0] = choose_width(launch->global_size[0], most);
+  most /= launch->local_size[0];
+  launch->local_size[1] = largest_divisor(launch->global_size[1], most, 1);
+  most /= launch->local_size[1];
+  launch->local_size[2] = largest_divisor(launch->global_size[2], most, 1);
+}
+
+static cl_int read_global_size(const struct weir_ndrange *range, struct weir_launch *launch,
+                               struct weir_shape *shape) {
+  WEIR_REQUIRE(range->dimensions >= 1 && range->dimensions <= 3, CL_INVALID_WORK_DIMENSION,
+               "a range has one to three dimensions, not %u", range->dimensions);
+  launch->work_dim = range->dimensions;
+  *shape = (struct weir_shape){
+      .groups = 1, .items = 1, .group_items = 1, .is_uniform = true, .is_compact = true};
+  for (cl_uint axis = 0; axis < 3; axis++) {
+    bool is_used = axis < range->dimensions;
+    /* Since OpenCL 2.1 a range without a size is empty. */
+    uint64_t size = is_used && range->global_size ? range->global_size[axis] : !is_used;
+    uint64_t offset = is_used && range->offset ? range->offset[axis] : 0;
+    WEIR_REQUIRE(size <= UINT64_MAX - offset, CL_INVALID_GLOBAL_OFFSET,
+                 "the ids of dimension %u do not fit a size_t", axis);
+    WEIR_REQUIRE(!__builtin_mul_overflow(shape->items, size, &shape->items) &&
+                     shape->items <= INT64_MAX,
+                 CL_INVALID_GLOBAL_WORK_SIZE, "the range has more than 2^63 work-items");
+    launch->global_size[axis] = size;
+    launch->global_offset[axis] = offset;
+    shape->is_compact &= offset + size < WEIR_COMPACT_LIMIT;
+  }
+  return CL_SUCCESS;
+}
+
+static cl_int read_local_size(const struct weir_kernel_info *info, const struct weir_ndrange *range,
+                              struct weir_launch *launch) {
+  for (cl_uint axis = 0; axis < 3; axis++) {
+    uint64_t required = info->required_size[axis];
+    uint64_t size = 1;
+    if (axis < range->dimensions)
+      size = range->local_size ? range->local_size[axis] : required;
+    WEIR_REQUIRE(size <= WEIR_MAX_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE,
+                 "a local size of %lu is above %d", size, WEIR_MAX_GROUP_SIZE);
+    WEIR_REQUIRE(size, CL_INVALID_WORK_GROUP_SIZE, "a local size is 0");
+    WEIR_REQUIRE(!required || size == required, CL_INVALID_WORK_GROUP_SIZE,
+                 "%s requires a local size of %lu in dimension %u, not %lu", info->name, required,
+                 axis, size);
+    launch->local_size[axis] = size;
+  }
+  return CL_SUCCESS;
+}
+
+cl_int weir_shape_launch(const struct weir_kernel_info *info, cl_device_id device,
+                         const struct weir_ndrange *range, struct weir_launch *launch,
+                         struct weir_shape *shape) {
+  WEIR_TRY(read_global_size(range, launch, shape));
+  if (!shape->items) {
+    shape->groups = 0;
+    return CL_SUCCESS;
+  }
+  if (range->local_size || info->required_size[0])
+    WEIR_TRY(read_local_size(info, range, launch));
+  else
+    choose_local_size(info, device, shape->items, launch);
+  for (cl_uint axis = 0; axis < 3; axis++) {
+    uint64_t size = launch->local_size[axis];
+    launch->num_groups[axis] = (launch->global_size[axis] - 1) / size + 1;
+    shape->groups *= launch->num_groups[axis];
+    shape->group_items *= size;
+    shape->is_uniform &= launch->num_groups[axis] * size == launch->global_size[axis];
+  }
+  WEIR_REQUIRE(shape->group_items <= WEIR_MAX_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE,
+               "a group of %lu work-items is above %d", shape->group_items, WEIR_MAX_GROUP_SIZE);
+  WEIR_REQUIRE(shape->is_uniform || !(info->flags & WEIR_KERNEL_UNIFORM_GROUPS),
+               CL_INVALID_WORK_GROUP_SIZE, "the local size does not divide the global size");
+  return CL_SUCCESS;
+}

@@ -1,0 +1,29 @@
+/* The shape of a launch. */
+#ifndef WEIR_NDRANGE_H
+#define WEIR_NDRANGE_H
+
+#include "kernel/kernel.h"
+
+/* As the application gives it. */
+struct weir_ndrange {
+  cl_uint dimensions;
+  const size_t *offset;
+  const size_t *global_size;
+  const size_t *local_size;
+};
+
+struct weir_shape {
+  uint64_t groups; /* 0 for an empty range */
+  uint64_t items;
+  uint64_t group_items;
+  bool is_uniform;
+  /* Every global id is below WEIR_COMPACT_LIMIT. */
+  bool is_compact;
+};
+
+/* Checks the range, chooses a local size if it has none, and fills in the sizes of `launch`. */
+cl_int weir_shape_launch(const struct weir_kernel_info *info, cl_device_id device,
+                         const struct weir_ndrange *range, struct weir_launch *launch,
+                         struct weir_shape *shape);
+
+#endif

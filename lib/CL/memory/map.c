@@ -1,0 +1,96 @@
+/* Mapping and unmapping. They move no data, and only keep the books and the order of commands. */
+#include "memory/memory.h"
+
+#include <stdlib.h>
+
+struct weir_mapping {
+  const void *pointer;
+  struct weir_mapping *next;
+};
+
+cl_int weir_check_map_flags(cl_map_flags flags, enum weir_host_access *access) {
+  const cl_map_flags keeping = CL_MAP_READ | CL_MAP_WRITE;
+  WEIR_REQUIRE(!(flags & ~keeping) || flags == CL_MAP_WRITE_INVALIDATE_REGION, CL_INVALID_VALUE,
+               "0x%lx is no valid set of map flags", flags);
+  *access = (flags & CL_MAP_READ ? WEIR_HOST_READS : WEIR_HOST_NONE) |
+            (flags & ~(cl_map_flags)CL_MAP_READ ? WEIR_HOST_WRITES : WEIR_HOST_NONE);
+  return CL_SUCCESS;
+}
+
+static void add_mapping(cl_mem memory, struct weir_mapping *mapping) {
+  pthread_mutex_lock(&memory->lock);
+  mapping->next = memory->mappings;
+  memory->mappings = mapping;
+  memory->map_count++;
+  pthread_mutex_unlock(&memory->lock);
+}
+
+static struct weir_mapping *take_mapping(cl_mem memory, const void *pointer) {
+  pthread_mutex_lock(&memory->lock);
+  struct weir_mapping **link = &memory->mappings;
+  while (*link && (*link)->pointer != pointer)
+    link = &(*link)->next;
+  struct weir_mapping *mapping = *link;
+  if (mapping) {
+    *link = mapping->next;
+    memory->map_count--;
+  }
+  pthread_mutex_unlock(&memory->lock);
+  return mapping;
+}
+
+void weir_forget_mappings(cl_mem memory) {
+  while (memory->mappings)
+    free(take_mapping(memory, memory->mappings->pointer));
+}
+
+cl_int weir_enqueue_map(const struct weir_request *request, cl_mem memory, void *pointer) {
+  struct weir_mapping *mapping = malloc(sizeof *mapping);
+  if (!mapping)
+    return WEIR_NO_MEMORY();
+  mapping->pointer = pointer;
+  add_mapping(memory, mapping);
+  cl_int error = weir_enqueue_nothing(request, memory);
+  if (error != CL_SUCCESS)
+    free(take_mapping(memory, pointer));
+  return error;
+}
+
+static cl_int map_buffer(const struct weir_request *request, cl_mem buffer, cl_map_flags flags,
+                         size_t offset, size_t size) {
+  WEIR_TRY(weir_check_request(request));
+  enum weir_host_access access = WEIR_HOST_NONE;
+  WEIR_TRY(weir_check_map_flags(flags, &access));
+  WEIR_TRY(weir_check_buffer(request->queue, buffer, access));
+  WEIR_REQUIRE(size, CL_INVALID_VALUE, "the size is 0");
+  WEIR_TRY(weir_check_range(buffer, offset, size));
+  return weir_enqueue_map(request, buffer, buffer->data + offset);
+}
+
+void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_map,
+                         cl_map_flags map_flags, size_t offset, size_t size,
+                         cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                         cl_event *event, cl_int *errcode_ret) {
+  WEIR_ENTER();
+  cl_int error = map_buffer(WEIR_REQUEST(CL_COMMAND_MAP_BUFFER, blocking_map), buffer, map_flags,
+                            offset, size);
+  weir_set_error(errcode_ret, error);
+  return error == CL_SUCCESS ? buffer->data + offset : NULL;
+}
+
+cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, void *mapped_ptr,
+                               cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                               cl_event *event) {
+  WEIR_ENTER();
+  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_UNMAP_MEM_OBJECT, false);
+  WEIR_TRY(weir_check_request(request));
+  WEIR_TRY(weir_check_memory(command_queue, memobj, WEIR_HOST_NONE));
+  struct weir_mapping *mapping = take_mapping(memobj, mapped_ptr);
+  WEIR_REQUIRE(mapping, CL_INVALID_VALUE, "%p is not a mapping of this object", mapped_ptr);
+  cl_int error = weir_enqueue_nothing(request, memobj);
+  if (error == CL_SUCCESS)
+    free(mapping);
+  else
+    add_mapping(memobj, mapping);
+  return error;
+}

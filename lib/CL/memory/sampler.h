@@ -1,0 +1,12 @@
+/* Samplers. */
+#ifndef WEIR_SAMPLER_H
+#define WEIR_SAMPLER_H
+
+#include "object.h"
+
+extern struct weir_kind weir_sampler_kind;
+
+/* The sampler as a kernel sees it: a set of enum weir_sampler_bits. */
+unsigned weir_sampler_bits(cl_sampler sampler);
+
+#endif

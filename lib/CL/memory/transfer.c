@@ -1,0 +1,144 @@
+/* A transfer's units are pieces of its rows, so that the pool can share a large one. */
+#include "memory/transfer.h"
+
+#include <string.h>
+
+enum {
+  PIECE_BYTES = 64 << 10,
+  /* Roughly what one thread moves, and what a row costs besides. */
+  BYTES_PER_NS = 16,
+  ROW_NS = 8,
+};
+
+struct transfer {
+  struct weir_place to;
+  struct weir_place from;
+  struct weir_box box;
+  size_t row_pieces;
+  /* A fill's pattern, repeated. */
+  char pattern[WEIR_MAX_PATTERN_BYTES];
+};
+
+static char *row_at(struct weir_place place, struct weir_box box, size_t row) {
+  return place.start + row / box.rows * place.slice_pitch + row % box.rows * place.row_pitch;
+}
+
+bool weir_places_overlap(struct weir_place one, struct weir_place other, struct weir_box box) {
+  /* Rows lie in rising order at both places, so one pass over the two lists finds any meeting. */
+  size_t rows = box.row_bytes ? box.rows * box.slices : 0;
+  for (size_t mine = 0, theirs = 0; mine < rows && theirs < rows;) {
+    uintptr_t a = (uintptr_t)row_at(one, box, mine);
+    uintptr_t b = (uintptr_t)row_at(other, box, theirs);
+    if ((a < b ? b - a : a - b) < box.row_bytes)
+      return true;
+    mine += a < b;
+    theirs += a > b;
+  }
+  return false;
+}
+
+static bool is_dense(struct weir_place place, struct weir_box box) {
+  return (box.rows == 1 || place.row_pitch == box.row_bytes) &&
+         (box.slices == 1 || place.slice_pitch == box.row_bytes * box.rows);
+}
+
+static struct transfer plan(struct weir_place to, struct weir_place from, struct weir_box box) {
+  if (is_dense(to, box) && is_dense(from, box))
+    box = weir_line(box.row_bytes * box.rows * box.slices);
+  return (struct transfer){.to = to,
+                           .from = from,
+                           .box = box,
+                           .row_pieces = (box.row_bytes + PIECE_BYTES - 1) / PIECE_BYTES};
+}
+
+static size_t count_units(const struct transfer *transfer) {
+  return transfer->row_pieces * transfer->box.rows * transfer->box.slices;
+}
+
+typedef void span_mover(const struct transfer *transfer, size_t row, size_t offset, size_t bytes);
+
+/* A read or write of a CL_MEM_USE_HOST_PTR object may name the object's own memory. */
+static void copy_span(const struct transfer *transfer, size_t row, size_t offset, size_t bytes) {
+  char *to = row_at(transfer->to, transfer->box, row) + offset;
+  const char *from = row_at(transfer->from, transfer->box, row) + offset;
+  if (to != from)
+    memmove(to, from, bytes);
+}
+
+static void fill_span(const struct transfer *transfer, size_t row, size_t offset, size_t bytes) {
+  char *to = row_at(transfer->to, transfer->box, row) + offset;
+  char pattern[WEIR_MAX_PATTERN_BYTES];
+  memcpy(pattern, transfer->pattern, sizeof pattern);
+  if (memcmp(pattern, pattern + 1, sizeof pattern - 1) == 0) {
+    memset(to, pattern[0], bytes);
+    return;
+  }
+  for (; bytes >= sizeof pattern; bytes -= sizeof pattern, to += sizeof pattern)
+    memcpy(to, pattern, sizeof pattern);
+  memcpy(to, pattern, bytes);
+}
+
+static void move_units(const struct transfer *transfer, span_mover *move, size_t first,
+                       size_t end) {
+  while (first < end) {
+    size_t piece = first % transfer->row_pieces;
+    size_t offset = piece * PIECE_BYTES;
+    bool to_row_end = end - first >= transfer->row_pieces - piece;
+    size_t pieces = to_row_end ? transfer->row_pieces - piece : end - first;
+    move(transfer, first / transfer->row_pieces, offset,
+         to_row_end ? transfer->box.row_bytes - offset : pieces * PIECE_BYTES);
+    first += pieces;
+  }
+}
+
+static void run_copy(struct weir_command *command, uint64_t first, uint64_t end) {
+  move_units(command->payload, copy_span, first, end);
+}
+
+static void run_fill(struct weir_command *command, uint64_t first, uint64_t end) {
+  move_units(command->payload, fill_span, first, end);
+}
+
+static cl_int enqueue(const struct weir_request *request, const struct weir_action *action,
+                      const struct transfer *transfer) {
+  struct weir_command *command = weir_new_command(request, action, sizeof *transfer, 2);
+  if (!command)
+    return WEIR_NO_MEMORY();
+  memcpy(command->payload, transfer, sizeof *transfer);
+  weir_command_hold(command, transfer->to.memory);
+  weir_command_hold(command, transfer->from.memory);
+  struct weir_box box = transfer->box;
+  command->work.units = count_units(transfer);
+  command->work.expected_ns = box.rows * box.slices * (box.row_bytes / BYTES_PER_NS + ROW_NS);
+  return weir_enqueue(request, command);
+}
+
+void weir_copy_now(struct weir_place to, struct weir_place from, struct weir_box box) {
+  struct transfer transfer = plan(to, from, box);
+  move_units(&transfer, copy_span, 0, count_units(&transfer));
+}
+
+cl_int weir_enqueue_copy(const struct weir_request *request, struct weir_place to,
+                         struct weir_place from, struct weir_box box) {
+  static const struct weir_action action = {.run = run_copy};
+  struct transfer transfer = plan(to, from, box);
+  return enqueue(request, &action, &transfer);
+}
+
+cl_int weir_check_pattern(const void *pattern, size_t pattern_bytes, uintptr_t start, size_t size) {
+  WEIR_REQUIRE(pattern, CL_INVALID_VALUE, "the pattern is NULL");
+  WEIR_REQUIRE(pattern_bytes && WEIR_MAX_PATTERN_BYTES % pattern_bytes == 0, CL_INVALID_VALUE,
+               "the pattern's size, %zu, is no power of two up to 128", pattern_bytes);
+  WEIR_REQUIRE(start % pattern_bytes == 0 && size % pattern_bytes == 0, CL_INVALID_VALUE,
+               "the start and the size must be multiples of the pattern's size");
+  return CL_SUCCESS;
+}
+
+cl_int weir_enqueue_fill(const struct weir_request *request, struct weir_place to,
+                         const void *pattern, size_t pattern_bytes, struct weir_box box) {
+  static const struct weir_action action = {.run = run_fill};
+  struct transfer transfer = plan(to, to, box);
+  for (size_t offset = 0; offset < sizeof transfer.pattern; offset += pattern_bytes)
+    memcpy(transfer.pattern + offset, pattern, pattern_bytes);
+  return enqueue(request, &action, &transfer);
+}

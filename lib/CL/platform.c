@@ -1,0 +1,75 @@
+/* The platform, and the three functions that the ICD loader looks up by name. */
+#include "platform.h"
+
+#include "config.h"
+#include "info.h"
+#include "settings.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+struct weir_kind weir_platform_kind =
+    WEIR_KIND("a platform", struct _cl_platform_id, CL_INVALID_PLATFORM, NULL);
+
+struct _cl_platform_id weir_platform = {{.dispatch = &weir_dispatch, .kind = &weir_platform_kind}};
+
+cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms) {
+  WEIR_ENTER();
+  WEIR_REQUIRE(platforms ? num_entries > 0 : num_platforms != NULL, CL_INVALID_VALUE,
+               "there is no room for an answer");
+  if (platforms)
+    platforms[0] = &weir_platform;
+  if (num_platforms)
+    *num_platforms = 1;
+  return CL_SUCCESS;
+}
+
+EXPORTED cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
+                                       cl_uint *num_platforms) {
+  return clGetPlatformIDs(num_entries, platforms, num_platforms);
+}
+
+EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
+                                  size_t param_value_size, void *param_value,
+                                  size_t *param_value_size_ret) {
+  WEIR_ENTER();
+  if (platform)
+    WEIR_CHECK(platform, weir_platform_kind);
+  const struct weir_answer answers[] = {
+      WEIR_LITERAL(CL_PLATFORM_PROFILE, "FULL_PROFILE"),
+      WEIR_LITERAL(CL_PLATFORM_VERSION, "OpenCL 3.0 Weir " PACKAGE_VERSION),
+      WEIR_VALUE(CL_PLATFORM_NUMERIC_VERSION, cl_version, CL_MAKE_VERSION(3, 0, 0)),
+      WEIR_LITERAL(CL_PLATFORM_NAME, "Weir"),
+      WEIR_LITERAL(CL_PLATFORM_VENDOR, "The Weir project"),
+      WEIR_LITERAL(CL_PLATFORM_EXTENSIONS, "cl_khr_icd"),
+      WEIR_VALUE(CL_PLATFORM_EXTENSIONS_WITH_VERSION, cl_name_version, CL_MAKE_VERSION(1, 0, 0),
+                 "cl_khr_icd"),
+      WEIR_VALUE(CL_PLATFORM_HOST_TIMER_RESOLUTION, cl_ulong, 1),
+      WEIR_LITERAL(CL_PLATFORM_ICD_SUFFIX_KHR, "WEIR"),
+  };
+  return WEIR_ANSWER(WEIR_QUERY, answers);
+}
+
+EXPORTED void *clGetExtensionFunctionAddress(const char *func_name) {
+  if (func_name && strcmp(func_name, "clIcdGetPlatformIDsKHR") == 0)
+    return (void *)clIcdGetPlatformIDsKHR;
+  /* Debian's loader asks for this one in the same way. */
+  if (func_name && strcmp(func_name, "clGetPlatformInfo") == 0)
+    return (void *)clGetPlatformInfo;
+  return NULL;
+}
+
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name) {
+  return platform == &weir_platform ? clGetExtensionFunctionAddress(func_name) : NULL;
+}
+
+cl_int clUnloadCompiler(void) {
+  weir_settings();
+  weir_compiler_unload();
+  return CL_SUCCESS;
+}
+
+cl_int clUnloadPlatformCompiler(cl_platform_id platform) {
+  WEIR_ENTER();
+  WEIR_CHECK(platform, weir_platform_kind);
+  return clUnloadCompiler();
+}

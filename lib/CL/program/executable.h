@@ -1,0 +1,54 @@
+/* An executable: the result of a successful build, with the code made for it so far. Launches hold
+ * it, so a program may be built anew or released while they run. */
+#ifndef WEIR_EXECUTABLE_H
+#define WEIR_EXECUTABLE_H
+
+#include "object.h"
+
+#include "compiler/compiler.h"
+
+#include <pthread.h>
+
+struct weir_variant_code;
+
+/* The code that serves one wish. It is specialised for the wish's local size, or else generic. */
+struct weir_choice {
+  struct weir_variant wish;
+  const struct weir_code *_Atomic code;
+  /* Unless the choice is final: the time that launches may still spend before a build pays. */
+  _Atomic int64_t patience_ns;
+  atomic_bool is_final;
+  struct weir_choice *next;
+};
+
+/* What is known of one kernel function. Its lists only grow, under `lock`, and are read without. */
+struct weir_routine {
+  const struct weir_kernel_info *info;
+  struct weir_choice *_Atomic last_choice;
+  struct weir_choice *_Atomic choices;
+  /* What a work-item took lately, or 0 before the first launch. */
+  _Atomic uint64_t item_picoseconds;
+  pthread_mutex_t lock;
+  unsigned choice_count;
+  struct weir_variant_code *codes;
+  uint64_t build_ns;
+};
+
+struct weir_executable {
+  struct weir_object object;
+  struct weir_container *container;
+  void *data; /* the program-scope variables */
+  struct weir_routine *routines;
+};
+
+/* Takes over the container, also if it fails for want of memory and returns NULL. The caller gets a
+ * hold. Objects and libraries are kept in this form too, and have no routines. */
+struct weir_executable *weir_executable_create(struct weir_container *container);
+
+/* Finds, or builds, code for the wish. On failure *log is the reason, to be freed, or NULL. */
+cl_int weir_choose_code(const struct weir_executable *executable, struct weir_routine *routine,
+                        const struct weir_variant *wish, struct weir_choice **choice, char **log);
+
+void weir_unload_routine(struct weir_routine *routine);
+
+#endif

@@ -1,0 +1,178 @@
+/* Which variant of a kernel a launch gets.
+ *
+ * Code that knows its local size is faster, but each size costs a build. So a kernel's first few
+ * sizes get their own code, and later ones share generic code until one has run for longer than a
+ * build takes. A program that tries 500 sizes then waits for a handful of builds, and a size that
+ * matters loses at most about the time of one. */
+#include "program/executable.h"
+
+#include "scheduler/waiting.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  EAGER_SIZES = 3,
+  /* Launches of further sizes are not told apart. */
+  MAX_CHOICES = 1024,
+  LEAST_BUILD_NS = 20000000,
+  /* Specialised code saves only a part of the time, so it takes several builds' worth to repay. */
+  PATIENCE_IN_BUILDS = 4,
+};
+
+struct weir_variant_code {
+  struct weir_variant variant;
+  struct weir_loaded_code loaded;
+  struct weir_variant_code *next;
+};
+
+struct search {
+  const struct weir_container *container;
+  struct weir_routine *routine;
+  char **log;
+};
+
+static bool same(const struct weir_variant *one, const struct weir_variant *other) {
+  return memcmp(one, other, sizeof *one) == 0;
+}
+
+static struct weir_variant generic_of(const struct weir_variant *variant) {
+  struct weir_variant generic = *variant;
+  memset(generic.local_size, 0, sizeof generic.local_size);
+  return generic;
+}
+
+static bool same_but_for_size(const struct weir_variant *one, const struct weir_variant *other) {
+  struct weir_variant generic_one = generic_of(one);
+  struct weir_variant generic_other = generic_of(other);
+  return same(&generic_one, &generic_other);
+}
+
+static bool serves(const struct weir_variant_code *code, const struct weir_variant *wish) {
+  if (same(&code->variant, wish))
+    return true;
+  /* Code that was made for uniform groups is not trusted with others. */
+  return (code->loaded.code->flags & WEIR_CODE_ANY_LOCAL_SIZE) && wish->local_size[0] &&
+         same_but_for_size(&code->variant, wish);
+}
+
+static const struct weir_code *find_code(const struct weir_routine *routine,
+                                         const struct weir_variant *wish) {
+  for (const struct weir_variant_code *code = routine->codes; code; code = code->next)
+    if (serves(code, wish))
+      return code->loaded.code;
+  return NULL;
+}
+
+static unsigned count_sizes(const struct weir_routine *routine, const struct weir_variant *wish) {
+  unsigned count = 0;
+  for (const struct weir_variant_code *code = routine->codes; code; code = code->next)
+    count += code->variant.local_size[0] && same_but_for_size(&code->variant, wish);
+  return count;
+}
+
+static cl_int get_code(const struct search *search, const struct weir_variant *variant,
+                       const struct weir_code **found) {
+  struct weir_routine *routine = search->routine;
+  *found = find_code(routine, variant);
+  if (*found)
+    return CL_SUCCESS;
+  struct weir_variant_code *code = malloc(sizeof *code);
+  if (!code)
+    return WEIR_NO_MEMORY();
+  uint64_t started = weir_now_ns();
+  cl_int error =
+      weir_code_load(search->container, routine->info->name, variant, &code->loaded, search->log);
+  if (error != CL_SUCCESS) {
+    free(code);
+    return error;
+  }
+  uint64_t took = weir_now_ns() - started;
+  routine->build_ns = took > LEAST_BUILD_NS ? took : LEAST_BUILD_NS;
+  code->variant = *variant;
+  code->next = routine->codes;
+  routine->codes = code;
+  *found = code->loaded.code;
+  return CL_SUCCESS;
+}
+
+static struct weir_choice *find_choice(struct weir_routine *routine,
+                                       const struct weir_variant *wish) {
+  struct weir_choice *choice = atomic_load(&routine->choices);
+  while (choice && !same(&choice->wish, wish))
+    choice = choice->next;
+  return choice;
+}
+
+static cl_int add_choice(const struct search *search, const struct weir_variant *wish,
+                         struct weir_choice **added) {
+  struct weir_routine *routine = search->routine;
+  struct weir_variant generic = generic_of(wish);
+  if (routine->choice_count >= MAX_CHOICES)
+    wish = &generic;
+  *added = find_choice(routine, wish);
+  if (*added)
+    return CL_SUCCESS;
+  bool is_final =
+      same(wish, &generic) || find_code(routine, wish) || count_sizes(routine, wish) < EAGER_SIZES;
+  const struct weir_code *code = NULL;
+  WEIR_TRY(get_code(search, is_final ? wish : &generic, &code));
+  struct weir_choice *choice = malloc(sizeof *choice);
+  if (!choice)
+    return WEIR_NO_MEMORY();
+  *choice = (struct weir_choice){.wish = *wish,
+                                 .code = code,
+                                 .patience_ns = (int64_t)routine->build_ns * PATIENCE_IN_BUILDS,
+                                 .is_final = is_final,
+                                 .next = atomic_load(&routine->choices)};
+  atomic_store(&routine->choices, choice);
+  routine->choice_count++;
+  *added = choice;
+  return CL_SUCCESS;
+}
+
+static bool is_due(const struct weir_choice *choice) {
+  return !atomic_load(&choice->is_final) && atomic_load(&choice->patience_ns) <= 0;
+}
+
+/* If the build fails, the generic code stays. */
+static void promote(struct search search, struct weir_choice *choice) {
+  char *log = NULL;
+  search.log = &log;
+  const struct weir_code *code = NULL;
+  if (get_code(&search, &choice->wish, &code) == CL_SUCCESS)
+    atomic_store(&choice->code, code);
+  free(log);
+  atomic_store(&choice->is_final, true);
+}
+
+cl_int weir_choose_code(const struct weir_executable *executable, struct weir_routine *routine,
+                        const struct weir_variant *wish, struct weir_choice **choice, char **log) {
+  *choice = atomic_load(&routine->last_choice);
+  if (*choice && same(&(*choice)->wish, wish) && !is_due(*choice))
+    return CL_SUCCESS;
+  *choice = find_choice(routine, wish);
+  if (!*choice || is_due(*choice)) {
+    struct search search = {executable->container, routine, log};
+    pthread_mutex_lock(&routine->lock);
+    cl_int error = add_choice(&search, wish, choice);
+    if (error == CL_SUCCESS && is_due(*choice))
+      promote(search, *choice);
+    pthread_mutex_unlock(&routine->lock);
+    WEIR_TRY(error);
+  }
+  atomic_store_explicit(&routine->last_choice, *choice, memory_order_release);
+  return CL_SUCCESS;
+}
+
+void weir_unload_routine(struct weir_routine *routine) {
+  for (struct weir_choice *choice = routine->choices, *next; choice; choice = next) {
+    next = choice->next;
+    free(choice);
+  }
+  for (struct weir_variant_code *code = routine->codes, *next; code; code = next) {
+    next = code->next;
+    weir_code_unload(&code->loaded);
+    free(code);
+  }
+}

@@ -1,0 +1,92 @@
+/* Commands, and the graph of what waits for what.
+ *
+ * A command starts when the last command that it follows has ended. A small one then runs at once
+ * on the thread that noticed, which may be the one that enqueues it; any other goes to the pool.
+ * None of this takes a lock. */
+#ifndef WEIR_COMMAND_H
+#define WEIR_COMMAND_H
+
+#include "object.h"
+#include "scheduler/pool.h"
+
+struct weir_command;
+
+/* What a kind of command does. Either function may be NULL. */
+struct weir_action {
+  /* Runs some of the command's units, on any thread. */
+  void (*run)(struct weir_command *command, uint64_t first, uint64_t end);
+  /* Called once when the command is over, also if it never ran. */
+  void (*end)(struct weir_command *command);
+  /* It runs compiled kernels, and wants to know in work.busy_ns how long they took. */
+  bool is_kernel;
+};
+
+/* Says that `follower` waits for the command in whose list this is. */
+struct weir_edge {
+  struct weir_command *follower;
+  struct weir_edge *next;
+  bool passes_failure;
+};
+
+struct weir_event_callback;
+
+struct weir_command {
+  /* A new command has one unit, which takes no time. */
+  struct weir_work work;
+  const struct weir_action *action;
+  cl_command_queue queue; /* NULL for a user event */
+  cl_command_type type;
+  atomic_int status;
+  /* The status to end with, if not CL_COMPLETE. */
+  atomic_int error;
+  atomic_uint references;
+  /* The commands that it still waits for, and one more until it is started. */
+  atomic_uint blockers;
+  atomic_bool has_sleepers;
+  bool is_profiled;
+  struct weir_edge *_Atomic followers;
+  struct weir_event_callback *_Atomic callbacks;
+  cl_ulong queued_ns;
+  cl_ulong started_ns;
+  cl_ulong ended_ns;
+  /* In the queue's list of commands that have not ended, if it runs out of order. */
+  struct weir_command *older;
+  struct weir_command *newer;
+  bool is_listed;
+  bool follows_all; /* it waits for all that are older */
+  /* These point into the command's own allocation. */
+  struct weir_edge *spare_edges;
+  void **held;
+  size_t held_count;
+  void *payload;
+};
+
+/* How much a command must have room for. */
+struct weir_room {
+  size_t payload_bytes;
+  size_t holds;
+  size_t edges;
+};
+
+/* A command with one reference, which goes when the command ends. NULL if there is no memory. */
+struct weir_command *weir_command_create(const struct weir_action *action, struct weir_room room);
+struct weir_command *weir_command_retain(struct weir_command *command);
+void weir_command_release(struct weir_command *command);
+
+/* Keeps an object, which may be NULL, alive until the command ends. */
+static inline void weir_command_hold(struct weir_command *command, void *object) {
+  command->held[command->held_count++] = weir_hold(object);
+}
+
+/* Only before the command is started. */
+void weir_command_follow(struct weir_command *command, struct weir_command *earlier,
+                         bool passes_failure);
+/* Lets it run once nothing blocks it. It may be gone by the time this returns. */
+void weir_command_start(struct weir_command *command);
+/* Ends a command that was never started, and frees it. */
+void weir_command_abandon(struct weir_command *command);
+
+/* Works, or sleeps, until the command has ended. Returns its final status. */
+cl_int weir_command_wait(struct weir_command *command);
+
+#endif

@@ -1,0 +1,244 @@
+/* Putting a command in its place in a queue; markers, barriers, flushing and finishing.
+ *
+ * Only a wait list passes on a failure. The order of a queue does not, so the queue stays usable.
+ */
+#include "queue/event.h"
+#include "queue/queue.h"
+
+#include "scheduler/waiting.h"
+
+static const struct weir_action NOTHING = {0};
+
+static bool is_in_order(cl_command_queue queue) {
+  return !(atomic_load(&queue->properties) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+cl_int weir_check_request(const struct weir_request *request) {
+  WEIR_CHECK(request->queue, weir_queue_kind);
+  WEIR_REQUIRE(!request->wait_count == !request->wait_list, CL_INVALID_EVENT_WAIT_LIST,
+               "the wait list and its length disagree");
+  for (cl_uint index = 0; index < request->wait_count; index++) {
+    cl_event event = request->wait_list[index];
+    WEIR_REQUIRE(weir_is(event, &weir_event_kind), CL_INVALID_EVENT_WAIT_LIST,
+                 "entry %u of the wait list is no event", index);
+    WEIR_REQUIRE(event->context == request->queue->context, CL_INVALID_CONTEXT,
+                 "entry %u of the wait list is of another context", index);
+  }
+  return CL_SUCCESS;
+}
+
+static struct weir_command *create_for(const struct weir_request *request,
+                                       const struct weir_action *action, struct weir_room room) {
+  room.edges += (size_t)request->wait_count + 1;
+  struct weir_command *command = weir_command_create(action, room);
+  if (!command)
+    return NULL;
+  command->queue = request->queue;
+  command->type = request->type;
+  /* Who waits for a command of an in-order queue waits for all that runs there before it. */
+  command->work.owner = is_in_order(request->queue) ? (void *)request->queue : command;
+  command->work.seats = request->queue->device->seats;
+  return command;
+}
+
+struct weir_command *weir_new_command(const struct weir_request *request,
+                                      const struct weir_action *action, size_t payload_bytes,
+                                      size_t holds) {
+  return create_for(request, action, (struct weir_room){payload_bytes, holds, 0});
+}
+
+static void unlist(cl_command_queue queue, struct weir_command *command) {
+  if (command->older)
+    command->older->newer = command->newer;
+  if (command->newer)
+    command->newer->older = command->older;
+  else
+    queue->newest = command->older;
+}
+
+static void place_in_order(cl_command_queue queue, struct weir_command *command) {
+  struct weir_command *previous = atomic_exchange(&queue->gate, weir_command_retain(command));
+  if (previous)
+    weir_command_follow(command, previous, false);
+  weir_command_release(previous);
+}
+
+/* With the queue's lock held. */
+static void place_out_of_order(cl_command_queue queue, struct weir_command *command) {
+  if (command->type == CL_COMMAND_BARRIER)
+    place_in_order(queue, command);
+  else if (atomic_load(&queue->gate))
+    weir_command_follow(command, atomic_load(&queue->gate), false);
+  command->is_listed = true;
+  command->older = queue->newest;
+  if (queue->newest)
+    queue->newest->newer = command;
+  queue->newest = command;
+}
+
+void weir_queue_note_error(const struct weir_command *command) {
+  cl_int error = atomic_load(&command->error);
+  if (error != CL_COMPLETE && error != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+    atomic_store(&command->queue->fault, error);
+}
+
+void weir_queue_retire(struct weir_command *command) {
+  cl_command_queue queue = command->queue;
+  if (command->is_listed) {
+    pthread_mutex_lock(&queue->lock);
+    unlist(queue, command);
+    pthread_mutex_unlock(&queue->lock);
+  }
+  atomic_fetch_sub(&queue->pending, 1);
+  weir_drop(queue);
+}
+
+static cl_int report_fault(cl_command_queue queue) {
+  cl_int fault = atomic_load(&queue->fault) ? atomic_exchange(&queue->fault, 0) : CL_SUCCESS;
+  WEIR_REQUIRE(fault == CL_SUCCESS, CL_OUT_OF_RESOURCES, "a command failed with error %d", fault);
+  return CL_SUCCESS;
+}
+
+/* Everything up to the command's place in the queue. Afterwards it must be started. */
+static cl_int admit(const struct weir_request *request, struct weir_command *command) {
+  if (!command)
+    return WEIR_NO_MEMORY();
+  cl_command_queue queue = request->queue;
+  cl_event event = NULL;
+  if (request->event) {
+    event = weir_event_create(queue->context, command);
+    if (!event) {
+      weir_command_abandon(command);
+      return WEIR_NO_MEMORY();
+    }
+    command->is_profiled = atomic_load(&queue->properties) & CL_QUEUE_PROFILING_ENABLE;
+    command->queued_ns = command->is_profiled ? weir_now_ns() : 0;
+  }
+  weir_hold(queue);
+  atomic_fetch_add(&queue->pending, 1);
+  for (cl_uint index = 0; index < request->wait_count; index++)
+    weir_command_follow(command, request->wait_list[index]->command, true);
+  /* Last, since the event may overwrite an entry of the wait list. */
+  if (request->event)
+    *request->event = event;
+  return CL_SUCCESS;
+}
+
+static cl_int start(const struct weir_request *request, struct weir_command *command) {
+  if (!request->blocks) {
+    weir_command_start(command);
+    return CL_SUCCESS;
+  }
+  cl_command_queue queue = command->queue;
+  weir_command_start(weir_command_retain(command));
+  cl_int status = weir_command_wait(command);
+  weir_command_release(command);
+  WEIR_TRY(report_fault(queue));
+  WEIR_REQUIRE(status == CL_COMPLETE, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+               "a command in the wait list failed");
+  return CL_SUCCESS;
+}
+
+cl_int weir_enqueue(const struct weir_request *request, struct weir_command *command) {
+  WEIR_TRY(admit(request, command));
+  cl_command_queue queue = request->queue;
+  if (is_in_order(queue)) {
+    place_in_order(queue, command);
+  } else {
+    pthread_mutex_lock(&queue->lock);
+    place_out_of_order(queue, command);
+    pthread_mutex_unlock(&queue->lock);
+  }
+  return start(request, command);
+}
+
+cl_int weir_enqueue_nothing(const struct weir_request *request, void *object) {
+  struct weir_command *command = weir_new_command(request, &NOTHING, 0, 1);
+  if (command)
+    weir_command_hold(command, object);
+  return weir_enqueue(request, command);
+}
+
+/* A marker or barrier with no wait list, in a queue that runs out of order. */
+static cl_int enqueue_after_all(const struct weir_request *request) {
+  cl_command_queue queue = request->queue;
+  pthread_mutex_lock(&queue->lock);
+  struct weir_room room = {0};
+  for (const struct weir_command *older = queue->newest; older; older = older->older) {
+    room.edges++;
+    if (older->follows_all)
+      break;
+  }
+  struct weir_command *command = create_for(request, &NOTHING, room);
+  cl_int error = admit(request, command);
+  if (error == CL_SUCCESS) {
+    for (struct weir_command *older = queue->newest; room.edges--; older = older->older)
+      weir_command_follow(command, older, false);
+    command->follows_all = true;
+    /* A wait for one command is the usual case, and the waiting thread should work on it. */
+    if (queue->newest)
+      command->work.owner = queue->newest->work.owner;
+    place_out_of_order(queue, command);
+  }
+  pthread_mutex_unlock(&queue->lock);
+  return error == CL_SUCCESS ? start(request, command) : error;
+}
+
+static cl_int enqueue_fence(const struct weir_request *request) {
+  WEIR_TRY(weir_check_request(request));
+  if (request->wait_count || is_in_order(request->queue))
+    return weir_enqueue_nothing(request, NULL);
+  return enqueue_after_all(request);
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list,
+                                   const cl_event *event_wait_list, cl_event *event) {
+  WEIR_ENTER();
+  return enqueue_fence(WEIR_REQUEST(CL_COMMAND_MARKER, false));
+}
+
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list,
+                                    const cl_event *event_wait_list, cl_event *event) {
+  WEIR_ENTER();
+  return enqueue_fence(WEIR_REQUEST(CL_COMMAND_BARRIER, false));
+}
+
+cl_int clEnqueueMarker(cl_command_queue command_queue, cl_event *event) {
+  WEIR_ENTER();
+  WEIR_CHECK(command_queue, weir_queue_kind);
+  WEIR_REQUIRE(event, CL_INVALID_VALUE, "event is NULL");
+  return enqueue_fence(
+      &(struct weir_request){.queue = command_queue, .type = CL_COMMAND_MARKER, .event = event});
+}
+
+cl_int clEnqueueBarrier(cl_command_queue command_queue) {
+  WEIR_ENTER();
+  return enqueue_fence(&(struct weir_request){.queue = command_queue, .type = CL_COMMAND_BARRIER});
+}
+
+cl_int clEnqueueWaitForEvents(cl_command_queue command_queue, cl_uint num_events,
+                              const cl_event *event_list) {
+  WEIR_ENTER();
+  WEIR_CHECK(command_queue, weir_queue_kind);
+  WEIR_TRY(weir_check_events(num_events, event_list, &(cl_context){command_queue->context}));
+  return enqueue_fence(&(struct weir_request){.queue = command_queue,
+                                              .type = CL_COMMAND_BARRIER,
+                                              .wait_count = num_events,
+                                              .wait_list = event_list});
+}
+
+cl_int clFlush(cl_command_queue command_queue) {
+  WEIR_ENTER();
+  WEIR_CHECK(command_queue, weir_queue_kind);
+  weir_pool_flush();
+  return CL_SUCCESS;
+}
+
+cl_int clFinish(cl_command_queue command_queue) {
+  WEIR_ENTER();
+  WEIR_CHECK(command_queue, weir_queue_kind);
+  if (!atomic_load(&command_queue->pending))
+    return report_fault(command_queue);
+  struct weir_request marker = {.queue = command_queue, .type = CL_COMMAND_MARKER, .blocks = true};
+  return enqueue_fence(&marker);
+}

@@ -1,0 +1,64 @@
+/* Command queues, and what all clEnqueue* calls have in common. Such a call goes:
+ *
+ *   WEIR_TRY(weir_check_request(&request));
+ *   ... its own checks ...
+ *   command = weir_new_command(&request, &action, payload_bytes, holds);
+ *   ... fill in the payload, the units and the holds ...
+ *   return weir_enqueue(&request, command); */
+#ifndef WEIR_QUEUE_H
+#define WEIR_QUEUE_H
+
+#include "context.h"
+#include "queue/command.h"
+
+#include <pthread.h>
+
+struct _cl_command_queue {
+  struct weir_object object;
+  cl_context context;
+  cl_device_id device;
+  _Atomic cl_command_queue_properties properties;
+  cl_queue_properties property_list[3];
+  size_t property_length;
+  /* The commands that have not ended. */
+  atomic_size_t pending;
+  /* Why a command could not run, until a call that waits reports it. */
+  atomic_int fault;
+  /* What the next command follows: in order the newest command, otherwise the newest barrier. */
+  struct weir_command *_Atomic gate;
+  /* Out of order: the commands that have not ended. */
+  pthread_mutex_t lock;
+  struct weir_command *newest;
+};
+
+extern struct weir_kind weir_queue_kind;
+
+struct weir_request {
+  cl_command_queue queue;
+  cl_command_type type;
+  cl_uint wait_count;
+  const cl_event *wait_list;
+  cl_event *event;
+  bool blocks;
+};
+
+/* From the parameters of a clEnqueue* call, by their names in Khronos' header. */
+#define WEIR_REQUEST(type, blocks)                                                                 \
+  (&(const struct weir_request){command_queue, (type), num_events_in_wait_list, event_wait_list,   \
+                                event, (blocks)})
+
+cl_int weir_check_request(const struct weir_request *request);
+/* NULL if there is no memory. */
+struct weir_command *weir_new_command(const struct weir_request *request,
+                                      const struct weir_action *action, size_t payload_bytes,
+                                      size_t holds);
+/* Takes over the command, which may be NULL. */
+cl_int weir_enqueue(const struct weir_request *request, struct weir_command *command);
+/* Enqueues a command that does nothing but keep `object`, which may be NULL, alive. */
+cl_int weir_enqueue_nothing(const struct weir_request *request, void *object);
+
+/* For a command that ends: just before it gets its final status, and after. */
+void weir_queue_note_error(const struct weir_command *command);
+void weir_queue_retire(struct weir_command *command);
+
+#endif

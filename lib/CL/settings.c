@@ -1,0 +1,90 @@
+/* Reads the settings. A value that makes no sense is named on stderr, and the default holds. */
+#include "settings.h"
+
+#include "bounds.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct weir_settings settings;
+
+/* An empty variable counts as unset. */
+static const char *read_text(const char *name) {
+  const char *text = secure_getenv(name);
+  return text && *text ? text : NULL;
+}
+
+/* The application may change its environment later. */
+static const char *keep_text(const char *name) {
+  const char *text = read_text(name);
+  return text ? strdup(text) : NULL;
+}
+
+static void reject(const char *name, const char *expected) {
+  fprintf(stderr, "weir: ignoring %s=%s: expected %s\n", name, read_text(name), expected);
+}
+
+static bool read_switch(const char *name) {
+  const char *text = read_text(name);
+  return text && strcmp(text, "0") != 0;
+}
+
+static unsigned read_count(const char *name, unsigned most) {
+  const char *text = read_text(name);
+  if (!text)
+    return 0;
+  char *end = NULL;
+  long count = strtol(text, &end, 10);
+  if (*end == '\0' && count >= 1 && count <= (long)most)
+    return (unsigned)count;
+  char expected[64];
+  snprintf(expected, sizeof expected, "a number from 1 to %u", most);
+  reject(name, expected);
+  return 0;
+}
+
+static unsigned read_lanes(const char *name) {
+  unsigned lanes = read_count(name, 64);
+  if ((lanes & (lanes - 1)) == 0)
+    return lanes;
+  reject(name, "a power of two");
+  return 0;
+}
+
+static enum weir_method read_method(const char *name) {
+  const char *text = read_text(name);
+  if (!text || strcmp(text, "simd") == 0)
+    return WEIR_METHOD_SIMD;
+  if (strcmp(text, "replicate") == 0)
+    return WEIR_METHOD_REPLICATE;
+  if (strcmp(text, "loops") == 0)
+    return WEIR_METHOD_LOOPS;
+  reject(name, "simd, replicate or loops");
+  return WEIR_METHOD_SIMD;
+}
+
+static void read_settings(void) {
+  settings.debug = read_switch("WEIR_DEBUG");
+  settings.method = read_method("WEIR_METHOD");
+  settings.lanes = read_lanes("WEIR_LANES");
+  settings.threads = read_count("WEIR_THREADS", WEIR_MAX_THREADS);
+  settings.compiler = (struct weir_compiler_settings){
+      .cache_dir = keep_text("WEIR_CACHE_DIR"),
+      .cache_home = keep_text("XDG_CACHE_HOME"),
+      .home = keep_text("HOME"),
+      .cpu = keep_text("WEIR_CPU"),
+      .cache_megabytes = read_count("WEIR_CACHE_MB", INT_MAX),
+      .build_seconds = read_count("WEIR_BUILD_SECONDS", INT_MAX),
+      .explain = read_switch("WEIR_EXPLAIN"),
+  };
+  weir_compiler_configure(&settings.compiler);
+}
+
+const struct weir_settings *weir_settings(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, read_settings);
+  return &settings;
+}

@@ -1,0 +1,22 @@
+/* The driver's settings, read from the environment once. docs/settings.md describes them. */
+#ifndef WEIR_SETTINGS_H
+#define WEIR_SETTINGS_H
+
+#include "api.h"
+#include "compiler/compiler.h"
+
+#include <stdbool.h>
+#include <weir/variant.h>
+
+struct weir_settings {
+  bool debug;
+  enum weir_method method;
+  /* 0 leaves these to the cost model and to the machine. */
+  unsigned lanes;
+  unsigned threads;
+  struct weir_compiler_settings compiler;
+};
+
+const struct weir_settings *weir_settings(void);
+
+#endif
