@@ -35,5 +35,6 @@ include lib/llvmopencl/core.mk
 include lib/llvmopencl/library/local.mk
 include lib/kernel/local.mk
 include tools/local.mk
+include tools/barriers/local.mk
 include examples/local.mk
 include tests/local.mk

@@ -28,3 +28,5 @@ include tests/builtins/local.mk
 include tests/passes/local.mk
 include tests/kernels/local.mk
 include tests/weircc/local.mk
+include tests/barriers/local.mk
+include tests/bench/local.mk

@@ -1,0 +1,12 @@
+# The barrier suite on this build: a seeded part in `make check`, more in `make check-barriers`.
+
+TESTS += tests/barriers/suite.sh
+EXTRA_DIST += tests/barriers/suite.sh tests/barriers/cases \
+  tests/barriers/format-1.cl
+
+# How many random kernels each method gets, with and without optimisation, and the first seed.
+BARRIERS_RANDOM = 300
+BARRIERS_SEED = 1000
+.PHONY: check-barriers
+check-barriers: all
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/barriers/suite.sh $(BARRIERS_RANDOM) $(BARRIERS_SEED)

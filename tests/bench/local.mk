@@ -1,0 +1,22 @@
+# `make bench`: this build beside other platforms. BENCH_PEERS names their ICD files, each as FILE
+# or NAME=FILE, and BENCH_ONLY some kernels or groups.
+
+check_PROGRAMS += weir-bench
+weir_bench_SOURCES = \
+  tests/bench/barrier_workloads.c \
+  tests/bench/feature_workloads.c \
+  tests/bench/flat_workloads.c \
+  tests/bench/job.c \
+  tests/bench/job.h \
+  tests/bench/main.c \
+  tests/bench/runner.c \
+  tests/bench/runner.h
+weir_bench_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS) \
+  -DKERNEL_FOLDER='"$(abs_srcdir)/tests/bench/kernels"'
+weir_bench_LDADD = $(OPENCL_LIBS) -lm
+EXTRA_DIST += tests/bench/kernels
+
+BENCH_PEERS = $(filter-out %/weir.icd,$(wildcard /etc/OpenCL/vendors/*.icd))
+.PHONY: bench
+bench: all weir-bench$(EXEEXT)
+	./weir-bench weir.icd $(BENCH_PEERS) $(BENCH_ONLY)

@@ -1,0 +1,105 @@
+/* Writes a generated kernel as a case, with the oracle's results as its expected values. */
+#include "oracle.h"
+#include "random.h"
+
+#include <err.h>
+#include <inttypes.h>
+
+enum {
+  WRAP_COLUMN = 76,
+  SHORTEST_RUN = 3
+};
+
+static unsigned run_length(const struct cell *cells, unsigned count, uint64_t step) {
+  unsigned length = 1;
+  while (length < count && cells[length].value == cells[length - 1].value + step)
+    length++;
+  return length;
+}
+
+static void print_expected(FILE *out, const struct object *object, const struct cell *cells) {
+  unsigned count = object_cells(object);
+  int column = fprintf(out, "// expect:");
+  for (unsigned i = 0; i < count;) {
+    if (column > WRAP_COLUMN)
+      column = fprintf(out, "\n//  ");
+    unsigned equal = run_length(cells + i, count - i, 0);
+    unsigned rising = run_length(cells + i, count - i, 1);
+    column += fprintf(out, " %" PRIu64, cells[i].value);
+    if (equal >= SHORTEST_RUN) {
+      column += fprintf(out, "*%u", equal);
+      i += equal;
+    } else if (rising >= SHORTEST_RUN) {
+      column += fprintf(out, "..%" PRIu64, cells[i + rising - 1].value);
+      i += rising;
+    } else {
+      i++;
+    }
+  }
+  fputc('\n', out);
+}
+
+static void print_argument(FILE *out, const struct object *object, const struct cell *cells) {
+  const char *type = base_name(object->type.base);
+  unsigned count = object_cells(object);
+  if (object->space == PRIVATE) {
+    fprintf(out, "// scalar: %s %" PRId64 "\n", type, (int64_t)initial_cell(object, 0));
+    return;
+  }
+  fprintf(out, "// %s: %s[%u]", object->space == LOCAL ? "scratch" : "buffer", type, count);
+  if (object->contents == NOISE)
+    fprintf(out, " ~%" PRIu64, object->value);
+  else if (object->contents == COUNTING)
+    fprintf(out, " 0..%u", count - 1);
+  else if (object->contents == FILLED)
+    fprintf(out, " %" PRIu64 "*%u", initial_cell(object, 0), count);
+  fputc('\n', out);
+  if (object->space == GLOBAL && !object->is_read_only)
+    print_expected(out, object, cells);
+}
+
+static void print_sizes(FILE *out, const char *key, const unsigned sizes[3], unsigned dimensions) {
+  fprintf(out, "// %s:", key);
+  for (unsigned i = 0; i < dimensions; i++)
+    fprintf(out, " %u", sizes[i]);
+  fputc('\n', out);
+}
+
+static void print_header(FILE *out, const struct machine *machine, const char *options) {
+  const struct program *program = machine->program;
+  unsigned global[3];
+  for (unsigned i = 0; i < 3; i++)
+    global[i] = program->local[i] * program->groups[i];
+  fputs("// weir-barriers 1\n", out);
+  fprintf(out, "// rule: The kernel from seed %" PRIu64 " gives what an interpreter gives.\n",
+          program->seed);
+  if (program->early_returns)
+    fputs("// basis: weir\n", out);
+  if (*options)
+    fprintf(out, "// options: %s\n", options);
+  print_sizes(out, "global", global, program->dimensions);
+  print_sizes(out, "local", program->local, program->dimensions);
+  if (program->offset[0] || program->offset[1] || program->offset[2])
+    print_sizes(out, "offset", program->offset, program->dimensions);
+  for (unsigned i = 0; i < program->object_count; i++)
+    if (program->objects[i].is_used && program->objects[i].is_argument)
+      print_argument(out, &program->objects[i], machine->shared[i]);
+  fputc('\n', out);
+}
+
+char *case_text(struct program *program, const char *options) {
+  struct machine machine;
+  char *text = NULL;
+  size_t length = 0;
+  if (interpret(program, &machine)) {
+    FILE *out = open_memstream(&text, &length);
+    if (!out)
+      err(2, "writing a case");
+    mark_used_objects(program);
+    print_header(out, &machine, options);
+    print_source(out, program);
+    fclose(out);
+  }
+  free_machine(&machine);
+  return text;
+}

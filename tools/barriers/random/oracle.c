@@ -1,0 +1,246 @@
+/* The oracle's control flow: work-items take turns from one barrier to the next. */
+#include "oracle.h"
+
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  MAX_STEPS = 2500
+};
+
+static void *zeroed(size_t count, size_t size) {
+  void *memory = calloc(count + 1, size);
+  if (!memory)
+    err(2, "interpreting a kernel");
+  return memory;
+}
+
+void note_flaw(struct machine *machine, struct flaw flaw) {
+  if (!flaw.statement)
+    flaw.statement = machine->item->at;
+  if (machine->flaw.kind == NO_FLAW)
+    machine->flaw = flaw;
+}
+
+/* Where control goes when it falls off the end of `statement`. */
+static struct statement *after(const struct statement *statement) {
+  for (; !statement->next; statement = statement->parent) {
+    if (!statement->parent)
+      return NULL;
+    if (is_loop(statement->parent))
+      return statement->parent->step;
+  }
+  return statement->next;
+}
+
+static struct statement *enter(const struct statement *owner, struct statement *list) {
+  if (list)
+    return list;
+  return is_loop(owner) ? owner->step : after(owner);
+}
+
+static bool holds(struct machine *machine, struct expression *condition) {
+  return evaluate(machine, condition, 0) != 0;
+}
+
+static void assign(struct machine *machine, const struct statement *statement) {
+  uint64_t cells[MAX_CELLS];
+  unsigned count = statement->place->type.cells;
+  for (unsigned i = 0; i < count; i++)
+    cells[i] = evaluate(machine, statement->value, i);
+  for (unsigned i = 0; i < count; i++)
+    access_cell(machine, statement->place, i, WRITE, cells[i]);
+}
+
+/* The old value is defined only if no other work-item updates the cell: a plain read asks that. */
+static void update_atomically(struct machine *machine, const struct statement *statement) {
+  uint64_t operand = evaluate(machine, statement->value, 0);
+  if (statement->result)
+    access_cell(machine, statement->place, 0, READ, 0);
+  uint64_t old = access_cell(machine, statement->place, 0, ATOMIC_UPDATE, operand);
+  if (statement->result)
+    access_cell(machine, statement->result, 0, WRITE, old);
+}
+
+static struct statement *select_case(struct machine *machine, const struct statement *statement) {
+  int64_t value = (int64_t)evaluate(machine, statement->condition, 0);
+  struct statement *chosen = after(statement);
+  for (struct statement *label = statement->body; label; label = label->next) {
+    if (label->action == CASE && label->number < 0)
+      chosen = label;
+    else if (label->action == CASE && label->number == value)
+      return label;
+  }
+  return chosen;
+}
+
+static bool encloses(const struct statement *outer, const struct statement *inner) {
+  while (inner && inner != outer)
+    inner = inner->parent;
+  return inner != NULL;
+}
+
+/* A jump into a loop starts its first trip. A jump back would make trips that nothing counts. */
+static struct statement *go_to(struct machine *machine, const struct statement *jump) {
+  if (jump->target->position < jump->position)
+    note_flaw(machine, (struct flaw){.kind = FLAW_STATEMENT});
+  for (struct statement *outer = jump->target; outer; outer = outer->parent)
+    if (is_loop(outer) && !encloses(outer, jump))
+      machine->item->trips[outer->loop_number] = 0;
+  return jump->target;
+}
+
+static struct statement *test_loop(struct machine *machine, const struct statement *loop) {
+  return holds(machine, loop->condition) ? enter(loop, loop->body) : after(loop);
+}
+
+/* Executes one statement, and returns the next. */
+static struct statement *execute(struct machine *machine, const struct statement *statement) {
+  switch (statement->action) {
+  case BLOCK:
+    return enter(statement, statement->body);
+  case ASSIGN:
+    assign(machine, statement);
+    break;
+  case ATOMIC:
+    update_atomically(machine, statement);
+    break;
+  case IF:
+    return enter(statement,
+                 holds(machine, statement->condition) ? statement->body : statement->otherwise);
+  case FOR:
+  case DO:
+    assign(machine, statement);
+    machine->item->trips[statement->loop_number] = 0;
+    return statement->action == DO ? enter(statement, statement->body)
+                                   : test_loop(machine, statement);
+  case STEP:
+    assign(machine, statement);
+    if (machine->item->steps > MAX_STEPS)
+      note_flaw(machine, (struct flaw){.kind = FLAW_STATEMENT});
+    machine->item->trips[statement->parent->loop_number]++;
+    return test_loop(machine, statement->parent);
+  case SWITCH:
+    return select_case(machine, statement);
+  case BREAK:
+    return after(statement->target);
+  case CONTINUE:
+    return statement->target->step;
+  case GOTO:
+    return go_to(machine, statement);
+  case RETURN:
+    return NULL;
+  case BARRIER:
+  case CASE:
+  case LABEL:
+    break;
+  }
+  return after(statement);
+}
+
+static void run_to_barrier(struct machine *machine, struct item *item) {
+  machine->item = item;
+  while (item->at && item->at->action != BARRIER && machine->flaw.kind == NO_FLAW) {
+    item->steps++;
+    item->at = execute(machine, item->at);
+  }
+}
+
+static bool wait_together(const struct item *a, const struct item *b) {
+  if (a->at != b->at)
+    return false;
+  for (const struct statement *outer = a->at; outer; outer = outer->parent)
+    if (is_loop(outer) && a->trips[outer->loop_number] != b->trips[outer->loop_number])
+      return false;
+  return true;
+}
+
+/* Of two barriers, the one that some work-items have passed by. */
+static struct statement *skipped_barrier(struct statement *a, struct statement *b) {
+  return b && b->position < a->position ? b : a;
+}
+
+/* Lets the group through its barrier. False if the group has ended, or has not met. */
+static bool pass_barrier(struct machine *machine, struct item *items, unsigned count) {
+  const struct item *first = items;
+  while (first < items + count && !first->at)
+    first++;
+  if (first == items + count)
+    return false;
+  for (const struct item *item = items; item < items + count; item++) {
+    if ((item->at || !machine->program->early_returns) && !wait_together(first, item)) {
+      note_flaw(machine, (struct flaw){.kind = FLAW_STATEMENT,
+                                       .statement = skipped_barrier(first->at, item->at)});
+      return false;
+    }
+  }
+  machine->local_epoch += (first->at->number & FENCE_LOCAL) != 0;
+  machine->global_epoch += (first->at->number & FENCE_GLOBAL) != 0;
+  for (struct item *item = items; item < items + count; item++)
+    if (item->at)
+      item->at = after(item->at);
+  return true;
+}
+
+static void reset_object(struct machine *machine, const struct object *object) {
+  struct cell *cells = machine->shared[object->number];
+  for (unsigned i = 0; i < object_cells(object); i++)
+    cells[i] = (struct cell){.value = initial_cell(object, i),
+                             .is_defined = object->contents != UNDEFINED};
+}
+
+static void start_group(struct machine *machine, struct item *items, uint64_t *private_cells) {
+  const struct program *program = machine->program;
+  for (unsigned i = 0; i < program->object_count; i++) {
+    const struct object *object = &program->objects[i];
+    if (object->space == LOCAL)
+      reset_object(machine, object);
+    for (unsigned cell = 0; object->space == PRIVATE && cell < object_cells(object); cell++)
+      private_cells[machine->private_start[i] + cell] = initial_cell(object, cell);
+  }
+  for (unsigned i = 0; i < group_size(program); i++) {
+    uint64_t *own = private_cells + ((size_t)i * machine->private_count);
+    items[i] = (struct item){.number = i, .at = program->body, .private_cells = own};
+    memmove(own, private_cells, machine->private_count * sizeof *own);
+  }
+}
+
+static void lay_out_memory(struct machine *machine) {
+  for (unsigned i = 0; i < machine->program->object_count; i++) {
+    const struct object *object = &machine->program->objects[i];
+    if (object->space == PRIVATE) {
+      machine->private_start[i] = machine->private_count;
+      machine->private_count += object_cells(object);
+    } else {
+      machine->shared[i] = zeroed(object_cells(object), sizeof(struct cell));
+      reset_object(machine, object);
+    }
+  }
+}
+
+bool interpret(struct program *program, struct machine *machine) {
+  *machine = (struct machine){.program = program};
+  if (!link_statements(machine))
+    return false;
+  lay_out_memory(machine);
+  unsigned count = group_size(program);
+  struct item *items = zeroed(count, sizeof *items);
+  uint64_t *private_cells = zeroed((size_t)count * machine->private_count, sizeof(uint64_t));
+  for (; machine->group < group_count(program) && machine->flaw.kind == NO_FLAW; machine->group++) {
+    start_group(machine, items, private_cells);
+    do {
+      for (unsigned i = 0; i < count; i++)
+        run_to_barrier(machine, &items[i]);
+    } while (machine->flaw.kind == NO_FLAW && pass_barrier(machine, items, count));
+  }
+  machine->item = NULL;
+  free(private_cells);
+  free(items);
+  return machine->flaw.kind == NO_FLAW;
+}
+
+void free_machine(struct machine *machine) {
+  for (unsigned i = 0; i < MAX_OBJECTS; i++)
+    free(machine->shared[i]);
+}

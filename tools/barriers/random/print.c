@@ -1,0 +1,380 @@
+/* Writes a generated kernel as OpenCL C. */
+#include "random.h"
+
+#include <inttypes.h>
+
+static const char *const spellings[] = {
+    [ADD] = "+",
+    [SUBTRACT] = "-",
+    [MULTIPLY] = "*",
+    [AND] = "&",
+    [OR] = "|",
+    [XOR] = "^",
+    [SHIFT_LEFT] = "<<",
+    [SHIFT_RIGHT] = ">>",
+    [DIVIDE] = "/",
+    [REMAINDER] = "%",
+    [LESS] = "<",
+    [LESS_EQUAL] = "<=",
+    [GREATER] = ">",
+    [GREATER_EQUAL] = ">=",
+    [EQUAL] = "==",
+    [NOT_EQUAL] = "!=",
+    [BOTH] = "&&",
+    [EITHER] = "||",
+    [MINIMUM] = "min",
+    [MAXIMUM] = "max",
+    [ROTATE] = "rotate",
+    [MULTIPLY_HIGH] = "mul_hi",
+    [ADD_SATURATED] = "add_sat",
+    [LOCAL_ID] = "get_local_id",
+    [GLOBAL_ID] = "get_global_id",
+    [GROUP_ID] = "get_group_id",
+    [LOCAL_SIZE] = "get_local_size",
+    [GLOBAL_SIZE] = "get_global_size",
+    [GROUP_COUNT] = "get_num_groups",
+    [GLOBAL_OFFSET] = "get_global_offset",
+};
+
+static const char *const atomic_names[] = {
+    [ADD] = "add", [SUBTRACT] = "sub", [AND] = "and",     [OR] = "or",
+    [XOR] = "xor", [MINIMUM] = "min",  [MAXIMUM] = "max",
+};
+
+const char *base_name(enum base base) {
+  static const char *const names[] = {
+      "char",  "uchar",  "short", "ushort", "int",    "uint",         "long",
+      "ulong", "size_t", "float", "record", "uint *", "local uint *", "global const uint *"};
+  return names[base];
+}
+
+static void print_type(FILE *out, struct type type) {
+  fputs(base_name(type.base), out);
+  if (type.cells > 1 && type.base != RECORD)
+    fprintf(out, "%u", type.cells);
+}
+
+static void print_cast(FILE *out, struct type type) {
+  fputc('(', out);
+  print_type(out, type);
+  fputc(')', out);
+}
+
+static void print_number(FILE *out, enum base base, uint64_t value) {
+  static const char *const suffixes[RECORD] = {
+      [UINT] = "u", [LONG] = "L", [ULONG] = "UL", [SIZE] = "UL"};
+  if (base == FLOAT)
+    fprintf(out, "%.1ff", (double)float_of(value));
+  else if (base == INT && (int64_t)value == INT32_MIN)
+    fputs("INT_MIN", out);
+  else
+    fprintf(out, is_signed(base) ? "%" PRId64 "%s" : "%" PRIu64 "%s", value,
+            suffixes[base] ? suffixes[base] : "");
+}
+
+static void print_expression(FILE *out, const struct expression *expression);
+
+static bool is_infix(const struct expression *expression) {
+  return expression->operation <= EITHER || expression->operation == CHOOSE;
+}
+
+/* C promotes these to int, so each result is cast back. */
+static bool is_narrow(struct type type) {
+  return type.base < INT && type.cells == 1;
+}
+
+static void print_operand(FILE *out, const struct expression *expression) {
+  bool needs_brackets = is_infix(expression) && !is_narrow(expression->type);
+  fputs(needs_brackets ? "(" : "", out);
+  print_expression(out, expression);
+  fputs(needs_brackets ? ")" : "", out);
+}
+
+static void print_arguments(FILE *out, const struct expression *expression) {
+  for (unsigned i = 0; i < MAX_OPERANDS && expression->operand[i]; i++) {
+    fputs(i ? ", " : "(", out);
+    print_expression(out, expression->operand[i]);
+  }
+  fputc(')', out);
+}
+
+static void print_index(FILE *out, const struct expression *index) {
+  if (!index)
+    return;
+  fputc('[', out);
+  print_expression(out, index);
+  fputc(']', out);
+}
+
+static void print_place(FILE *out, const struct expression *place) {
+  fputs(place->object->name, out);
+  print_index(out, place->operand[0]);
+  if (place->field != WHOLE)
+    fprintf(out, place->object->type.base == RECORD ? ".f%d" : ".s%d", place->field);
+  print_index(out, place->operand[1]);
+}
+
+static bool is_vector_access(const struct expression *place) {
+  return place->type.cells > 1 && place->object->type.cells == 1;
+}
+
+static void print_infix(FILE *out, const struct expression *expression) {
+  if (is_narrow(expression->type)) {
+    print_cast(out, expression->type);
+    fputc('(', out);
+  }
+  print_operand(out, expression->operand[0]);
+  fprintf(out, " %s ", expression->operation == CHOOSE ? "?" : spellings[expression->operation]);
+  print_operand(out, expression->operand[1]);
+  if (expression->operation == CHOOSE) {
+    fputs(" : ", out);
+    print_operand(out, expression->operand[2]);
+  }
+  fputs(is_narrow(expression->type) ? ")" : "", out);
+}
+
+static void print_conversion(FILE *out, const struct expression *expression) {
+  bool saturates = expression->operand[0]->type.base == FLOAT;
+  if (expression->type.cells == 1 && !saturates) {
+    print_cast(out, expression->type);
+    print_operand(out, expression->operand[0]);
+    return;
+  }
+  fputs("convert_", out);
+  print_type(out, expression->type);
+  fputs(saturates ? "_sat" : "", out);
+  print_arguments(out, expression);
+}
+
+static void print_literal(FILE *out, const struct expression *literal) {
+  bool is_vector = literal->type.cells > 1;
+  if (is_vector || is_narrow(literal->type))
+    print_cast(out, literal->type);
+  fputs(is_vector ? "(" : "", out);
+  print_number(out, literal->type.base, literal->value);
+  fputs(is_vector ? ")" : "", out);
+}
+
+static void print_expression(FILE *out, const struct expression *expression) {
+  switch (expression->operation) {
+  case LITERAL:
+    print_literal(out, expression);
+    break;
+  case PLACE:
+    if (is_vector_access(expression))
+      fprintf(out, "vload%u(0, &", expression->type.cells);
+    print_place(out, expression);
+    fputs(is_vector_access(expression) ? ")" : "", out);
+    break;
+  case ADDRESS:
+    fputs(expression->object->name, out);
+    break;
+  case CONVERT:
+    print_conversion(out, expression);
+    break;
+  case COMPOSE:
+    print_cast(out, expression->type);
+    print_arguments(out, expression);
+    break;
+  case SWIZZLE:
+    print_arguments(out, expression);
+    fputs(".s", out);
+    for (unsigned i = 0; i < expression->type.cells; i++)
+      fprintf(out, "%u", (unsigned)(expression->value >> (4 * i)) & 15);
+    break;
+  default:
+    if (is_infix(expression)) {
+      print_infix(out, expression);
+    } else if (expression->operation >= LOCAL_ID) {
+      fprintf(out, "%s(%u)", spellings[expression->operation], (unsigned)expression->value);
+    } else {
+      fputs(spellings[expression->operation], out);
+      print_arguments(out, expression);
+    }
+  }
+}
+
+static void print_assignment(FILE *out, const struct statement *statement) {
+  const struct expression *value = statement->value;
+  if (is_vector_access(statement->place)) {
+    fprintf(out, "vstore%u(", value->type.cells);
+    print_expression(out, value);
+    fputs(", 0, &", out);
+    print_place(out, statement->place);
+    fputc(')', out);
+    return;
+  }
+  bool is_compound = value->operation <= REMAINDER && value->operand[0] == statement->place;
+  print_place(out, statement->place);
+  fprintf(out, " %s= ", is_compound ? spellings[value->operation] : "");
+  print_expression(out, is_compound ? value->operand[1] : value);
+}
+
+static void print_atomic(FILE *out, const struct statement *statement) {
+  if (statement->result) {
+    print_place(out, statement->result);
+    fputs(" = ", out);
+  }
+  fprintf(out, "atomic_%s(&", atomic_names[statement->operation]);
+  print_place(out, statement->place);
+  fputs(", ", out);
+  print_expression(out, statement->value);
+  fputc(')', out);
+}
+
+static void print_statements(FILE *out, const struct statement *list, int indent);
+
+static void print_braces(FILE *out, const struct statement *list, int indent) {
+  fputs(" {\n", out);
+  print_statements(out, list, indent + 2);
+  fprintf(out, "%*s}", indent, "");
+}
+
+static void print_loop(FILE *out, const struct statement *loop, int indent) {
+  fputs(loop->action == FOR ? "for (" : "", out);
+  print_assignment(out, loop);
+  if (loop->action == FOR) {
+    fputs("; ", out);
+    print_expression(out, loop->condition);
+    fputs("; ", out);
+    print_assignment(out, loop->step);
+    fputc(')', out);
+    print_braces(out, loop->body, indent);
+    return;
+  }
+  fprintf(out, ";\n%*sdo", indent, "");
+  print_braces(out, loop->body, indent);
+  fputs(" while (", out);
+  print_assignment(out, loop->step);
+  fputs(", ", out);
+  print_expression(out, loop->condition);
+  fputs(");", out);
+}
+
+static void print_branch(FILE *out, const struct statement *branch, int indent) {
+  fputs(branch->action == IF ? "if (" : "switch (", out);
+  print_expression(out, branch->condition);
+  fputc(')', out);
+  print_braces(out, branch->body, indent);
+  if (branch->otherwise) {
+    fputs(" else", out);
+    print_braces(out, branch->otherwise, indent);
+  }
+}
+
+static void print_simple(FILE *out, const struct statement *statement) {
+  static const char *const fences[] = {"0", "CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE",
+                                       "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"};
+  static const char *const jumps[] = {
+      [BREAK] = "break", [CONTINUE] = "continue", [RETURN] = "return"};
+  switch (statement->action) {
+  case ASSIGN:
+    print_assignment(out, statement);
+    break;
+  case ATOMIC:
+    print_atomic(out, statement);
+    break;
+  case BARRIER:
+    fprintf(out, "barrier(%s)", fences[statement->number]);
+    break;
+  case CASE:
+    fprintf(out, statement->number < 0 ? "default:" : "case %d:", statement->number);
+    break;
+  case GOTO:
+    fprintf(out, "goto label%d", statement->number);
+    break;
+  case LABEL:
+    fprintf(out, "label%d:", statement->number);
+    break;
+  default:
+    fputs(jumps[statement->action], out);
+  }
+  fputc(';', out);
+}
+
+static void print_statements(FILE *out, const struct statement *list, int indent) {
+  for (; list; list = list->next) {
+    if (list->action == BLOCK) {
+      print_statements(out, list->body, indent);
+      continue;
+    }
+    fprintf(out, "%*s", indent, "");
+    if (is_loop(list))
+      print_loop(out, list, indent);
+    else if (list->action == IF || list->action == SWITCH)
+      print_branch(out, list, indent);
+    else
+      print_simple(out, list);
+    fputc('\n', out);
+  }
+}
+
+static void print_declaration(FILE *out, const struct object *object) {
+  static const char *const spaces[] = {"  ", "  local ", "", "constant "};
+  fputs(spaces[object->space], out);
+  print_type(out, object->type);
+  fprintf(out, is_pointer(object->type.base) ? "%s" : " %s", object->name);
+  if (object->count)
+    fprintf(out, "[%u]", object->count);
+  if (object->contents == NOISE) {
+    for (unsigned i = 0; i < object->count; i++) {
+      fputs(i ? ", " : " = {", out);
+      print_number(out, object->type.base, initial_cell(object, i));
+    }
+    fputc('}', out);
+  } else if (object->contents == FILLED) {
+    fputs(object->count || object->type.base == RECORD ? " = {0}" : " = 0", out);
+  }
+  fputs(";\n", out);
+}
+
+static void print_parameter(FILE *out, const struct program *program, const struct object *object) {
+  static const char *const spaces[] = {"", "local ", "global ", "constant "};
+  fputs(spaces[object->space], out);
+  fputs(object->space == GLOBAL && object->is_read_only ? "const " : "", out);
+  print_type(out, object->type);
+  fputs(object->count ? " *" : " ", out);
+  fputs(object->count && program->uses_restrict ? "restrict " : "", out);
+  fputs(object->name, out);
+}
+
+static void print_record_type(FILE *out, const struct program *program) {
+  fputs("typedef struct {\n", out);
+  for (unsigned i = 0; i < program->field_count; i++) {
+    fputs("  ", out);
+    print_type(out, program->fields[i].type);
+    fprintf(out, program->fields[i].count ? " f%u[%u];\n" : " f%u;\n", i, program->fields[i].count);
+  }
+  fputs("} record;\n", out);
+}
+
+void print_source(FILE *out, const struct program *program) {
+  const struct object *end = program->objects + program->object_count;
+  bool uses_record = false;
+  fputs("#pragma OPENCL FP_CONTRACT OFF\n", out);
+  for (const struct object *object = program->objects; object < end; object++) {
+    uses_record |= object->is_used && object->type.base == RECORD;
+    if (object->is_used && !object->is_argument && object->space == CONSTANT)
+      print_declaration(out, object);
+  }
+  if (uses_record)
+    print_record_type(out, program);
+  if (program->requires_size)
+    fprintf(out, "__attribute__((reqd_work_group_size(%u, %u, %u)))\n", program->local[0],
+            program->local[1], program->local[2]);
+  fputs("kernel void test(", out);
+  const char *separator = "";
+  for (const struct object *object = program->objects; object < end; object++) {
+    if (object->is_used && object->is_argument) {
+      fputs(separator, out);
+      print_parameter(out, program, object);
+      separator = ", ";
+    }
+  }
+  fputs(") {\n", out);
+  for (const struct object *object = program->objects; object < end; object++)
+    if (object->is_used && !object->is_argument && object->space != CONSTANT)
+      print_declaration(out, object);
+  print_statements(out, program->body, 2);
+  fputs("}\n", out);
+}
