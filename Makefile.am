@@ -37,4 +37,5 @@ include lib/kernel/local.mk
 include tools/local.mk
 include tools/barriers/local.mk
 include examples/local.mk
+include packaging/local.mk
 include tests/local.mk

@@ -19,6 +19,7 @@ LT_INIT([disable-static])
 
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg.m4 is missing: install the package pkgconf])])
 PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
 AS_IF([test -z "$PKG_CONFIG"], [WEIR_MISSING([pkg-config], [pkgconf])])
 WEIR_LLVM
 WEIR_MODULE([HWLOC], [hwloc >= 2.8], [libhwloc-dev])
@@ -41,5 +42,11 @@ AC_ARG_ENABLE([werror],
 AS_IF([test "$enable_werror" != no], [WERROR=-Werror])
 AC_SUBST([WERROR])
 
-AC_CONFIG_FILES([Makefile])
+AC_ARG_ENABLE([sanitizer],
+  [AS_HELP_STRING([--enable-sanitizer=LIST], [build with address,undefined or with thread])],
+  [AC_SUBST([SANITIZER], [$enableval])
+   CFLAGS="$CFLAGS -fsanitize=$enableval -fno-sanitize-recover=all -fno-omit-frame-pointer"
+   LDFLAGS="$LDFLAGS -fsanitize=$enableval"])
+
+AC_CONFIG_FILES([Makefile weir.pc:packaging/weir.pc.in])
 AC_OUTPUT

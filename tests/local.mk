@@ -6,7 +6,7 @@ AM_TESTS_ENVIRONMENT = \
   export OCL_ICD_VENDORS='$(abs_builddir)/weir.icd' WEIR_CACHE_DIR='$(TEST_CACHE)' \
     WEIRCC='$(abs_builddir)/weircc' FILECHECK='$(FILECHECK)' LLVM_BINDIR='$(LLVM_BINDIR)' \
     srcdir='$(abs_srcdir)' builddir='$(abs_builddir)' CC='$(CC)' CXX='$(CXX)' \
-    CMOCKA_MESSAGE_OUTPUT=TAP;
+    SANITIZER='$(SANITIZER)' CMOCKA_MESSAGE_OUTPUT=TAP;
 
 TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 TEST_EXTENSIONS = .sh .cl .ll
@@ -15,6 +15,8 @@ SH_LOG_DRIVER = $(TAP_DRIVER)
 SH_LOG_COMPILER = bash
 CL_LOG_DRIVER = $(TAP_DRIVER)
 LL_LOG_DRIVER = $(TAP_DRIVER)
+
+EXTRA_DIST += tests/tap.bash
 
 check_DATA += empty-test-cache
 .PHONY: empty-test-cache
@@ -27,6 +29,9 @@ include tests/api/local.mk
 include tests/builtins/local.mk
 include tests/passes/local.mk
 include tests/kernels/local.mk
+include tests/compiler/local.mk
 include tests/weircc/local.mk
 include tests/barriers/local.mk
 include tests/bench/local.mk
+include tests/fuzz/local.mk
+include tests/install/local.mk

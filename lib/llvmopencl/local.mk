@@ -8,6 +8,7 @@ libcompiler_a_SOURCES = \
   lib/llvmopencl/aot/aot.h \
   lib/llvmopencl/aot/data.c \
   lib/llvmopencl/aot/header.c \
+  lib/llvmopencl/aot/print.c \
   lib/llvmopencl/aot/support.S \
   lib/llvmopencl/backend/generate.c lib/llvmopencl/backend/generate.h \
   lib/llvmopencl/backend/link.c lib/llvmopencl/backend/link.h \
@@ -26,7 +27,14 @@ libcompiler_a_SOURCES = \
   lib/llvmopencl/frontend/reach.c lib/llvmopencl/frontend/reach.h \
   lib/llvmopencl/frontend/source.c lib/llvmopencl/frontend/source.h \
   lib/llvmopencl/server/answer.c lib/llvmopencl/server/answer.h \
+  lib/llvmopencl/server/checked.c \
   lib/llvmopencl/server/guard.c lib/llvmopencl/server/guard.h \
   lib/llvmopencl/server/serve.c lib/llvmopencl/server/serve.h
 
-lib/llvmopencl/aot/libcompiler_a-support.$(OBJEXT): include/weir/launch.h include/weir/range.h
+lib/llvmopencl/aot/libcompiler_a-support.$(OBJEXT): \
+  include/weir/launch.h include/weir/range.h lib/llvmopencl/aot/formatter.bc
+
+CLEANFILES += lib/llvmopencl/aot/formatter.bc
+lib/llvmopencl/aot/formatter.bc: lib/CL/printf/format.c lib/CL/printf/format.h include/weir/host.h
+	$(AM_V_at)$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(CLANG) $(AM_CPPFLAGS) -std=c11 -Os -fPIC -fno-stack-protector -emit-llvm -c $< -o $@

@@ -129,6 +129,8 @@ static struct weir_aot_program choose_kernels(struct weircc_compile *compile,
     const char *stem = weir_owned_text(owner, "%s%s", call->prefix, names[i]);
     if (call->header && strcmp(stem, "weir") == 0)
       weircc_refuse("the functions of a kernel called 'weir' need a --prefix");
+    if (container->kernels[i].flags & WEIR_KERNEL_PRINTS)
+      program.host_symbol = weir_owned_text(owner, "weir_host_of_%s", stem);
     program.kernels[program.kernel_count++] =
         (struct weir_aot_kernel){.info = &container->kernels[i],
                                  .stem = stem,
@@ -160,8 +162,10 @@ static bool compile_kernels(struct weircc_compile *compile,
     else if (LLVMLinkModules2(all, module))
       return false;
   }
-  return !all || ((!program->data_symbol || weir_aot_define_data(all, program, stderr)) &&
-                  emit(compile, all));
+  if (!all)
+    return true;
+  return (!program->data_symbol || weir_aot_define_data(all, program, stderr)) &&
+         (!program->host_symbol || weir_aot_define_host(all, program)) && emit(compile, all);
 }
 
 bool weircc_compile_program(struct weircc_compile *compile) {

@@ -23,10 +23,15 @@ struct weir_aot_program {
   size_t kernel_count;
   /* The symbol of the program-scope variables, if there are any. */
   const char *data_symbol;
+  /* The symbol of the struct weir_host, if a kernel prints. */
+  const char *host_symbol;
 };
 
 /* Defines the program's data_symbol. False after it has logged an error. */
 bool weir_aot_define_data(LLVMModuleRef module, const struct weir_aot_program *program, FILE *log);
+
+/* Defines the program's host_symbol. False after the context has logged an error. */
+bool weir_aot_define_host(LLVMModuleRef module, const struct weir_aot_program *program);
 
 void weir_aot_write_header(LLVMContextRef context, const struct weir_aot_program *program,
                            FILE *out);

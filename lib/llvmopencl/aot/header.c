@@ -151,17 +151,18 @@ static void write_plan(const struct writer *writer) {
   const struct weir_aot_kernel *kernel = writer->kernel;
   const uint32_t *size = kernel->variant.local_size;
   const char *data = writer->program->data_symbol;
+  const char *host = writer->program->host_symbol;
   fprintf(
       writer->out,
       "extern const struct weir_code %s;\n\n"
       "static inline int %s_plan(const struct weir_range *range, struct weir_launch *launch) {\n"
       "  static const struct weir_kernel kernel = {\n"
-      "      &%s, {%u, %u, %u}, %d, UINT64_C(%#" PRIx64 "), %s, NULL};\n"
+      "      &%s, {%u, %u, %u}, %d, UINT64_C(%#" PRIx64 "), %s, %s%s};\n"
       "  return weir_plan_launch(&kernel, range, launch);\n}\n",
       kernel->symbol, kernel->stem, kernel->symbol, size[0], size[1], size[2],
       size[0] != 0 || (kernel->info->flags & WEIR_KERNEL_UNIFORM_GROUPS),
       kernel->variant.flags & WEIR_VARIANT_COMPACT ? WEIR_COMPACT_LIMIT : UINT64_MAX,
-      data ? data : "NULL");
+      data ? data : "NULL", host ? "&" : "", host ? host : "NULL");
 }
 
 /* A function that plans a launch, with all the arguments or only the local ones. */
@@ -248,6 +249,8 @@ void weir_aot_write_header(LLVMContextRef context, const struct weir_aot_program
   fputs("\nstruct weir_image;\n", out);
   if (program->data_symbol)
     fprintf(out, "extern uint64_t %s[];\n", program->data_symbol);
+  if (program->host_symbol)
+    fprintf(out, "extern const struct weir_host %s;\n", program->host_symbol);
   for (size_t i = 0; i < program->kernel_count; i++) {
     writer.kernel = &program->kernels[i];
     describe_parameters(&writer, module);

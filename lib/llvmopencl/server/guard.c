@@ -6,7 +6,6 @@
 #include <llvm-c/ErrorHandling.h>
 #include <malloc.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -18,7 +17,7 @@ static const rlim_t HEAP_BYTES = (rlim_t)8 << 30;
 static weir_last_words *report;
 static uintptr_t stack_top;
 
-static void out_of_memory(void) {
+void weir_out_of_memory(void) {
   report("it ran out of memory");
   abort();
 }
@@ -60,28 +59,9 @@ void weir_guard_process(weir_last_words *last_words) {
   set_limits();
   catch_crashes();
   LLVMInstallFatalErrorHandler(last_words);
-  weir_llvm_on_out_of_memory(out_of_memory);
+  weir_llvm_on_out_of_memory(weir_out_of_memory);
   /* Pages that one build frees are kept for the next, which then takes no faults. */
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TOP_PAD, 1 << 20);
-}
-
-void *weir_checked(void *block) {
-  if (!block)
-    out_of_memory();
-  return block;
-}
-
-void *weir_owned_array(struct weir_owner *owner, size_t count, size_t size) {
-  return weir_checked(weir_owner_adopt(owner, calloc(count + 1, size)));
-}
-
-char *weir_owned_text(struct weir_owner *owner, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  char *text = NULL;
-  int length = vasprintf(&text, format, arguments);
-  va_end(arguments);
-  return weir_checked(length < 0 ? NULL : weir_owner_adopt(owner, text));
 }

@@ -10,6 +10,8 @@ typedef void weir_last_words(const char *reason);
 /* Sets the process's limits on stack and memory, and sends all such ends to `last_words`. */
 void weir_guard_process(weir_last_words *last_words);
 
+_Noreturn void weir_out_of_memory(void);
+
 /* Returns the result of an allocation, or ends the process if it is NULL. */
 void *weir_checked(void *block) __attribute__((returns_nonnull));
 

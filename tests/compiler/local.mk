@@ -1,0 +1,8 @@
+# Tests of the front end, the compile server and the cache, through the driver.
+
+check_PROGRAMS += tests/compiler/client
+tests_compiler_client_LDADD = $(OPENCL_LIBS)
+
+compiler_tests = tests/compiler/cache.sh tests/compiler/frontend.sh tests/compiler/server.sh
+TESTS += $(compiler_tests)
+EXTRA_DIST += $(compiler_tests) tests/compiler/client.bash tests/compiler/stored

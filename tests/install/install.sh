@@ -1,0 +1,35 @@
+#!/bin/bash
+# `make install` and `make uninstall`, from the build tree that is under test.
+
+# shellcheck source=installed.bash
+source "${srcdir:?}/tests/install/installed.bash"
+
+test_uninstall_takes_all_that_install_gave() {
+  quiet_make -C "$builddir" install DESTDIR="$PWD/a root"
+  local icd command
+  icd=$(find 'a root' -name weir.icd)
+  same "$(wc -l <"$icd")" 1
+  [[ -x "a root$(cat "$icd")" ]]
+  find 'a root' -path '*/bin/*' -printf '%f\n' | while read -r command; do
+    [[ -n $(find 'a root' -name "$command.1") ]] || fail "$command has no manual page"
+  done
+  quiet_make -C "$builddir" uninstall DESTDIR="$PWD/a root"
+  same "$(find 'a root' ! -type d)" ''
+}
+
+test_a_moved_install_works_for_a_plain_user() {
+  [[ -z ${SANITIZER-} ]] || skip 'cannot run under a sanitizer'
+  quiet_make -C "$builddir" install DESTDIR="$PWD/root"
+  mkdir vendors
+  echo "$PWD/root$(cat "$(find root -name weir.icd)")" >vendors/weir.icd
+  works_from "$(find "$PWD/root" -path '*/doc/weir')" "$PWD/vendors"
+}
+
+test_the_driver_needs_neither_llvm_nor_cxx() {
+  [[ -z ${SANITIZER-} ]] || skip 'a sanitizer brings its own libraries'
+  ldd "$builddir/.libs/libweir.so" >libraries
+  has libraries hwloc
+  lacks libraries 'LLVM|clang|stdc\+\+'
+}
+
+run_tests
