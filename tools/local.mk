@@ -1,6 +1,6 @@
 # The commands.
 
-EXTRA_PROGRAMS += weircc
+bin_PROGRAMS += weircc
 weircc_SOURCES = \
   tools/weircc/call.c tools/weircc/call.h \
   tools/weircc/compile.c tools/weircc/compile.h \

@@ -1,0 +1,53 @@
+/* Which object a pointer points into, and how far into it. */
+#ifndef WEIR_OBJECTS_H
+#define WEIR_OBJECTS_H
+
+#include "llvmopencl/base/ir.h"
+
+/* Marks on the pointer parameters of a function. Each implies the ones before it. */
+enum weir_object_kind {
+  WEIR_UNKNOWN_OBJECT,
+  /* What is reached from the pointer lies less than 2 GiB after it. So the low 32 bits of an
+   * address decide it. */
+  WEIR_SMALL_OBJECT,
+  /* It belongs to the running thread and is padded, as local and private memory are. */
+  WEIR_OWNED_OBJECT,
+};
+
+void weir_mark_object(struct weir_ir *ir, LLVMValueRef function, unsigned parameter,
+                      enum weir_object_kind kind);
+enum weir_object_kind weir_object_kind(LLVMValueRef object);
+
+/* The pointer that this one is an offset or a cast of, else NULL. */
+LLVMValueRef weir_pointer_before(LLVMValueRef pointer);
+/* The start of that chain. */
+LLVMValueRef weir_base_of(LLVMValueRef pointer);
+/* The one parameter, global or alloca behind a pointer, through phis and selects too; or NULL. */
+LLVMValueRef weir_object_of(struct weir_ir *ir, LLVMValueRef pointer);
+
+/* A getelementptr adds a constant and, for each index that is not constant, index * scale. */
+struct weir_offset {
+  int64_t constant;
+  WEIR_LIST(struct weir_term {
+    LLVMValueRef index;
+    int64_t scale;
+  })
+  terms;
+};
+
+/* Adds what one step of a chain, from weir_pointer_before(pointer), adds. */
+void weir_add_step(struct weir_ir *ir, LLVMValueRef pointer, struct weir_offset *offset);
+/* All that lies between weir_base_of(pointer) and the pointer. */
+struct weir_offset weir_offset_of(struct weir_ir *ir, LLVMValueRef pointer);
+LLVMValueRef weir_build_offset(struct weir_ir *ir, struct weir_offset offset, LLVMTypeRef type);
+
+/* Says that an access touches the memory of that name, and so none of another name. A name lies
+ * within its `area`, unless that is NULL. */
+void weir_tag_access(struct weir_ir *ir, LLVMValueRef access, const char *area, const char *name);
+void weir_copy_tag(struct weir_ir *ir, LLVMValueRef to, LLVMValueRef from);
+/* Whether the tags of two accesses say that they touch different memory. */
+bool weir_tags_differ(struct weir_ir *ir, LLVMValueRef first, LLVMValueRef second);
+/* The name in an access's tag, or NULL. */
+const char *weir_tag_name(struct weir_ir *ir, LLVMValueRef access);
+
+#endif

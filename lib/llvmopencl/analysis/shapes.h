@@ -1,0 +1,119 @@
+/* How values, and the paths taken, differ among work-items that run in step.
+ *
+ * The work-items form a bundle: `copies` vectors of `lanes` neighbours along x. They visit the
+ * nodes of the flow in order. At a branch that they disagree on, some go on and the others wait at
+ * a later node. A phi that such waiting work-items meet others at is varying, which covers values
+ * used after a loop with a divergent exit too (Moll and Hack, "Partial control-flow
+ * linearization", 2018).
+ *
+ * Needs LCSSA form, and a function whose first parameters are those of enum weir_id. */
+#ifndef WEIR_SHAPES_H
+#define WEIR_SHAPES_H
+
+#include "llvmopencl/analysis/flow.h"
+
+/* The leading i32 parameters of every function that stands for one work-item. */
+enum weir_id {
+  /* The local id. These axes are the dimensions with the one that gives the lanes put first. */
+  WEIR_X,
+  WEIR_Y,
+  WEIR_Z,
+  /* The work-item's index in arrays that have an element for each. It rises with x. */
+  WEIR_PLACE,
+  WEIR_ID_COUNT,
+};
+
+enum weir_shape_kind {
+  WEIR_UNREACHED,
+  WEIR_UNIFORM,
+  WEIR_LINEAR,
+  /* Follows from the ids by no rule that we know. It is often contiguous at run time. */
+  WEIR_IRREGULAR,
+  WEIR_VARYING,
+};
+
+struct weir_shape {
+  enum weir_shape_kind kind;
+  /* Lane i holds lane 0's value plus i * stride, in its low `bits` bits. These are all its bits,
+   * or at least 32 of them. */
+  int64_t stride;
+  unsigned bits;
+  /* The kind holds within each copy, but says nothing about how copies compare. */
+  bool per_copy;
+  /* Computed from parameters alone, with no memory, phi or trap on the way. */
+  bool upfront;
+};
+
+struct weir_bundle {
+  unsigned lanes; /* 0 for the whole group */
+  unsigned copies;
+  bool copies_along_y;
+  /* Assume that id tests, and divisions of ids, do not change inside the bundle. */
+  bool settled;
+  /* The group's size along x, or 0 if it is not known. */
+  unsigned row;
+  /* Take no load for uniform: the kernel may have races. */
+  bool distrust_memory;
+  /* Unless NULL, a set of phis that are varying whatever they merge. */
+  const struct weir_map *varying;
+};
+
+/* What may hold when the bundle is at a node. */
+struct weir_arrival {
+  /* The later nodes that other work-items may be waiting at. */
+  struct weir_bits waiting;
+  /* Work-items may come by several edges, or on several trips of a loop, and meet here. */
+  bool joins;
+  /* The bundle may get here with no work-item to run. */
+  bool may_be_empty;
+  /* The node ends with a branch that work-items may disagree on. */
+  bool diverges;
+};
+
+struct weir_shapes {
+  const struct weir_flow *flow;
+  struct weir_bundle bundle;
+  struct weir_map of_value;
+  struct weir_arrival *arrivals; /* by node index */
+  /* The instructions whose shape rests on `settled`. */
+  weir_values assumptions;
+};
+
+struct weir_shapes *weir_analyse_shapes(struct weir_ir *ir, const struct weir_flow *flow,
+                                        struct weir_bundle bundle);
+
+struct weir_shape weir_shape_of(const struct weir_shapes *shapes, LLVMValueRef value);
+
+/* The shape of an instruction other than a phi, from its operands'. Sets `assumed` if it rests on
+ * the bundle being settled. */
+struct weir_shape weir_derive_shape(struct weir_ir *ir, const struct weir_shapes *shapes,
+                                    LLVMValueRef instruction, bool *assumed);
+
+/* Whether the first and last lane of a value tell what lies between: it is linear in all its bits,
+ * or a widening of such a value. */
+bool weir_is_ramp(const struct weir_shapes *shapes, LLVMValueRef value);
+/* The length of the steps that a shift, mask or division cuts its first operand into: UINT64_MAX
+ * if only the run will tell, and 0 for any other operation on two values. */
+uint64_t weir_step_length(LLVMValueRef instruction);
+
+/* Whether an instruction computes a value from its operands alone, and cannot trap. */
+bool weir_is_pure(LLVMValueRef instruction);
+
+/* The same in every work-item of the bundle. */
+static inline bool is_common(const struct weir_shapes *shapes, LLVMValueRef value) {
+  struct weir_shape shape = weir_shape_of(shapes, value);
+  return shape.kind == WEIR_UNIFORM && !shape.per_copy;
+}
+
+/* The first node that work-items may be waiting at while `node` runs, or WEIR_NO_BIT. */
+static inline unsigned first_waiting(const struct weir_shapes *shapes,
+                                     const struct weir_node *node) {
+  return weir_next_bit(shapes->arrivals[node->index].waiting, 0);
+}
+
+/* Every work-item of the bundle is here when the node runs. */
+static inline bool is_full(const struct weir_shapes *shapes, const struct weir_node *node) {
+  return first_waiting(shapes, node) == WEIR_NO_BIT;
+}
+
+#endif

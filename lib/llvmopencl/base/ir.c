@@ -1,0 +1,301 @@
+#include "llvmopencl/base/ir.h"
+
+#include <string.h>
+
+void weir_open_ir(struct weir_ir *ir, struct weir_pool *pool, LLVMModuleRef module) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  *ir = (struct weir_ir){
+      .pool = pool,
+      .module = module,
+      .context = context,
+      .builder = LLVMCreateBuilderInContext(context),
+      .layout = LLVMGetModuleDataLayout(module),
+      .none = LLVMVoidTypeInContext(context),
+      .i1 = LLVMInt1TypeInContext(context),
+      .i8 = LLVMInt8TypeInContext(context),
+      .i32 = LLVMInt32TypeInContext(context),
+      .i64 = LLVMInt64TypeInContext(context),
+      .pointer = LLVMPointerTypeInContext(context, WEIR_PRIVATE_SPACE),
+  };
+}
+
+void weir_close_ir(struct weir_ir *ir) {
+  LLVMDisposeBuilder(ir->builder);
+}
+
+weir_values weir_instructions(struct weir_ir *ir, LLVMValueRef function) {
+  weir_values all = {0};
+  foreach_block (block, function)
+    foreach_instruction (instruction, block)
+      weir_push(ir->pool, all, instruction);
+  return all;
+}
+
+weir_values weir_users(struct weir_ir *ir, LLVMValueRef value) {
+  weir_values users = {0};
+  struct weir_map seen = {0};
+  foreach_use (use, value)
+    if (weir_insert(ir->pool, &seen, LLVMGetUser(use)))
+      weir_push(ir->pool, users, LLVMGetUser(use));
+  return users;
+}
+
+weir_values weir_calls(struct weir_ir *ir, const char *name) {
+  LLVMValueRef function = LLVMGetNamedFunction(ir->module, name);
+  return function ? weir_users(ir, function) : (weir_values){0};
+}
+
+unsigned weir_operand_count(LLVMValueRef instruction) {
+  if (LLVMIsACallInst(instruction))
+    return LLVMGetNumArgOperands(instruction);
+  return (unsigned)LLVMGetNumOperands(instruction);
+}
+
+const char *weir_name(LLVMValueRef value) {
+  size_t length = 0;
+  return LLVMGetValueName2(value, &length);
+}
+
+static LLVMValueRef called_function(LLVMValueRef value) {
+  return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+const char *weir_callee(LLVMValueRef value) {
+  LLVMValueRef function = called_function(value);
+  return function ? weir_name(function) : "";
+}
+
+bool weir_calls_function(LLVMValueRef value, const char *name) {
+  return strcmp(weir_callee(value), name) == 0;
+}
+
+bool weir_calls_family(LLVMValueRef value, const char *prefix) {
+  return strncmp(weir_callee(value), prefix, strlen(prefix)) == 0;
+}
+
+unsigned weir_called_intrinsic(LLVMValueRef value) {
+  LLVMValueRef function = called_function(value);
+  return function ? LLVMGetIntrinsicID(function) : 0;
+}
+
+bool weir_is_integer(LLVMValueRef value, int64_t *integer) {
+  if (!LLVMIsAConstantInt(value) || !width_of(value) || width_of(value) > 64)
+    return false;
+  *integer = LLVMConstIntGetSExtValue(value);
+  return true;
+}
+
+LLVMValueRef weir_incoming(LLVMValueRef phi, LLVMBasicBlockRef block) {
+  unsigned index = 0;
+  while (LLVMGetIncomingBlock(phi, index) != block)
+    index++;
+  return LLVMGetIncomingValue(phi, index);
+}
+
+LLVMValueRef weir_first_non_phi(LLVMBasicBlockRef block) {
+  LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+  while (LLVMIsAPHINode(instruction))
+    instruction = LLVMGetNextInstruction(instruction);
+  return instruction;
+}
+
+LLVMValueRef weir_address(LLVMValueRef instruction) {
+  switch (LLVMGetInstructionOpcode(instruction)) {
+  case LLVMLoad:
+  case LLVMAtomicRMW:
+  case LLVMAtomicCmpXchg:
+    return operand(instruction, 0);
+  case LLVMStore:
+    return operand(instruction, 1);
+  default:
+    return NULL;
+  }
+}
+
+LLVMTypeRef weir_accessed_type(LLVMValueRef access) {
+  return LLVMTypeOf(has_opcode(access, LLVMStore) ? operand(access, 0) : access);
+}
+
+bool weir_is_plain_access(LLVMValueRef instruction) {
+  return (has_opcode(instruction, LLVMLoad) || has_opcode(instruction, LLVMStore)) &&
+         !LLVMGetVolatile(instruction) && !LLVMIsAtomic(instruction);
+}
+
+LLVMValueRef weir_add_constant(struct weir_ir *ir, LLVMValueRef value, int64_t added) {
+  if (!added)
+    return value;
+  if (kind_of(value) == LLVMPointerTypeKind)
+    return advance(ir, value, integer(ir->i64, added));
+  return binary(ir, LLVMAdd, value, integer(LLVMTypeOf(value), added));
+}
+
+LLVMValueRef weir_scale(struct weir_ir *ir, LLVMValueRef value, int64_t factor) {
+  return factor == 1 ? value : binary(ir, LLVMMul, value, integer(LLVMTypeOf(value), factor));
+}
+
+LLVMValueRef weir_load(struct weir_ir *ir, LLVMTypeRef type, LLVMValueRef pointer, unsigned align) {
+  LLVMValueRef load = LLVMBuildLoad2(ir->builder, type, pointer, "");
+  LLVMSetAlignment(load, align);
+  return load;
+}
+
+LLVMValueRef weir_store(struct weir_ir *ir, LLVMValueRef value, LLVMValueRef pointer,
+                        unsigned align) {
+  LLVMValueRef store = LLVMBuildStore(ir->builder, value, pointer);
+  LLVMSetAlignment(store, align);
+  return store;
+}
+
+LLVMValueRef weir_call(struct weir_ir *ir, LLVMValueRef function, LLVMValueRef *arguments) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(function);
+  return LLVMBuildCall2(ir->builder, type, function, arguments, LLVMCountParamTypes(type), "");
+}
+
+static LLVMTypeRef *types_of(struct weir_ir *ir, LLVMValueRef *values, unsigned count) {
+  LLVMTypeRef *types = weir_new(ir->pool, LLVMTypeRef, count);
+  for (unsigned i = 0; i < count; i++)
+    types[i] = LLVMTypeOf(values[i]);
+  return types;
+}
+
+LLVMValueRef weir_call_intrinsic(struct weir_ir *ir, const char *name, LLVMTypeRef result,
+                                 LLVMValueRef *arguments, unsigned count) {
+  unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+  LLVMTypeRef *types = types_of(ir, arguments, count);
+  return weir_call(ir, weir_declare_intrinsic(ir->module, id, result, types, count), arguments);
+}
+
+LLVMValueRef weir_call_pure(struct weir_ir *ir, const char *name, LLVMTypeRef result,
+                            LLVMValueRef *arguments, unsigned count) {
+  LLVMValueRef function = LLVMGetNamedFunction(ir->module, name);
+  if (!function) {
+    LLVMTypeRef type = LLVMFunctionType(result, types_of(ir, arguments, count), count, false);
+    function = LLVMAddFunction(ir->module, name, type);
+    /* The value 0 of `memory` is memory(none). */
+    static const char *const attributes[] = {"memory", "nounwind", "willreturn", "nosync"};
+    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
+      weir_add_function_attribute(ir, function, attributes[i]);
+  }
+  return weir_call(ir, function, arguments);
+}
+
+LLVMValueRef weir_clone(struct weir_ir *ir, LLVMValueRef instruction) {
+  LLVMValueRef copy = LLVMInstructionClone(instruction);
+  LLVMInsertIntoBuilderWithName(ir->builder, copy, weir_name(instruction));
+  LLVMInstructionSetDebugLoc(copy, LLVMInstructionGetDebugLoc(instruction));
+  return copy;
+}
+
+LLVMBasicBlockRef weir_new_block(struct weir_ir *ir, const char *name) {
+  LLVMBasicBlockRef block = LLVMCreateBasicBlockInContext(ir->context, name);
+  LLVMInsertExistingBasicBlockAfterInsertBlock(ir->builder, block);
+  return block;
+}
+
+LLVMValueRef weir_new_variable(struct weir_ir *ir, LLVMTypeRef type, const char *name) {
+  LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInsertBlock(ir->builder));
+  LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir->context);
+  LLVMPositionBuilder(builder, entry, LLVMGetFirstInstruction(entry));
+  LLVMValueRef variable = LLVMBuildAlloca(builder, type, name);
+  LLVMDisposeBuilder(builder);
+  return variable;
+}
+
+LLVMValueRef weir_read_variable(struct weir_ir *ir, LLVMValueRef variable) {
+  return LLVMBuildLoad2(ir->builder, LLVMGetAllocatedType(variable), variable, "");
+}
+
+void weir_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block) {
+  LLVMAddIncoming(phi, &value, &block, 1);
+}
+
+LLVMValueRef weir_new_function(struct weir_ir *ir, const char *name, LLVMTypeRef result,
+                               weir_values parameters) {
+  LLVMTypeRef *types = types_of(ir, parameters.at, parameters.count);
+  LLVMValueRef function =
+      LLVMAddFunction(ir->module, name, LLVMFunctionType(result, types, parameters.count, false));
+  LLVMSetLinkage(function, LLVMInternalLinkage);
+  weir_add_function_attribute(ir, function, "alwaysinline");
+  weir_add_function_attribute(ir, function, "nounwind");
+  foreach_item (parameter, parameters)
+    weir_set_name(LLVMGetParam(function, parameter_index), weir_name(parameter));
+  return function;
+}
+
+static void mark_likely(struct weir_ir *ir, LLVMValueRef branch) {
+  static const char name[] = "branch_weights";
+  LLVMMetadataRef fields[] = {LLVMMDStringInContext2(ir->context, name, strlen(name)),
+                              LLVMValueAsMetadata(integer(ir->i32, 7)),
+                              LLVMValueAsMetadata(integer(ir->i32, 1))};
+  LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(ir->context, "prof", strlen("prof")),
+                  LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, fields, 3)));
+}
+
+struct weir_fork weir_begin_fork(struct weir_ir *ir, LLVMValueRef likely) {
+  struct weir_fork fork = {.end = weir_new_block(ir, "either")};
+  fork.other = weir_new_block(ir, "unlikely");
+  LLVMBasicBlockRef first = weir_new_block(ir, "likely");
+  mark_likely(ir, LLVMBuildCondBr(ir->builder, likely, first, fork.other));
+  build_in(ir, first);
+  return fork;
+}
+
+void weir_switch_fork(struct weir_ir *ir, struct weir_fork *fork, LLVMValueRef value) {
+  fork->likely_value = value;
+  fork->likely_end = LLVMGetInsertBlock(ir->builder);
+  LLVMBuildBr(ir->builder, fork->end);
+  build_in(ir, fork->other);
+}
+
+LLVMValueRef weir_end_fork(struct weir_ir *ir, struct weir_fork *fork, LLVMValueRef value) {
+  LLVMBasicBlockRef other_end = LLVMGetInsertBlock(ir->builder);
+  LLVMBuildBr(ir->builder, fork->end);
+  build_in(ir, fork->end);
+  if (!value)
+    return NULL;
+  LLVMValueRef phi = LLVMBuildPhi(ir->builder, LLVMTypeOf(value), "");
+  weir_add_incoming(phi, fork->likely_value, fork->likely_end);
+  weir_add_incoming(phi, value, other_end);
+  return phi;
+}
+
+void weir_set_name(LLVMValueRef value, const char *name) {
+  LLVMSetValueName2(value, name, strlen(name));
+}
+
+void weir_replace(LLVMValueRef instruction, LLVMValueRef value) {
+  LLVMReplaceAllUsesWith(instruction, value);
+  LLVMInstructionEraseFromParent(instruction);
+}
+
+LLVMBasicBlockRef weir_split_edge(struct weir_ir *ir, LLVMValueRef terminator, unsigned successor,
+                                  const char *name) {
+  LLVMBasicBlockRef target = LLVMGetSuccessor(terminator, successor);
+  build_before(ir, terminator);
+  LLVMBasicBlockRef middle = weir_new_block(ir, name);
+  LLVMSetSuccessor(terminator, successor, middle);
+  weir_replace_incoming_block(target, LLVMGetInstructionParent(terminator), middle);
+  build_in(ir, middle);
+  LLVMBuildBr(ir->builder, target);
+  return middle;
+}
+
+static unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+LLVMAttributeRef weir_attribute(struct weir_ir *ir, const char *name, uint64_t value) {
+  return LLVMCreateEnumAttribute(ir->context, attribute_kind(name), value);
+}
+
+void weir_add_function_attribute(struct weir_ir *ir, LLVMValueRef function, const char *name) {
+  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, weir_attribute(ir, name, 0));
+}
+
+void weir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+  if (LLVMIsACallInst(function))
+    LLVMRemoveCallSiteEnumAttribute(function, index, attribute_kind(name));
+  else
+    LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));
+}

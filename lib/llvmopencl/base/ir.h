@@ -1,0 +1,211 @@
+/* Small helpers over LLVM's C API, so that a pass is about its idea. */
+#ifndef WEIR_IR_H
+#define WEIR_IR_H
+
+#include "llvmopencl/base/pool.h"
+#include "llvmopencl/bridge/ir.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Target.h>
+
+/* As the spir64 target numbers them. */
+enum weir_address_space {
+  WEIR_PRIVATE_SPACE,
+  WEIR_GLOBAL_SPACE,
+  WEIR_CONSTANT_SPACE,
+  WEIR_LOCAL_SPACE,
+  WEIR_GENERIC_SPACE,
+};
+
+/* A module, and the means to change it. */
+struct weir_ir {
+  struct weir_pool *pool;
+  LLVMModuleRef module;
+  LLVMContextRef context;
+  LLVMBuilderRef builder;
+  LLVMTargetDataRef layout;
+  LLVMTypeRef none, i1, i8, i32, i64, pointer;
+};
+
+typedef WEIR_LIST(LLVMValueRef) weir_values;
+
+void weir_open_ir(struct weir_ir *ir, struct weir_pool *pool, LLVMModuleRef module);
+void weir_close_ir(struct weir_ir *ir);
+
+/* Walking */
+
+#define foreach_function(name, module)                                                             \
+  for (LLVMValueRef(name) = LLVMGetFirstFunction(module); name; (name) = LLVMGetNextFunction(name))
+#define foreach_block(name, function)                                                              \
+  for (LLVMBasicBlockRef(name) = LLVMGetFirstBasicBlock(function); name;                           \
+       (name) = LLVMGetNextBasicBlock(name))
+#define foreach_instruction(name, block)                                                           \
+  for (LLVMValueRef(name) = LLVMGetFirstInstruction(block); name;                                  \
+       (name) = LLVMGetNextInstruction(name))
+#define foreach_phi(name, block)                                                                   \
+  for (LLVMValueRef(name) = LLVMGetFirstInstruction(block); LLVMIsAPHINode(name);                  \
+       (name) = LLVMGetNextInstruction(name))
+#define foreach_use(name, value)                                                                   \
+  for (LLVMUseRef(name) = LLVMGetFirstUse(value); name; (name) = LLVMGetNextUse(name))
+#define foreach_operand(index, instruction)                                                        \
+  for (unsigned(index) = 0; (index) < weir_operand_count(instruction); (index)++)
+
+/* Over a list that an expression returns, evaluated once. */
+#define foreach_value(name, values)                                                                \
+  for (weir_values name##_list = (values); name##_list.at; name##_list.at = NULL)                  \
+    foreach_item (name, name##_list)
+
+/* Snapshots, which stay valid while a pass changes the code. */
+weir_values weir_instructions(struct weir_ir *ir, LLVMValueRef function);
+weir_values weir_users(struct weir_ir *ir, LLVMValueRef value);
+/* The calls of the function of that name, if the module has one. */
+weir_values weir_calls(struct weir_ir *ir, const char *name);
+
+/* Asking */
+
+/* Does not count the callee of a call. */
+unsigned weir_operand_count(LLVMValueRef instruction);
+const char *weir_name(LLVMValueRef value);
+/* The name of the function that `value` calls, or "". */
+const char *weir_callee(LLVMValueRef value);
+bool weir_calls_function(LLVMValueRef value, const char *name);
+/* Also matches any continuation of the name, such as an intrinsic's types. */
+bool weir_calls_family(LLVMValueRef value, const char *prefix);
+unsigned weir_called_intrinsic(LLVMValueRef value);
+/* Whether the value is an integer constant; if so, it is stored with its sign extended. */
+bool weir_is_integer(LLVMValueRef value, int64_t *integer);
+LLVMValueRef weir_incoming(LLVMValueRef phi, LLVMBasicBlockRef block);
+LLVMValueRef weir_first_non_phi(LLVMBasicBlockRef block);
+/* The pointer of a load, store or atomic, else NULL. */
+LLVMValueRef weir_address(LLVMValueRef instruction);
+/* The type that a load or store moves. */
+LLVMTypeRef weir_accessed_type(LLVMValueRef access);
+/* Whether this is a load or store that is neither volatile nor atomic. */
+bool weir_is_plain_access(LLVMValueRef instruction);
+
+static inline bool has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
+  return LLVMGetInstructionOpcode(value) == opcode;
+}
+
+static inline LLVMValueRef operand(LLVMValueRef instruction, unsigned index) {
+  return LLVMGetOperand(instruction, index);
+}
+
+static inline LLVMTypeKind kind_of(LLVMValueRef value) {
+  return LLVMGetTypeKind(LLVMTypeOf(value));
+}
+
+static inline unsigned space_of(LLVMValueRef pointer) {
+  return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
+/* The width of an integer or pointer, else 0. */
+static inline unsigned width_of(LLVMValueRef value) {
+  if (kind_of(value) == LLVMIntegerTypeKind)
+    return LLVMGetIntTypeWidth(LLVMTypeOf(value));
+  return kind_of(value) == LLVMPointerTypeKind ? 64 : 0;
+}
+
+static inline uint64_t size_of(const struct weir_ir *ir, LLVMTypeRef type) {
+  return LLVMABISizeOfType(ir->layout, type);
+}
+
+/* The low `width` bits of a value, as a signed number. */
+static inline int64_t sign_extend(uint64_t value, unsigned width) {
+  return width >= 64 ? (int64_t)value : (int64_t)(value << (64 - width)) >> (64 - width);
+}
+
+/* Building */
+
+/* A constant of an integer type, or a splat of a vector type. Bits that do not fit are dropped. */
+static inline LLVMValueRef integer(LLVMTypeRef type, int64_t value) {
+  bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+  unsigned width = LLVMGetIntTypeWidth(is_vector ? LLVMGetElementType(type) : type);
+  return LLVMConstInt(type, (unsigned long long)sign_extend((uint64_t)value, width), true);
+}
+
+static inline void build_before(struct weir_ir *ir, LLVMValueRef instruction) {
+  LLVMPositionBuilderBefore(ir->builder, instruction);
+}
+
+static inline void build_in(struct weir_ir *ir, LLVMBasicBlockRef block) {
+  LLVMPositionBuilderAtEnd(ir->builder, block);
+}
+
+static inline LLVMValueRef binary(struct weir_ir *ir, LLVMOpcode opcode, LLVMValueRef left,
+                                  LLVMValueRef right) {
+  return LLVMBuildBinOp(ir->builder, opcode, left, right, "");
+}
+
+static inline LLVMValueRef compare(struct weir_ir *ir, LLVMIntPredicate predicate,
+                                   LLVMValueRef left, LLVMValueRef right) {
+  return LLVMBuildICmp(ir->builder, predicate, left, right, "");
+}
+
+static inline LLVMValueRef choose(struct weir_ir *ir, LLVMValueRef condition, LLVMValueRef if_true,
+                                  LLVMValueRef if_false) {
+  return LLVMBuildSelect(ir->builder, condition, if_true, if_false, "");
+}
+
+/* Truncates or zero-extends. */
+static inline LLVMValueRef resize(struct weir_ir *ir, LLVMValueRef value, LLVMTypeRef type) {
+  return LLVMBuildIntCast2(ir->builder, value, type, false, "");
+}
+
+/* Truncates or sign-extends. */
+static inline LLVMValueRef resize_signed(struct weir_ir *ir, LLVMValueRef value, LLVMTypeRef type) {
+  return LLVMBuildIntCast2(ir->builder, value, type, true, "");
+}
+
+static inline LLVMValueRef advance(struct weir_ir *ir, LLVMValueRef pointer, LLVMValueRef bytes) {
+  return LLVMBuildGEP2(ir->builder, ir->i8, pointer, &bytes, 1, "");
+}
+
+/* These leave out an operation that changes nothing. */
+LLVMValueRef weir_add_constant(struct weir_ir *ir, LLVMValueRef value, int64_t added);
+LLVMValueRef weir_scale(struct weir_ir *ir, LLVMValueRef value, int64_t factor);
+
+LLVMValueRef weir_load(struct weir_ir *ir, LLVMTypeRef type, LLVMValueRef pointer, unsigned align);
+LLVMValueRef weir_store(struct weir_ir *ir, LLVMValueRef value, LLVMValueRef pointer,
+                        unsigned align);
+LLVMValueRef weir_call(struct weir_ir *ir, LLVMValueRef function, LLVMValueRef *arguments);
+LLVMValueRef weir_call_intrinsic(struct weir_ir *ir, const char *name, LLVMTypeRef result,
+                                 LLVMValueRef *arguments, unsigned count);
+/* Calls a function that touches no memory and cannot fail, declaring it if need be. */
+LLVMValueRef weir_call_pure(struct weir_ir *ir, const char *name, LLVMTypeRef result,
+                            LLVMValueRef *arguments, unsigned count);
+/* Inserts a copy of an instruction, with its name, flags and place in the source. */
+LLVMValueRef weir_clone(struct weir_ir *ir, LLVMValueRef instruction);
+/* A block after the one being built. */
+LLVMBasicBlockRef weir_new_block(struct weir_ir *ir, const char *name);
+/* An alloca at the start of the function being built. */
+LLVMValueRef weir_new_variable(struct weir_ir *ir, LLVMTypeRef type, const char *name);
+LLVMValueRef weir_read_variable(struct weir_ir *ir, LLVMValueRef variable);
+void weir_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block);
+/* A function that this module alone calls, and that is always inlined. It has no blocks yet. */
+LLVMValueRef weir_new_function(struct weir_ir *ir, const char *name, LLVMTypeRef result,
+                               weir_values parameters);
+
+/* Two ways to one value: begin, write the likely way, switch, write the other, end. */
+struct weir_fork {
+  LLVMBasicBlockRef other, end, likely_end;
+  LLVMValueRef likely_value;
+};
+struct weir_fork weir_begin_fork(struct weir_ir *ir, LLVMValueRef likely);
+void weir_switch_fork(struct weir_ir *ir, struct weir_fork *fork, LLVMValueRef value);
+LLVMValueRef weir_end_fork(struct weir_ir *ir, struct weir_fork *fork, LLVMValueRef value);
+
+/* Changing */
+
+void weir_set_name(LLVMValueRef value, const char *name);
+/* Replaces the uses of an instruction, and erases it. */
+void weir_replace(LLVMValueRef instruction, LLVMValueRef value);
+/* Puts a new block on the edge from a terminator to one of its successors. */
+LLVMBasicBlockRef weir_split_edge(struct weir_ir *ir, LLVMValueRef terminator, unsigned successor,
+                                  const char *name);
+LLVMAttributeRef weir_attribute(struct weir_ir *ir, const char *name, uint64_t value);
+void weir_add_function_attribute(struct weir_ir *ir, LLVMValueRef function, const char *name);
+void weir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+
+#endif

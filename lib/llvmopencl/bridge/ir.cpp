@@ -1,0 +1,57 @@
+#include "llvmopencl/bridge/ir.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Intrinsics.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+
+using namespace llvm;
+
+LLVMBasicBlockRef weir_split_block(LLVMValueRef first, const char *name) {
+  auto *instruction = unwrap<Instruction>(first);
+  return wrap(instruction->getParent()->splitBasicBlock(instruction, name));
+}
+
+void weir_replace_incoming_block(LLVMBasicBlockRef block, LLVMBasicBlockRef from,
+                                 LLVMBasicBlockRef to) {
+  unwrap(block)->replacePhiUsesWith(unwrap(from), unwrap(to));
+}
+
+void weir_expand_constant_users(LLVMValueRef constant, LLVMValueRef function) {
+  convertUsersOfConstantsToInstructions({unwrap<Constant>(constant)}, unwrap<Function>(function));
+}
+
+void weir_set_type(LLVMValueRef instruction, LLVMTypeRef type) {
+  unwrap(instruction)->mutateType(unwrap(type));
+}
+
+void weir_drop_poison_flags(LLVMValueRef instruction) {
+  unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
+}
+
+void weir_drop_debug_records(LLVMValueRef instruction) {
+  unwrap<Instruction>(instruction)->dropDbgRecords();
+}
+
+bool weir_touches_memory(LLVMValueRef instruction) {
+  return unwrap<Instruction>(instruction)->mayReadOrWriteMemory();
+}
+
+bool weir_has_side_effects(LLVMValueRef instruction) {
+  return unwrap<Instruction>(instruction)->mayWriteToMemory();
+}
+
+bool weir_intrinsic_is_elementwise(unsigned id) {
+  return isTriviallyScalarizable(id, nullptr);
+}
+
+bool weir_intrinsic_argument_is_scalar(unsigned id, unsigned index) {
+  return isVectorIntrinsicWithScalarOpAtArg(id, index, nullptr);
+}
+
+LLVMValueRef weir_declare_intrinsic(LLVMModuleRef module, unsigned id, LLVMTypeRef result,
+                                    LLVMTypeRef *arguments, unsigned count) {
+  return wrap(Intrinsic::getOrInsertDeclaration(unwrap(module), id, unwrap(result),
+                                                ArrayRef(unwrap(arguments), count)));
+}

@@ -1,0 +1,112 @@
+/* Gives the operations that were kept abstract their final form, at whatever width they now have.
+ *
+ * A division by zero gives the dividend, and its remainder is 0. Vectors of up to 32-bit integers
+ * are divided as floating-point numbers, which is exact, since no target divides them as they are.
+ * An atomic that only one thread can see becomes a plain load and store. */
+#include "llvmopencl/analysis/objects.h"
+#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/unit.h"
+
+static LLVMValueRef quotient_of(struct weir_ir *ir, bool is_signed, LLVMValueRef dividend,
+                                LLVMValueRef divisor) {
+  LLVMTypeRef type = LLVMTypeOf(dividend);
+  bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+  unsigned width = is_vector ? LLVMGetIntTypeWidth(LLVMGetElementType(type)) : 64;
+  if (width > 32 || LLVMIsConstant(divisor))
+    return binary(ir, is_signed ? LLVMSDiv : LLVMUDiv, dividend, divisor);
+  LLVMTypeRef real = LLVMVectorType(width > 16 ? LLVMDoubleTypeInContext(ir->context)
+                                               : LLVMFloatTypeInContext(ir->context),
+                                    LLVMGetVectorSize(type));
+  LLVMOpcode there = is_signed ? LLVMSIToFP : LLVMUIToFP;
+  LLVMValueRef ratio = binary(ir, LLVMFDiv, LLVMBuildCast(ir->builder, there, dividend, real, ""),
+                              LLVMBuildCast(ir->builder, there, divisor, real, ""));
+  return LLVMBuildCast(ir->builder, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, type, "");
+}
+
+static LLVMValueRef lower_division(struct weir_ir *ir, LLVMValueRef call) {
+  LLVMOpcode opcode = weir_division_of(call);
+  LLVMTypeRef type = LLVMTypeOf(call);
+  LLVMValueRef dividend = operand(call, 0);
+  LLVMValueRef given = operand(call, 1);
+  if (!LLVMIsAConstantInt(given))
+    given = LLVMBuildFreeze(ir->builder, given, "");
+  LLVMValueRef negates =
+      is_signed_division(opcode) ? compare(ir, LLVMIntEQ, given, integer(type, -1)) : NULL;
+  LLVMValueRef traps = LLVMBuildIsNull(ir->builder, given, "");
+  traps = negates ? binary(ir, LLVMOr, traps, negates) : traps;
+  LLVMValueRef divisor = choose(ir, traps, integer(type, 1), given);
+  LLVMValueRef quotient = quotient_of(ir, negates, dividend, divisor);
+  if (is_remainder(opcode))
+    return binary(ir, LLVMSub, dividend, binary(ir, LLVMMul, quotient, divisor));
+  return negates ? choose(ir, negates, LLVMBuildNeg(ir->builder, dividend, ""), quotient)
+                 : quotient;
+}
+
+/* Returns NULL for an operation that OpenCL C does not have. */
+static LLVMValueRef updated(struct weir_ir *ir, LLVMValueRef atomic, LLVMValueRef old) {
+  static const struct {
+    LLVMOpcode opcode;
+    LLVMIntPredicate keeps_old;
+  } ways[] = {
+      [LLVMAtomicRMWBinOpAdd] = {.opcode = LLVMAdd},
+      [LLVMAtomicRMWBinOpSub] = {.opcode = LLVMSub},
+      [LLVMAtomicRMWBinOpAnd] = {.opcode = LLVMAnd},
+      [LLVMAtomicRMWBinOpOr] = {.opcode = LLVMOr},
+      [LLVMAtomicRMWBinOpXor] = {.opcode = LLVMXor},
+      [LLVMAtomicRMWBinOpMax] = {.keeps_old = LLVMIntSGT},
+      [LLVMAtomicRMWBinOpMin] = {.keeps_old = LLVMIntSLT},
+      [LLVMAtomicRMWBinOpUMax] = {.keeps_old = LLVMIntUGT},
+      [LLVMAtomicRMWBinOpUMin] = {.keeps_old = LLVMIntULT},
+  };
+  LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
+  LLVMValueRef value = operand(atomic, 1);
+  if (operation == LLVMAtomicRMWBinOpXchg)
+    return value;
+  if (operation >= sizeof ways / sizeof *ways || operation == LLVMAtomicRMWBinOpNand)
+    return NULL;
+  if (ways[operation].opcode)
+    return binary(ir, ways[operation].opcode, old, value);
+  return choose(ir, compare(ir, ways[operation].keeps_old, old, value), old, value);
+}
+
+static void lower_atomic(struct weir_ir *ir, LLVMValueRef atomic) {
+  LLVMValueRef address = operand(atomic, 0);
+  LLVMValueRef old =
+      weir_load(ir, LLVMTypeOf(operand(atomic, 1)), address, LLVMGetAlignment(atomic));
+  LLVMValueRef result = old;
+  LLVMValueRef stored = NULL;
+  if (has_opcode(atomic, LLVMAtomicCmpXchg)) {
+    LLVMValueRef matches = compare(ir, LLVMIntEQ, old, operand(atomic, 1));
+    stored = choose(ir, matches, operand(atomic, 2), old);
+    result = LLVMBuildInsertValue(ir->builder, LLVMGetPoison(LLVMTypeOf(atomic)), old, 0, "");
+    result = LLVMBuildInsertValue(ir->builder, result, matches, 1, "");
+  } else {
+    stored = updated(ir, atomic, old);
+  }
+  if (!stored)
+    return;
+  weir_copy_tag(ir, old, atomic);
+  weir_copy_tag(ir, weir_store(ir, stored, address, LLVMGetAlignment(atomic)), atomic);
+  weir_replace(atomic, result);
+}
+
+static void lower_instruction(struct weir_ir *ir, LLVMValueRef instruction) {
+  bool is_private = weir_address(instruction) && LLVMIsAtomic(instruction) &&
+                    LLVMIsAtomicSingleThread(instruction);
+  if (weir_calls_family(instruction, WEIR_DIVIDE)) {
+    build_before(ir, instruction);
+    weir_replace(instruction, lower_division(ir, instruction));
+  } else if (is_private && (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))) {
+    LLVMSetAtomicSingleThread(instruction, false);
+    LLVMSetOrdering(instruction, LLVMAtomicOrderingNotAtomic);
+  } else if (is_private) {
+    build_before(ir, instruction);
+    lower_atomic(ir, instruction);
+  }
+}
+
+void weir_lower_operations(struct weir_unit *unit) {
+  foreach_function (function, unit->ir->module)
+    foreach_value (instruction, weir_instructions(unit->ir, function))
+      lower_instruction(unit->ir, instruction);
+}

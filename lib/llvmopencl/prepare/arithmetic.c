@@ -1,0 +1,105 @@
+/* Makes arithmetic total, and the same at every width.
+ *
+ * LLVM may assume that a divisor is not zero, and x86 traps if it is. A division whose divisor is
+ * not a harmless constant therefore becomes an opaque call until the code has been widened:
+ *
+ *   %q = sdiv i32 %a, %b     =>     %q = call i32 @__weir_divide.sdiv.i32(i32 %a, i32 %b)
+ *
+ * Whether llvm.fmuladd is fused is settled here, since the back end could decide differently for
+ * scalars and for vectors. */
+#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/unit.h"
+
+static bool is_harmless(LLVMOpcode opcode, LLVMValueRef divisor) {
+  int64_t value = 0;
+  return weir_is_integer(divisor, &value) && value && !(value == -1 && is_signed_division(opcode));
+}
+
+/* The 32-bit value that this one is the zero extension of, or NULL. */
+static LLVMValueRef narrow_half(struct weir_ir *ir, LLVMValueRef value) {
+  int64_t constant = 0;
+  if (weir_is_integer(value, &constant))
+    return constant >= 0 && constant <= UINT32_MAX ? integer(ir->i32, constant) : NULL;
+  return has_opcode(value, LLVMZExt) && width_of(operand(value, 0)) == 32 ? operand(value, 0)
+                                                                          : NULL;
+}
+
+static LLVMValueRef divide(struct weir_ir *ir, LLVMOpcode opcode, LLVMValueRef dividend,
+                           LLVMValueRef divisor) {
+  if (is_harmless(opcode, divisor))
+    return binary(ir, opcode, dividend, divisor);
+  if (width_of(divisor) == 64 && narrow_half(ir, dividend) && narrow_half(ir, divisor)) {
+    LLVMValueRef result = weir_build_division(ir, is_remainder(opcode) ? LLVMURem : LLVMUDiv,
+                                              narrow_half(ir, dividend), narrow_half(ir, divisor));
+    return resize(ir, result, ir->i64);
+  }
+  return weir_build_division(ir, opcode, dividend, divisor);
+}
+
+static LLVMValueRef divide_elements(struct weir_ir *ir, LLVMOpcode opcode, LLVMValueRef division) {
+  LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(division));
+  for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(division)); i++) {
+    LLVMValueRef index = integer(ir->i32, i);
+    LLVMValueRef dividend = LLVMBuildExtractElement(ir->builder, operand(division, 0), index, "");
+    LLVMValueRef divisor = LLVMBuildExtractElement(ir->builder, operand(division, 1), index, "");
+    result = LLVMBuildInsertElement(ir->builder, result, divide(ir, opcode, dividend, divisor),
+                                    index, "");
+  }
+  return result;
+}
+
+/* Also turns a call back into an instruction once its divisor has become a constant. */
+void weir_guard_divisions(struct weir_unit *unit) {
+  struct weir_ir *ir = unit->ir;
+  foreach_value (division, weir_instructions(ir, unit->kernel)) {
+    LLVMOpcode opcode = weir_division_of(division);
+    if (!opcode || (!LLVMIsACallInst(division) && is_harmless(opcode, operand(division, 1))))
+      continue;
+    build_before(ir, division);
+    LLVMValueRef result = kind_of(division) == LLVMVectorTypeKind
+                              ? divide_elements(ir, opcode, division)
+                              : divide(ir, opcode, operand(division, 0), operand(division, 1));
+    const char *name = weir_format(ir->pool, "%s", weir_name(division));
+    weir_replace(division, result);
+    weir_set_name(result, name);
+  }
+}
+
+static void settle_multiply_add(struct weir_unit *unit, LLVMValueRef call) {
+  struct weir_ir *ir = unit->ir;
+  LLVMValueRef arguments[] = {operand(call, 0), operand(call, 1), operand(call, 2)};
+  build_before(ir, call);
+  LLVMValueRef result =
+      unit->job->target->has_fma
+          ? weir_call_intrinsic(ir, "llvm.fma", LLVMTypeOf(call), arguments, 3)
+          : binary(ir, LLVMFAdd, binary(ir, LLVMFMul, arguments[0], arguments[1]), arguments[2]);
+  if (LLVMIsAInstruction(result))
+    LLVMSetFastMathFlags(result, LLVMGetFastMathFlags(call));
+  weir_replace(call, result);
+}
+
+/* Clang folds a constant division by zero to poison, which would spread to the code around it. */
+static void replace_poison(LLVMValueRef instruction) {
+  foreach_operand (i, instruction) {
+    LLVMValueRef value = operand(instruction, i);
+    if (LLVMIsPoison(value) && kind_of(value) == LLVMIntegerTypeKind)
+      LLVMSetOperand(instruction, i, integer(LLVMTypeOf(value), 0));
+  }
+}
+
+/* Out of range, a conversion gives some value (OpenCL C 6.4.3.3), where LLVM's gives poison. */
+static void freeze_conversion(struct weir_ir *ir, LLVMValueRef conversion) {
+  build_before(ir, conversion);
+  weir_replace(conversion, LLVMBuildFreeze(ir->builder, weir_clone(ir, conversion), ""));
+}
+
+void weir_define_arithmetic(struct weir_unit *unit) {
+  foreach_value (instruction, weir_instructions(unit->ir, unit->kernel)) {
+    replace_poison(instruction);
+    if (weir_calls_family(instruction, "llvm.fmuladd."))
+      settle_multiply_add(unit, instruction);
+    else if (has_opcode(instruction, LLVMFPToSI) || has_opcode(instruction, LLVMFPToUI))
+      freeze_conversion(unit->ir, instruction);
+  }
+  weir_guard_divisions(unit);
+}

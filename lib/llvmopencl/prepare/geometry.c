@@ -1,0 +1,84 @@
+/* Decides where the lanes come from: the dimension that is wide enough, or neighbouring groups. */
+#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/unit.h"
+
+/* A dimension with fewer work-items gives way to a wider one. */
+enum {
+  NARROW = 4
+};
+
+/* How much of its group a kernel can observe. */
+enum sight {
+  SEES_NO_GROUP,
+  SEES_GROUP_IDS,
+  SHARES_WITH_GROUP,
+  SEES_SUB_GROUPS,
+};
+
+static enum sight sight_of_call(LLVMValueRef call) {
+  static const struct {
+    const char *prefix;
+    enum sight sight;
+  } queries[] = {
+      {"__weir_sub_group", SEES_SUB_GROUPS},  {WEIR_SHUFFLE, SEES_SUB_GROUPS},
+      {WEIR_BALLOT, SEES_SUB_GROUPS},         {WEIR_BARRIER, SHARES_WITH_GROUP},
+      {"__weir_exchange", SHARES_WITH_GROUP}, {"__weir_local_", SEES_GROUP_IDS},
+      {"__weir_group_id", SEES_GROUP_IDS},    {"__weir_enqueued_", SEES_GROUP_IDS},
+      {"__weir_num_groups", SEES_GROUP_IDS},
+  };
+  for (size_t i = 0; i < sizeof queries / sizeof *queries; i++)
+    if (weir_calls_family(call, queries[i].prefix))
+      return queries[i].sight;
+  return SEES_NO_GROUP;
+}
+
+static bool uses_local_memory(LLVMValueRef instruction) {
+  foreach_operand (i, instruction) {
+    LLVMValueRef value = operand(instruction, i);
+    if (kind_of(value) == LLVMPointerTypeKind && space_of(value) == WEIR_LOCAL_SPACE)
+      return true;
+    if (LLVMIsAConstantExpr(value) && uses_local_memory(value))
+      return true;
+  }
+  return false;
+}
+
+static enum sight sight_of(struct weir_unit *unit) {
+  enum sight most = SEES_NO_GROUP;
+  foreach_value (instruction, weir_instructions(unit->ir, unit->kernel)) {
+    enum sight sight =
+        uses_local_memory(instruction) ? SHARES_WITH_GROUP : sight_of_call(instruction);
+    most = sight > most ? sight : most;
+  }
+  return most;
+}
+
+static unsigned lane_dimension(const uint32_t size[3]) {
+  unsigned chosen = 0;
+  for (unsigned d = 1; d < 3; d++)
+    if (size[chosen] < NARROW && size[d] > size[chosen])
+      chosen = d;
+  return chosen;
+}
+
+void weir_choose_geometry(struct weir_unit *unit) {
+  const uint32_t *size = unit->job->variant.local_size;
+  struct weir_geometry *geometry = &unit->geometry;
+  enum sight sight = sight_of(unit);
+  bool is_free = unit->method == WEIR_METHOD_SIMD && sight != SEES_SUB_GROUPS;
+  unsigned first = is_free ? lane_dimension(size) : 0;
+  for (unsigned axis = 0; axis < 3; axis++) {
+    geometry->dimension[axis] = axis == 0 ? first : axis - (axis <= first);
+    geometry->size[axis] = size[geometry->dimension[axis]];
+  }
+  if (!is_free || first != 0)
+    return;
+  if (sight == SEES_NO_GROUP) {
+    *geometry = (struct weir_geometry){.dimension = {0, 1, 2}, .merged = true};
+    unit->code->flags |= WEIR_CODE_ANY_LOCAL_SIZE;
+  } else if (sight == SEES_GROUP_IDS && size[0] && size[0] < native_lanes(unit) &&
+             size[1] * size[2] == 1) {
+    geometry->merged = true;
+    geometry->size[WEIR_X] = 0;
+  }
+}

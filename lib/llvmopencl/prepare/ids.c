@@ -1,0 +1,238 @@
+/* Turns the kernel into a function for one work-item, which gets all that it may ask for as
+ * parameters (enum weir_id, enum weir_parameter). What the variant knows becomes a constant.
+ *
+ *   kernel(args) { ... get_global_id(0) ... }
+ *     =>   kernel.item(x, y, z, ..., args) { ... first_id.0 + x ... }
+ *
+ * Local variables and arguments become offsets into local memory. That also keeps LLVM from
+ * loading them speculatively, which could add a race to a kernel that has none. */
+#include "llvmopencl/analysis/objects.h"
+#include "llvmopencl/unit.h"
+
+#include <string.h>
+
+/* Rows of local arrays then start on cache lines more often. */
+enum {
+  LOCAL_ALIGNMENT = 64
+};
+
+static LLVMTypeRef pointer_type(struct weir_ir *ir, unsigned space) {
+  return LLVMPointerTypeInContext(ir->context, space);
+}
+
+static bool is_local_pointer(LLVMValueRef value) {
+  return kind_of(value) == LLVMPointerTypeKind && space_of(value) == WEIR_LOCAL_SPACE;
+}
+
+static LLVMTypeRef type_of_parameter(struct weir_unit *unit, unsigned index) {
+  struct weir_ir *ir = unit->ir;
+  if (index < WEIR_GROUP_ID || index == WEIR_WORK_DIM)
+    return ir->i32;
+  if (index < WEIR_WORK_DIM)
+    return unit->compact ? ir->i32 : ir->i64;
+  if (index == WEIR_PRIVATE_MEMORY)
+    return ir->pointer;
+  return pointer_type(ir, index == WEIR_LAUNCH ? WEIR_GLOBAL_SPACE : WEIR_LOCAL_SPACE);
+}
+
+static const char *name_of_parameter(struct weir_unit *unit, unsigned index) {
+  static const char *const first[] = {"x", "y", "z", "place", "places"};
+  static const char *const triples[] = {"local_size",  "enqueued_size", "group_id",  "first_id",
+                                        "global_size", "global_offset", "num_groups"};
+  static const char *const last[] = {"work_dim", "launch", "local_memory", "private_memory"};
+  if (index < WEIR_LOCAL_SIZE)
+    return first[index];
+  if (index >= WEIR_WORK_DIM)
+    return last[index - WEIR_WORK_DIM];
+  index -= WEIR_LOCAL_SIZE;
+  return weir_format(unit->ir->pool, "%s.%u", triples[index / 3], index % 3);
+}
+
+static void set_range(struct weir_unit *unit, unsigned index, uint64_t least, uint64_t end) {
+  unsigned kind = LLVMGetEnumAttributeKindForName("range", strlen("range"));
+  LLVMAddAttributeAtIndex(
+      unit->kernel, index + 1,
+      LLVMCreateConstantRangeAttribute(unit->ir->context, kind, 32, &least, &end));
+}
+
+static void describe_parameters(struct weir_unit *unit) {
+  for (unsigned index = 0; index < WEIR_ARGUMENTS; index++)
+    weir_set_name(parameter(unit, index), name_of_parameter(unit, index));
+  for (unsigned axis = 0; axis < 3; axis++) {
+    unsigned size = unit->geometry.size[axis] ? unit->geometry.size[axis] : WEIR_MAX_GROUP_SIZE;
+    set_range(unit, axis, 0, unit->geometry.merged && axis == WEIR_X ? INT32_MAX : size);
+  }
+  for (unsigned index = WEIR_LOCAL_SIZE; index < WEIR_GROUP_ID; index++)
+    set_range(unit, index, 1, WEIR_MAX_GROUP_SIZE + 1);
+  for (unsigned index = WEIR_GROUP_ID; unit->compact && index < WEIR_WORK_DIM; index++)
+    set_range(unit, index, 0, WEIR_COMPACT_LIMIT + 1);
+  weir_mark_object(unit->ir, unit->kernel, WEIR_LOCAL_MEMORY, WEIR_OWNED_OBJECT);
+  weir_mark_object(unit->ir, unit->kernel, WEIR_PRIVATE_MEMORY, WEIR_OWNED_OBJECT);
+}
+
+static LLVMValueRef declare_item_function(struct weir_unit *unit, LLVMValueRef kernel) {
+  struct weir_ir *ir = unit->ir;
+  unsigned count = WEIR_ARGUMENTS + LLVMCountParams(kernel);
+  LLVMTypeRef *types = weir_new(ir->pool, LLVMTypeRef, count);
+  for (unsigned i = 0; i < WEIR_ARGUMENTS; i++)
+    types[i] = type_of_parameter(unit, i);
+  for (unsigned i = WEIR_ARGUMENTS; i < count; i++) {
+    LLVMValueRef argument = LLVMGetParam(kernel, i - WEIR_ARGUMENTS);
+    types[i] = is_local_pointer(argument) ? ir->i64 : LLVMTypeOf(argument);
+  }
+  const char *name = weir_format(ir->pool, "%s.item", unit->job->kernel);
+  LLVMValueRef item =
+      LLVMAddFunction(ir->module, name, LLVMFunctionType(ir->none, types, count, false));
+  weir_add_function_attribute(ir, item, "convergent");
+  weir_add_function_attribute(ir, item, "nounwind");
+  return item;
+}
+
+static bool find_known(const struct weir_unit *unit, unsigned index, uint32_t *value) {
+  const struct weir_variant *variant = &unit->job->variant;
+  for (unsigned i = 0; i < variant->known_count; i++) {
+    if (variant->known[i].index == index) {
+      *value = variant->known[i].value;
+      return true;
+    }
+  }
+  return false;
+}
+
+/* Each work-item may change its own copy. LLVM drops a copy that is only read. */
+static LLVMValueRef copy_struct(struct weir_unit *unit, unsigned index, LLVMTypeRef type,
+                                unsigned align) {
+  struct weir_ir *ir = unit->ir;
+  const LLVMAttributeRef attributes[] = {
+      weir_attribute(ir, "noalias", 0), weir_attribute(ir, "readonly", 0),
+      weir_attribute(ir, "align", align), weir_attribute(ir, "dereferenceable", size_of(ir, type))};
+  for (unsigned i = 0; i < 4 && size_of(ir, type); i++)
+    LLVMAddAttributeAtIndex(unit->kernel, index + 1, attributes[i]);
+  LLVMValueRef copy = weir_new_variable(ir, type, weir_name(parameter(unit, index)));
+  LLVMSetAlignment(copy, align);
+  LLVMBuildMemCpy(ir->builder, copy, align, parameter(unit, index), align,
+                  integer(ir->i64, (int64_t)size_of(ir, type)));
+  return copy;
+}
+
+static LLVMAttributeRef attribute_of(LLVMValueRef function, unsigned index, const char *name) {
+  return LLVMGetEnumAttributeAtIndex(function, index + 1,
+                                     LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+/* What stands for the kernel's argument in the item function. */
+static LLVMValueRef take_argument(struct weir_unit *unit, LLVMValueRef kernel, unsigned index,
+                                  struct weir_argument *argument) {
+  struct weir_ir *ir = unit->ir;
+  LLVMValueRef old = LLVMGetParam(kernel, index);
+  LLVMValueRef given = parameter(unit, WEIR_ARGUMENTS + index);
+  LLVMAttributeRef by_value = attribute_of(kernel, index, "byval");
+  uint32_t known = 0;
+  weir_set_name(given, weir_name(old));
+  argument->type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(given);
+  if (by_value) {
+    LLVMAttributeRef align = attribute_of(kernel, index, "align");
+    argument->struct_alignment = align ? (unsigned)LLVMGetEnumAttributeValue(align)
+                                       : LLVMABIAlignmentOfType(ir->layout, argument->type);
+    weir_mark_object(ir, unit->kernel, WEIR_ARGUMENTS + index, WEIR_SMALL_OBJECT);
+    return copy_struct(unit, WEIR_ARGUMENTS + index, argument->type, argument->struct_alignment);
+  }
+  if (is_local_pointer(old))
+    return advance(ir, parameter(unit, WEIR_LOCAL_MEMORY), given);
+  if (kind_of(old) != LLVMPointerTypeKind)
+    return find_known(unit, index, &known) ? integer(LLVMTypeOf(old), known) : given;
+  if (unit->compact)
+    weir_mark_object(ir, unit->kernel, WEIR_ARGUMENTS + index, WEIR_SMALL_OBJECT);
+  return given;
+}
+
+static void move_body(struct weir_unit *unit, LLVMValueRef kernel) {
+  struct weir_ir *ir = unit->ir;
+  for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(kernel));) {
+    LLVMRemoveBasicBlockFromParent(block);
+    LLVMAppendExistingBasicBlock(unit->kernel, block);
+  }
+  if (LLVMGetSubprogram(kernel))
+    LLVMSetSubprogram(unit->kernel, LLVMGetSubprogram(kernel));
+  build_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(unit->kernel)));
+  uint64_t offset = 0;
+  for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+    struct weir_argument argument = {.offset = offset};
+    LLVMReplaceAllUsesWith(LLVMGetParam(kernel, i), take_argument(unit, kernel, i, &argument));
+    weir_push(ir->pool, unit->arguments, argument);
+    offset += round_up(size_of(ir, argument.type), WEIR_ARGUMENT_ALIGNMENT);
+  }
+}
+
+static LLVMValueRef reserve_local(struct weir_unit *unit, uint64_t bytes, unsigned align) {
+  struct weir_ir *ir = unit->ir;
+  if (bytes >= LOCAL_ALIGNMENT && align < LOCAL_ALIGNMENT)
+    align = LOCAL_ALIGNMENT;
+  uint64_t offset = round_up(unit->code->local_bytes, align);
+  unit->code->local_bytes = offset + bytes;
+  build_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(unit->kernel)));
+  return advance(ir, parameter(unit, WEIR_LOCAL_MEMORY), integer(ir->i64, (int64_t)offset));
+}
+
+static void place_local_variables(struct weir_unit *unit) {
+  struct weir_ir *ir = unit->ir;
+  for (LLVMValueRef global = LLVMGetFirstGlobal(ir->module); global;
+       global = LLVMGetNextGlobal(global)) {
+    if (space_of(global) != WEIR_LOCAL_SPACE || !LLVMGetFirstUse(global))
+      continue;
+    weir_expand_constant_users(global, unit->kernel);
+    LLVMValueRef address = reserve_local(unit, size_of(ir, LLVMGlobalGetValueType(global)),
+                                         LLVMPreferredAlignmentOfGlobal(ir->layout, global));
+    weir_set_name(address, weir_name(global));
+    foreach_value (user, weir_users(ir, global))
+      for (unsigned i = 0; LLVMIsAInstruction(user) && i < weir_operand_count(user); i++)
+        if (operand(user, i) == global)
+          LLVMSetOperand(user, i, address);
+  }
+  weir_values calls = weir_calls(ir, "__weir_exchange");
+  const uint32_t *size = unit->job->variant.local_size;
+  uint64_t items = size[0] ? (uint64_t)size[0] * size[1] * size[2] : WEIR_MAX_GROUP_SIZE;
+  LLVMValueRef exchange = calls.count ? reserve_local(unit, 8 * items + 64, 8) : NULL;
+  foreach_item (call, calls)
+    weir_replace(call, exchange);
+}
+
+static LLVMValueRef image_format(struct weir_unit *unit, LLVMValueRef descriptor) {
+  uint32_t known = 0;
+  for (unsigned i = 0; i < unit->arguments.count; i++)
+    if (descriptor == parameter(unit, WEIR_ARGUMENTS + i) && find_known(unit, i, &known))
+      return integer(unit->ir->i32, known);
+  return weir_load(unit->ir, unit->ir->i32, descriptor, 4);
+}
+
+static unsigned required_sub_group_size(struct weir_ir *ir, LLVMValueRef kernel) {
+  static const char name[] = "intel_reqd_sub_group_size";
+  unsigned kind = LLVMGetMDKindIDInContext(ir->context, name, strlen(name));
+  size_t count = 0;
+  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
+  int64_t size = WEIR_DEFAULT_SUB_GROUP_SIZE;
+  for (unsigned i = 0; i < count; i++) {
+    LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
+    if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
+      weir_is_integer(operand(LLVMMetadataAsValue(ir->context, node), 0), &size);
+  }
+  LLVMDisposeValueMetadataEntries(entries);
+  return (unsigned)size;
+}
+
+void weir_lower_ids(struct weir_unit *unit) {
+  struct weir_ir *ir = unit->ir;
+  LLVMValueRef kernel = unit->kernel;
+  weir_choose_geometry(unit);
+  unit->sub_group_size = required_sub_group_size(ir, kernel);
+  unit->kernel = declare_item_function(unit, kernel);
+  describe_parameters(unit);
+  move_body(unit, kernel);
+  LLVMDeleteFunction(kernel);
+  place_local_variables(unit);
+  foreach_value (call, weir_calls(ir, "__weir_image_format")) {
+    build_before(ir, call);
+    weir_replace(call, image_format(unit, operand(call, 0)));
+  }
+  weir_answer_queries(unit);
+}

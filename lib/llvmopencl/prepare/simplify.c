@@ -1,0 +1,56 @@
+/* The stock passes that clean a work-item's code before it is cut. None of them may copy a barrier
+ * into the arms of a branch, which `convergent` forbids. */
+#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/unit.h"
+
+#include <string.h>
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+/* Names a value after the first variable that it is stored in, for --explain and for readers. */
+static void name_values(struct weir_unit *unit) {
+  struct weir_map named = {0};
+  foreach_value (store, weir_instructions(unit->ir, unit->kernel)) {
+    if (!has_opcode(store, LLVMStore) || !LLVMIsAAllocaInst(operand(store, 1)))
+      continue;
+    LLVMValueRef value = operand(store, 0);
+    const char *name = weir_name(operand(store, 1));
+    if (LLVMIsAInstruction(value) && !LLVMIsAAllocaInst(value) &&
+        weir_insert(unit->ir->pool, &named, value))
+      weir_set_name(value, weir_format(unit->ir->pool, "%.*s.", (int)strcspn(name, "."), name));
+  }
+}
+
+void weir_promote(struct weir_unit *unit) {
+  name_values(unit);
+  weir_run_stock_passes(unit, unit->keep_variables ? "function(unreachableblockelim)"
+                                                   : "function(sroa,early-cse,adce,simplifycfg)");
+}
+
+void weir_simplify(struct weir_unit *unit) {
+  if (!unit->optimise)
+    return;
+  weir_guard_divisions(unit);
+  weir_run_stock_passes(unit, "function(early-cse<memssa>," COMBINE ",simplifycfg,"
+                              "loop-mssa(loop-rotate,licm<allowspeculation>),simplifycfg,"
+                              "loop(loop-deletion,loop-unroll-full),sroa)");
+  weir_guard_divisions(unit);
+}
+
+/* Hints for the optimiser, which have done their work. */
+static bool is_hint(LLVMValueRef instruction) {
+  return weir_calls_family(instruction, "llvm.lifetime.") ||
+         weir_calls_family(instruction, "llvm.assume") ||
+         weir_calls_family(instruction, "llvm.prefetch") ||
+         weir_calls_family(instruction, "llvm.experimental.noalias.");
+}
+
+void weir_normalise(struct weir_unit *unit) {
+  foreach_value (instruction, weir_instructions(unit->ir, unit->kernel))
+    if (is_hint(instruction))
+      LLVMInstructionEraseFromParent(instruction);
+  weir_run_stock_passes(unit, "function(lower-switch,unreachableblockelim,fix-irreducible,"
+                              "loop-simplify,lcssa)");
+  weir_guard_divisions(unit);
+  weir_tag_memory(unit);
+}

@@ -1,0 +1,105 @@
+/* Sub-group operations. Where a vector can be exactly one sub-group they stay for the vectoriser,
+ * and a sub-group barrier is nothing. Otherwise they exchange their values through private memory,
+ * between barriers of sub-group scope:
+ *
+ *   shuffle(v, i)   =>   slot[place] = v;  barrier;  result = slot[first + i];  barrier
+ */
+#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/replicate/widen.h"
+#include "llvmopencl/unit.h"
+
+enum {
+  SLOT_BYTES = 8
+};
+
+static bool vector_can_be_sub_group(struct weir_unit *unit) {
+  const unsigned *size = unit->geometry.size;
+  unsigned asked = unit->job->variant.lanes;
+  bool rows_fit = size[WEIR_X] &&
+                  (size[WEIR_X] % unit->sub_group_size == 0 || size[WEIR_Y] * size[WEIR_Z] == 1);
+  return unit->method == WEIR_METHOD_SIMD && rows_fit &&
+         (!asked || asked == unit->sub_group_size) && !weir_obstacle_to_widening(unit->kernel);
+}
+
+static void build_barrier(struct weir_ir *ir) {
+  LLVMValueRef barrier = LLVMGetNamedFunction(ir->module, WEIR_SUB_GROUP_BARRIER);
+  if (!barrier)
+    barrier = LLVMAddFunction(ir->module, WEIR_SUB_GROUP_BARRIER,
+                              LLVMFunctionType(ir->none, &ir->i32, 1, false));
+  weir_call(ir, barrier, (LLVMValueRef[]){integer(ir->i32, 0)});
+}
+
+static LLVMValueRef within_sub_group(struct weir_unit *unit, LLVMValueRef index) {
+  return binary(unit->ir, LLVMAnd, index, integer(unit->ir->i32, unit->sub_group_size - 1));
+}
+
+/* The slot of a work-item of the caller's sub-group. A place is a linear local id. */
+static LLVMValueRef slot_of(struct weir_unit *unit, uint64_t slots, LLVMValueRef item) {
+  struct weir_ir *ir = unit->ir;
+  LLVMValueRef first = binary(ir, LLVMAnd, parameter(unit, WEIR_PLACE),
+                              integer(ir->i32, -(int64_t)unit->sub_group_size));
+  LLVMValueRef place = binary(ir, LLVMAdd, first, within_sub_group(unit, item));
+  LLVMValueRef offset = binary(ir, LLVMAdd, weir_scale(ir, place, SLOT_BYTES),
+                               weir_scale(ir, parameter(unit, WEIR_PLACES), (int64_t)slots));
+  return advance(ir, parameter(unit, WEIR_PRIVATE_MEMORY), resize(ir, offset, ir->i64));
+}
+
+static LLVMValueRef exchange(struct weir_unit *unit, uint64_t slots, LLVMValueRef call) {
+  struct weir_ir *ir = unit->ir;
+  LLVMValueRef place = parameter(unit, WEIR_PLACE);
+  LLVMValueRef from = integer(ir->i32, 0);
+  if (weir_calls_function(call, WEIR_BALLOT)) {
+    weir_store(ir, integer(ir->i32, 0), slot_of(unit, slots, from), 4);
+    build_barrier(ir);
+    LLVMValueRef vote = resize(ir, LLVMBuildIsNotNull(ir->builder, operand(call, 0), ""), ir->i32);
+    LLVMBuildAtomicRMW(ir->builder, LLVMAtomicRMWBinOpOr, slot_of(unit, slots, from),
+                       binary(ir, LLVMShl, vote, within_sub_group(unit, place)),
+                       LLVMAtomicOrderingMonotonic, true);
+  } else {
+    weir_store(ir, operand(call, 0), slot_of(unit, slots, place), 4);
+    from = operand(call, 1);
+  }
+  build_barrier(ir);
+  LLVMValueRef result = weir_load(ir, LLVMTypeOf(call), slot_of(unit, slots, from), 4);
+  build_barrier(ir);
+  return result;
+}
+
+/* Work-items that skip an operation on one trip must not meet the others at it on the next, so
+ * they all wait at the end of each trip. */
+static void keep_trips_apart(struct weir_unit *unit, weir_values operations) {
+  struct weir_flow *flow = weir_analyse_flow(unit->ir, unit->kernel);
+  struct weir_map done = {0};
+  foreach_item (operation, operations) {
+    for (struct weir_loop *loop = node_of(flow, operation)->loop;
+         loop && weir_insert(unit->ir->pool, &done, loop); loop = loop->parent) {
+      foreach_item (latch, loop->turn->predecessors) {
+        build_before(unit->ir, LLVMGetBasicBlockTerminator(latch->block));
+        build_barrier(unit->ir);
+      }
+    }
+  }
+}
+
+void weir_lower_sub_groups(struct weir_unit *unit) {
+  struct weir_ir *ir = unit->ir;
+  weir_values operations = {0};
+  foreach_value (instruction, weir_instructions(ir, unit->kernel))
+    if (is_sub_group_operation(instruction))
+      weir_push(ir->pool, operations, instruction);
+  if (!operations.count)
+    return;
+  if (vector_can_be_sub_group(unit)) {
+    unit->geometry.sub_group_lanes = unit->sub_group_size;
+    foreach_value (barrier, weir_calls(ir, WEIR_SUB_GROUP_BARRIER))
+      LLVMInstructionEraseFromParent(barrier);
+    return;
+  }
+  keep_trips_apart(unit, operations);
+  uint64_t slots = reserve_places(unit, SLOT_BYTES, SLOT_BYTES);
+  foreach_item (operation, operations) {
+    build_before(ir, operation);
+    if (!weir_calls_function(operation, WEIR_SUB_GROUP_BARRIER))
+      weir_replace(operation, exchange(unit, slots, operation));
+  }
+}

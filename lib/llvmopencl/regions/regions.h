@@ -1,0 +1,141 @@
+/* Regions: the pieces of a kernel that run for the whole group, one after another.
+ *
+ * Every block belongs to exactly one region, and a region is entered only at its head, so the code
+ * does not grow with the paths among barriers. A region starts at the entry, at a barrier, or where
+ * paths from different regions join. */
+#ifndef WEIR_REGIONS_H
+#define WEIR_REGIONS_H
+
+#include "llvmopencl/unit.h"
+
+/* Why a region starts where it does. When work-items wait at several regions, the first kind here
+ * goes first, so a barrier opens only when no one else can move. */
+enum weir_cut {
+  WEIR_NO_CUT,
+  WEIR_JOIN_CUT,
+  WEIR_SUB_GROUP_CUT,
+  WEIR_BARRIER_CUT,
+};
+
+/* Which work-items a region runs for. */
+enum weir_attendance {
+  WEIR_UNKNOWN_ATTENDANCE,
+  WEIR_WHOLE_GROUP,
+  WEIR_SURVIVORS, /* all that have not returned */
+  WEIR_SOME,      /* others may be waiting elsewhere */
+};
+
+enum weir_keeping {
+  WEIR_KEPT_ONCE,
+  WEIR_RECOMPUTED,
+  WEIR_SAVED,
+};
+
+/* Memory for carried values: one element, or one for each work-item. */
+struct weir_slot {
+  const char *name;
+  LLVMTypeRef type;
+  bool per_item;
+  /* Stand-ins that regions take as inputs: the slot's address and, if it has one element, what
+   * that held when the region started. */
+  LLVMValueRef address;
+  LLVMValueRef on_entry;
+  struct weir_bits live; /* the regions at whose head it holds a value */
+};
+
+struct weir_carried {
+  LLVMValueRef value;
+  const char *name; /* of its variable, or "" */
+  enum weir_keeping keeping;
+  /* The regions at whose head it is live or, if it is recomputed, that use it. */
+  struct weir_bits live;
+  struct weir_slot *slot;
+};
+
+struct weir_exit {
+  struct weir_node *from;
+  unsigned successor;
+  struct weir_region *target; /* NULL for a return */
+  LLVMBasicBlockRef block;    /* ends with the region's `ret` */
+};
+
+typedef WEIR_LIST(struct weir_region *) weir_region_list;
+
+struct weir_region {
+  unsigned index;
+  enum weir_cut cut;
+  struct weir_node *head;
+  weir_nodes nodes;
+  WEIR_LIST(struct weir_exit *) exits;
+  weir_region_list predecessors;
+  /* Every work-item that may still meet a barrier comes here together with the others. */
+  bool tight;
+
+  enum weir_attendance attendance;
+  /* The next region is the first that anyone waits at. Otherwise all take the same exit. */
+  bool dispatches;
+  /* The place in the order in which waiting regions go, if anyone can wait at this one. */
+  unsigned rank;
+
+  WEIR_LIST(struct weir_carried *) defined;
+  /* The region for one work-item. It takes the ids, and then the values that `inputs` stand for:
+   * parameters of the item function, and stand-ins of slots. It returns nothing. */
+  LLVMValueRef function;
+  weir_values inputs;
+};
+
+struct weir_regions {
+  struct weir_flow *flow;
+  struct weir_shapes *shapes;
+  weir_region_list all;
+  struct weir_region **of_node; /* by node index; NULL for nodes with no block */
+
+  WEIR_LIST(struct weir_carried *) carried;
+  struct weir_map carried_of_value;
+  WEIR_LIST(struct weir_slot *) slots;
+  /* Holds the slots' stand-ins. */
+  LLVMBasicBlockRef stand_ins;
+
+  /* The index of the region that all go to next, or WEIR_RETURNED. */
+  struct weir_slot *next;
+  /* A bit for each rank, in words of 64: someone waits at that region. */
+  WEIR_LIST(struct weir_slot *) waiting;
+  weir_region_list by_rank;
+};
+
+enum {
+  WEIR_RETURNED = -1
+};
+
+static inline struct weir_region *region_of(const struct weir_regions *regions,
+                                            LLVMValueRef instruction) {
+  return regions->of_node[node_of(regions->flow, instruction)->index];
+}
+
+static inline bool is_head_phi(const struct weir_regions *regions, LLVMValueRef value) {
+  return LLVMIsAPHINode(value) &&
+         region_of(regions, value)->head->block == LLVMGetInstructionParent(value);
+}
+
+/* The cut that an instruction asks for. */
+enum weir_cut weir_cut_at(LLVMValueRef instruction);
+/* The bundle for questions about a whole group. */
+struct weir_bundle weir_whole_group(const struct weir_unit *unit);
+
+/* The steps of weir_cut_regions, in order. */
+void weir_partition(struct weir_unit *unit);
+void weir_find_attendance(struct weir_unit *unit);
+void weir_find_carried(struct weir_unit *unit);
+void weir_carry_values(struct weir_unit *unit);
+void weir_route(struct weir_unit *unit);
+
+struct weir_slot *weir_new_slot(struct weir_unit *unit, const char *name, LLVMTypeRef type,
+                                bool per_item);
+/* These access the running work-item's element. */
+LLVMValueRef weir_read_slot(struct weir_unit *unit, const struct weir_slot *slot);
+void weir_write_slot(struct weir_unit *unit, const struct weir_slot *slot, LLVMValueRef value);
+
+/* The region that all of a region's exits lead to, if there is just one (NULL: the return). */
+bool weir_has_one_target(const struct weir_region *region, struct weir_region **target);
+
+#endif

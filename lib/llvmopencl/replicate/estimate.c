@@ -1,0 +1,147 @@
+/* The cost model's figures for a region. They need only rank the choices that plan.c has. */
+#include "llvmopencl/analysis/accesses.h"
+#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/replicate/plan.h"
+
+static const double TRIPS_OF_A_LOOP = 8;
+/* A divergent loop runs until its slowest lane is done. */
+static const double DIVERGENT_TRIPS = 1.6;
+/* How often one work-item takes an arm that some lane of a vector nearly always takes. */
+static const double DIVERGENT_ARM = 0.6;
+static const double OPERATION = 0.4;
+static const double MATH_CALL = 25;
+static const double DIVISION = 5;
+static const double LOCKED = 15;
+static const double MISPREDICTION = 3;
+
+struct estimator {
+  struct weir_unit *unit;
+  const struct weir_shapes *shapes;
+  struct weir_estimate estimate;
+  struct weir_map chains;
+};
+
+/* How many registers a vector of this value fills. */
+static unsigned registers_for(const struct estimator *e, LLVMValueRef value) {
+  if (kind_of(value) == LLVMVoidTypeKind)
+    value = weir_operand_count(value) ? operand(value, 0) : value;
+  bool is_wide = kind_of(value) == LLVMDoubleTypeKind || width_of(value) > 32;
+  unsigned bits = e->shapes->bundle.lanes * (is_wide ? 64 : 32);
+  unsigned capacity = e->unit->job->target->vector_bits;
+  return (bits + capacity - 1) / capacity;
+}
+
+static double scalar_cost(LLVMValueRef instruction) {
+  if (LLVMIsAPHINode(instruction) || LLVMIsACastInst(instruction) ||
+      weir_pointer_before(instruction) || has_opcode(instruction, LLVMFreeze))
+    return 0;
+  if (weir_calls_family(instruction, WEIR_MATH))
+    return MATH_CALL;
+  if (weir_calls_family(instruction, WEIR_DIVIDE) || has_opcode(instruction, LLVMFDiv) ||
+      weir_calls_family(instruction, "llvm.sqrt."))
+    return DIVISION;
+  if (weir_address(instruction) && LLVMIsAtomic(instruction))
+    return LLVMIsAtomicSingleThread(instruction) ? 1 : LOCKED;
+  return LLVMIsACallInst(instruction) && !weir_called_intrinsic(instruction) ? MATH_CALL
+                                                                             : OPERATION;
+}
+
+static double access_cost(struct estimator *e, LLVMValueRef access) {
+  unsigned lanes = e->shapes->bundle.lanes;
+  double scattered = lanes * (has_opcode(access, LLVMStore) ? 2.0 : 1.3);
+  int64_t stride = weir_shape_of(e->shapes, weir_address(access)).stride;
+  int64_t size = (int64_t)size_of(e->unit->ir, weir_accessed_type(access));
+  switch (weir_classify_access(e->unit->ir, e->shapes, access)) {
+  case WEIR_UNIFORM_ACCESS:
+    return OPERATION;
+  case WEIR_CONTIGUOUS:
+  case WEIR_REVERSED:
+    return registers_for(e, access);
+  case WEIR_STRIDED:
+    return stride > 0 && stride <= 4 * size ? 4 * registers_for(e, access) : 0.6 * lanes;
+  case WEIR_TESTED:
+    return scattered / 2;
+  default:
+    return scattered;
+  }
+}
+
+static double vector_cost(struct estimator *e, LLVMValueRef instruction) {
+  double cost = scalar_cost(instruction);
+  if (weir_is_plain_access(instruction))
+    return access_cost(e, instruction);
+  if (weir_address(instruction) && is_common(e->shapes, weir_address(instruction)) &&
+      has_opcode(instruction, LLVMAtomicRMW))
+    return cost + 4;
+  if (weir_touches_memory(instruction))
+    return (cost + 1) * e->shapes->bundle.lanes;
+  if (weir_shape_of(e->shapes, instruction).kind <= WEIR_LINEAR)
+    return cost;
+  return 2 * cost * registers_for(e, instruction);
+}
+
+static void extend_chain(struct estimator *e, LLVMValueRef instruction) {
+  if (kind_of(instruction) != LLVMFloatTypeKind && kind_of(instruction) != LLVMDoubleTypeKind)
+    return;
+  unsigned *length = weir_new(e->unit->ir->pool, unsigned, 1);
+  foreach_operand (i, instruction) {
+    const unsigned *before = weir_get(&e->chains, operand(instruction, i));
+    if (before && *before >= *length && !weir_calls_family(instruction, WEIR_MATH))
+      *length = *before + 1;
+  }
+  weir_put(e->unit->ir->pool, &e->chains, instruction, length);
+  e->estimate.chain = *length > e->estimate.chain ? *length : e->estimate.chain;
+}
+
+static bool loop_diverges(const struct weir_shapes *shapes, const struct weir_loop *loop) {
+  return shapes->arrivals[loop->turn->index].may_be_empty && !is_full(shapes, loop->turn);
+}
+
+static void add_node(struct estimator *e, const struct weir_node *node) {
+  struct weir_estimate *estimate = &e->estimate;
+  const struct weir_arrival *arrival = &e->shapes->arrivals[node->index];
+  double scalar_runs = 1;
+  double vector_runs = 1;
+  for (const struct weir_loop *loop = node->loop; loop; loop = loop->parent) {
+    scalar_runs *= TRIPS_OF_A_LOOP;
+    vector_runs *= TRIPS_OF_A_LOOP * (loop_diverges(e->shapes, loop) ? DIVERGENT_TRIPS : 1);
+    estimate->has_divergent_loop |= loop_diverges(e->shapes, loop);
+  }
+  estimate->is_masked |= !is_full(e->shapes, node);
+  if (arrival->may_be_empty && !is_full(e->shapes, node))
+    scalar_runs *= DIVERGENT_ARM;
+  if (arrival->diverges) {
+    estimate->vector_cost += 2 * vector_runs;
+    estimate->scalar_cost += (node->loop ? OPERATION : MISPREDICTION) * scalar_runs;
+  }
+  foreach_instruction (instruction, node->block) {
+    struct weir_shape shape = weir_shape_of(e->shapes, instruction);
+    estimate->scalar_cost += scalar_runs * scalar_cost(instruction);
+    estimate->vector_cost += vector_runs * vector_cost(e, instruction);
+    if (shape.kind >= WEIR_IRREGULAR || has_opcode(instruction, LLVMStore)) {
+      estimate->size++;
+      extend_chain(e, instruction);
+    }
+  }
+}
+
+static unsigned registers_of_loop(const struct estimator *e, const struct weir_loop *loop) {
+  unsigned registers = 0;
+  foreach_phi (phi, loop->header->block)
+    if (weir_shape_of(e->shapes, phi).kind >= WEIR_IRREGULAR)
+      registers += registers_for(e, phi);
+  return registers;
+}
+
+struct weir_estimate weir_estimate(struct weir_unit *unit, const struct weir_shapes *shapes) {
+  struct estimator e = {.unit = unit, .shapes = shapes};
+  foreach_item (node, shapes->flow->nodes)
+    if (node->block)
+      add_node(&e, node);
+  foreach_item (loop, shapes->flow->loops) {
+    unsigned registers = registers_of_loop(&e, loop);
+    e.estimate.registers = registers > e.estimate.registers ? registers : e.estimate.registers;
+    e.estimate.has_loop = true;
+  }
+  return e.estimate;
+}

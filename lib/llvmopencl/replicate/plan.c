@@ -1,0 +1,197 @@
+/* Chooses each region's lanes and copies. The three methods are settings of that choice. */
+#include "llvmopencl/replicate/plan.h"
+
+#include "llvmopencl/analysis/accesses.h"
+#include "llvmopencl/replicate/widen.h"
+
+enum {
+  /* The copies inside the loop of `replicate`, for a group that is large or of unknown size. */
+  LOOPED_COPIES = 4,
+  /* The most instructions that a region's copies may come to, or that it is written twice at. */
+  MAX_COPIED_SIZE = 1200,
+  MAX_DOUBLED_SIZE = 1500,
+  /* The processor overlaps shorter chains of successive vectors by itself. */
+  LONG_CHAIN = 12,
+  /* A small region is worth copying for a whole row, which leaves no loop. */
+  SMALL_SIZE = 24,
+};
+
+/* Scalar code must be this much cheaper to be chosen. */
+static const double SCALAR_MARGIN = 1.25;
+
+bool weir_keeps_uniform(const struct weir_region *region, LLVMValueRef instruction) {
+  foreach_item (input, region->inputs)
+    if (LLVMIsAAllocaInst(input) && weir_is_plain_access(instruction) &&
+        weir_address(instruction) == LLVMGetParam(region->function, input_index))
+      return true;
+  return false;
+}
+
+static bool runs_once(struct weir_ir *ir, const struct weir_region *region) {
+  for (unsigned id = 0; id < WEIR_ID_COUNT; id++)
+    if (LLVMGetFirstUse(LLVMGetParam(region->function, id)))
+      return false;
+  foreach_value (instruction, weir_instructions(ir, region->function))
+    if (weir_has_side_effects(instruction) && !weir_keeps_uniform(region, instruction))
+      return false;
+  return true;
+}
+
+static void plan_scalar(const struct weir_unit *unit, struct weir_plan *plan) {
+  const unsigned *size = unit->geometry.size;
+  unsigned items = size[WEIR_X] * size[WEIR_Y] * size[WEIR_Z];
+  plan->general = (struct weir_version){.lanes = 1, .copies = 1};
+  if (unit->method != WEIR_METHOD_REPLICATE || plan->runs_once)
+    return;
+  plan->straight = items && items <= WEIR_MAX_STRAIGHT_GROUP;
+  if (plan->straight)
+    plan->general.copies = items;
+  else if (!size[WEIR_X] || size[WEIR_X] >= LOOPED_COPIES)
+    plan->fast = (struct weir_version){.lanes = 1, .copies = LOOPED_COPIES};
+}
+
+static unsigned choose_lanes(const struct weir_unit *unit) {
+  if (unit->geometry.sub_group_lanes)
+    return unit->geometry.sub_group_lanes;
+  if (unit->job->variant.lanes)
+    return unit->job->variant.lanes;
+  unsigned row = unit->geometry.size[WEIR_X];
+  unsigned lanes = native_lanes(unit);
+  while (row && lanes / 2 >= row)
+    lanes /= 2;
+  return lanes;
+}
+
+/* A work-item that spins on a lock would wait for ever for a lane of its own vector. */
+static LLVMValueRef find_spin_lock(const struct weir_flow *flow) {
+  foreach_item (node, flow->nodes) {
+    if (!node->block || !node->loop)
+      continue;
+    foreach_instruction (instruction, node->block) {
+      bool exchanges = has_opcode(instruction, LLVMAtomicCmpXchg) ||
+                       (has_opcode(instruction, LLVMAtomicRMW) &&
+                        LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg);
+      if (exchanges && LLVMGetFirstUse(instruction) && LLVMIsConstant(operand(instruction, 1)))
+        return instruction;
+    }
+  }
+  return NULL;
+}
+
+static const char *why_scalar(struct weir_unit *unit, struct weir_plan *plan,
+                              const struct weir_shapes *best) {
+  if (best->bundle.lanes == 1)
+    return unit->job->variant.lanes ? "one lane was asked for" : "the group has one work-item";
+  if (unit->geometry.sub_group_lanes)
+    return NULL;
+  plan->culprit = weir_obstacle_to_widening(plan->region->function);
+  if (plan->culprit)
+    return "a value of vector or struct type could not be split";
+  plan->culprit = find_spin_lock(best->flow);
+  if (plan->culprit)
+    return "a loop may spin on a lock that another lane holds";
+  struct weir_estimate estimate = weir_estimate(unit, best);
+  if (!unit->job->variant.lanes &&
+      estimate.vector_cost > SCALAR_MARGIN * estimate.scalar_cost * best->bundle.lanes)
+    return "its gathers and divergence would cost more than the lanes gain";
+  return NULL;
+}
+
+static bool has_saved_values(const struct weir_unit *unit) {
+  foreach_item (slot, unit->regions->slots)
+    if (slot->per_item)
+      return true;
+  return false;
+}
+
+/* The most copies that would help, and that fit the registers and the budget for code. */
+static unsigned wanted_copies(struct weir_unit *unit, struct weir_estimate estimate,
+                              unsigned lanes) {
+  unsigned row_vectors = unit->geometry.size[WEIR_X] / lanes;
+  unsigned copies = 1;
+  if (estimate.has_divergent_loop)
+    copies = 2;
+  else if (estimate.has_loop || estimate.chain >= LONG_CHAIN)
+    copies = WEIR_MAX_COPIES;
+  else if (estimate.size <= SMALL_SIZE && has_saved_values(unit) &&
+           row_vectors <= WEIR_MAX_COPIES && !estimate.is_masked)
+    copies = is_power_of_two(row_vectors) ? row_vectors : 1;
+  while (copies > 1 && (copies * estimate.size > MAX_COPIED_SIZE ||
+                        copies * estimate.registers > unit->job->target->vector_registers / 2))
+    copies /= 2;
+  return unit->optimise && !unit->geometry.sub_group_lanes ? copies : 1;
+}
+
+static unsigned largest_dividing(unsigned copies, unsigned count) {
+  while (count % copies)
+    copies /= 2;
+  return copies;
+}
+
+static void choose_copies(struct weir_unit *unit, struct weir_bundle *bundle, unsigned wanted) {
+  const unsigned *size = unit->geometry.size;
+  unsigned vectors = size[WEIR_X] / bundle->lanes;
+  if (!size[WEIR_X]) {
+    bundle->copies = wanted < LOOPED_COPIES ? wanted : LOOPED_COPIES;
+  } else if (size[WEIR_X] % bundle->lanes) {
+    for (bundle->copies = wanted; bundle->copies > 1 && bundle->copies > vectors;)
+      bundle->copies /= 2;
+  } else {
+    unsigned along_x = largest_dividing(wanted, vectors);
+    unsigned along_y = largest_dividing(wanted, size[WEIR_Y]);
+    bundle->copies_along_y = along_y > along_x;
+    bundle->copies = bundle->copies_along_y ? along_y : along_x;
+  }
+}
+
+static struct weir_version version_for(struct weir_ir *ir, const struct weir_flow *flow,
+                                       struct weir_bundle bundle, bool partial) {
+  return (struct weir_version){weir_analyse_shapes(ir, flow, bundle), bundle.lanes, bundle.copies,
+                               partial, NULL};
+}
+
+static void plan_vector(struct weir_unit *unit, struct weir_plan *plan,
+                        const struct weir_shapes *best) {
+  struct weir_ir *ir = unit->ir;
+  struct weir_estimate estimate = weir_estimate(unit, best);
+  struct weir_bundle bundle = best->bundle;
+  bool has_tail = !bundle.row || bundle.row % bundle.lanes;
+  bool is_short = bundle.row && bundle.row < bundle.lanes;
+  if (is_short || (estimate.size > MAX_DOUBLED_SIZE && estimate.is_masked) || !unit->optimise) {
+    plan->general = (struct weir_version){plan->shapes, bundle.lanes, 1, has_tail, NULL};
+    return;
+  }
+  choose_copies(unit, &bundle, wanted_copies(unit, estimate, bundle.lanes));
+  plan->copies_along_y = bundle.copies_along_y;
+  plan->fast = version_for(ir, best->flow, bundle, false);
+  if (!has_tail && !plan->fast.shapes->assumptions.count)
+    return;
+  bundle.settled = false;
+  bundle.copies = plan->copies_along_y ? bundle.copies : 1;
+  plan->general = version_for(ir, best->flow, bundle, has_tail);
+}
+
+struct weir_plan *weir_plan_region(struct weir_unit *unit, const struct weir_region *region) {
+  struct weir_ir *ir = unit->ir;
+  struct weir_plan *plan = weir_new(ir->pool, struct weir_plan, 1);
+  plan->region = region;
+  plan->runs_once = runs_once(ir, region) && !unit->keep_variables;
+  struct weir_flow *flow = weir_analyse_flow(ir, region->function);
+  struct weir_bundle bundle = {
+      .lanes = choose_lanes(unit), .copies = 1, .row = unit->geometry.size[WEIR_X]};
+  plan->shapes = weir_analyse_shapes(ir, flow, bundle);
+  if (unit->method != WEIR_METHOD_SIMD || plan->runs_once) {
+    plan_scalar(unit, plan);
+    return plan;
+  }
+  bundle.settled = true;
+  const struct weir_shapes *best = weir_analyse_shapes(ir, flow, bundle);
+  plan->why_scalar = why_scalar(unit, plan, best);
+  if (plan->why_scalar)
+    plan_scalar(unit, plan);
+  else
+    plan_vector(unit, plan, best);
+  if (unit->optimise && !plan->copies_along_y)
+    weir_find_guard(plan);
+  return plan;
+}

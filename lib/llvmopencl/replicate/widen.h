@@ -1,0 +1,24 @@
+/* The vectoriser: writes a region again for a bundle of work-items that run in step. */
+#ifndef WEIR_WIDEN_H
+#define WEIR_WIDEN_H
+
+#include "llvmopencl/unit.h"
+
+enum {
+  WEIR_MAX_LANES = 64,
+  WEIR_MAX_COPIES = 8
+};
+
+/* The first instruction whose type has no wide form, or NULL. */
+LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function);
+
+/* A function for the bundle that `shapes` describes. It takes the arguments of the region for the
+ * bundle's first work-item, then the length of a row of places, and then the number of lanes that
+ * exist, which it heeds only if `partial`. */
+LLVMValueRef weir_widen(struct weir_unit *unit, const struct weir_shapes *shapes, bool partial);
+
+enum {
+  WEIR_EXTRA_PARAMETERS = 2
+};
+
+#endif

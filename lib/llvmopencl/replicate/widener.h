@@ -1,0 +1,99 @@
+/* The state that the vectoriser's files share. */
+#ifndef WEIR_WIDENER_H
+#define WEIR_WIDENER_H
+
+#include "llvmopencl/replicate/widen.h"
+
+/* A value in each copy. What no one needs is left for dead-code elimination. */
+struct weir_wide {
+  LLVMValueRef first[WEIR_MAX_COPIES];  /* in lane 0, if the value is uniform or linear */
+  LLVMValueRef vector[WEIR_MAX_COPIES]; /* in all lanes, unless it is uniform */
+};
+
+/* Which lanes of each copy are active. All are NULL if every lane is. */
+struct weir_mask {
+  LLVMValueRef of[WEIR_MAX_COPIES];
+};
+
+struct weir_widener {
+  struct weir_unit *unit;
+  struct weir_ir *ir;
+  const struct weir_shapes *shapes;
+  unsigned lanes;
+  unsigned copies;
+  struct weir_map values;
+  struct weir_map assumed;
+  /* Lane 0 is active everywhere, so its arithmetic overflows no more than the source's. */
+  bool never_masked;
+  /* Of the block being written. It has an active lane, though not in every copy. */
+  struct weir_mask mask;
+  bool first_lane_active;
+  /* From an access to the struct weir_interleaving that it is a member of. */
+  struct weir_map interleavings;
+};
+
+static inline struct weir_shape shape_of(const struct weir_widener *w, LLVMValueRef value) {
+  return weir_shape_of(w->shapes, value);
+}
+
+/* How many of the copies of a value can differ. The rest repeat the first. */
+static inline unsigned distinct_copies(const struct weir_widener *w, struct weir_shape shape) {
+  bool along_x = !w->shapes->bundle.copies_along_y;
+  return shape.per_copy || (along_x && shape.kind != WEIR_UNIFORM) ? w->copies : 1;
+}
+
+/* wide_values.c */
+
+struct weir_wide *weir_define_wide(struct weir_widener *w, LLVMValueRef value);
+LLVMValueRef weir_first_lane(struct weir_widener *w, LLVMValueRef value, unsigned copy);
+LLVMValueRef weir_all_lanes(struct weir_widener *w, LLVMValueRef value, unsigned copy);
+/* A struct's wide form is a struct of vectors. */
+LLVMTypeRef weir_wide_type(struct weir_widener *w, LLVMTypeRef type);
+LLVMValueRef weir_splat(struct weir_widener *w, LLVMValueRef scalar);
+/* The constant 0, step, 2 * step, ... */
+LLVMValueRef weir_steps(struct weir_widener *w, LLVMTypeRef type, int64_t step);
+LLVMValueRef weir_ramp(struct weir_widener *w, LLVMValueRef first, int64_t stride);
+LLVMValueRef weir_get_lane(struct weir_widener *w, LLVMValueRef wide, LLVMValueRef lane);
+LLVMValueRef weir_set_lane(struct weir_widener *w, LLVMValueRef wide, LLVMValueRef lane,
+                           LLVMValueRef scalar);
+LLVMValueRef weir_blend(struct weir_widener *w, LLVMValueRef mask, LLVMValueRef if_set,
+                        LLVMValueRef if_clear);
+/* Element i of the result is element picks[i] of the two vectors side by side; -1 is any. */
+LLVMValueRef weir_shuffle(struct weir_widener *w, LLVMValueRef first, LLVMValueRef second,
+                          const int *picks, unsigned count);
+/* A mask as an integer with a bit for each lane. */
+LLVMValueRef weir_mask_bits(struct weir_widener *w, LLVMValueRef mask);
+LLVMValueRef weir_any_lane(struct weir_widener *w, LLVMValueRef mask);
+LLVMValueRef weir_every_lane(struct weir_widener *w, LLVMValueRef mask);
+
+/* wide_instructions.c */
+
+void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction);
+
+/* wide_memory.c */
+
+void weir_widen_access(struct weir_widener *w, LLVMValueRef access);
+/* The 32-bit offset of a pointer from its base, in lane 0 or in all lanes. */
+LLVMValueRef weir_narrow_offset(struct weir_widener *w, LLVMValueRef pointer, unsigned copy,
+                                bool in_all_lanes);
+/* Where lane 0 would access through a linear pointer, also if it is inactive. */
+LLVMValueRef weir_first_address(struct weir_widener *w, LLVMValueRef pointer, unsigned copy);
+/* Whether the target loads, or stores, elements of this type under a mask at little cost. */
+bool weir_has_masked_access(const struct weir_widener *w, LLVMValueRef access);
+/* Loads a vector of that type, or stores `stored`, as a part of `access`. The mask may be NULL, and
+ * the address may be a vector. */
+LLVMValueRef weir_vector_access(struct weir_widener *w, LLVMValueRef access, LLVMTypeRef type,
+                                LLVMValueRef address, LLVMValueRef stored, LLVMValueRef mask);
+
+/* interleave.c. Returns false if the access must be widened by itself. */
+
+bool weir_widen_interleaved(struct weir_widener *w, LLVMValueRef access, unsigned copies);
+
+/* serial.c */
+
+/* Runs an instruction for each active lane of a copy in turn. Returns the wide result, if any. */
+LLVMValueRef weir_run_lanes(struct weir_widener *w, LLVMValueRef instruction, unsigned copy);
+/* Returns false unless the lanes of an atomic could be combined into one. */
+bool weir_combine_atomic(struct weir_widener *w, LLVMValueRef atomic);
+
+#endif
