@@ -120,9 +120,10 @@ static inline int64_t sign_extend(uint64_t value, unsigned width) {
 
 /* A constant of an integer type, or a splat of a vector type. Bits that do not fit are dropped. */
 static inline LLVMValueRef integer(LLVMTypeRef type, int64_t value) {
-  bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-  unsigned width = LLVMGetIntTypeWidth(is_vector ? LLVMGetElementType(type) : type);
-  return LLVMConstInt(type, (unsigned long long)sign_extend((uint64_t)value, width), true);
+  if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+    return weir_splat_constant(integer(LLVMGetElementType(type), value), LLVMGetVectorSize(type));
+  value = sign_extend((uint64_t)value, LLVMGetIntTypeWidth(type));
+  return LLVMConstInt(type, (unsigned long long)value, true);
 }
 
 static inline void build_before(struct weir_ir *ir, LLVMValueRef instruction) {

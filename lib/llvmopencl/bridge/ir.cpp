@@ -1,6 +1,7 @@
 #include "llvmopencl/bridge/ir.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
@@ -20,6 +21,10 @@ void weir_replace_incoming_block(LLVMBasicBlockRef block, LLVMBasicBlockRef from
 
 void weir_expand_constant_users(LLVMValueRef constant, LLVMValueRef function) {
   convertUsersOfConstantsToInstructions({unwrap<Constant>(constant)}, unwrap<Function>(function));
+}
+
+LLVMValueRef weir_splat_constant(LLVMValueRef constant, unsigned count) {
+  return wrap(ConstantVector::getSplat(ElementCount::getFixed(count), unwrap<Constant>(constant)));
 }
 
 void weir_set_type(LLVMValueRef instruction, LLVMTypeRef type) {
