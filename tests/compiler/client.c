@@ -23,9 +23,9 @@ static cl_command_queue queue;
 static cl_program program;
 static const char *options = "";
 
-static void require(int holds, const char *what) {
-  if (holds)
-    return;
+#define require(holds, what) ((holds) ? (void)0 : give_up(what))
+
+static _Noreturn void give_up(const char *what) {
   fprintf(stderr, "client: %s failed\n", what);
   exit(EXIT_FAILURE);
 }

@@ -21,7 +21,7 @@ fuzz: FUZZ_FLAGS = -max_total_time=600
 $(fuzz_runs): fuzz-%: tests/fuzz/%-fuzzer
 	$(AM_V_GEN)corpus=$$(mktemp -d) && trap 'rm -r "$$corpus"' EXIT && \
 	  cp $(srcdir)/tests/compiler/stored/*.bin "$$corpus" && \
-	  $< -verbosity=0 -print_final_stats=1 -timeout=10 $(FUZZ_FLAGS) "$$corpus"
+	  $< -verbosity=0 -print_funcs=0 -print_final_stats=1 -timeout=10 $(FUZZ_FLAGS) "$$corpus"
 
 EXTRA_DIST += tests/fuzz/fuzz.h $(fuzzers:%=tests/fuzz/%.c)
 CLEANFILES += $(fuzzers:%=tests/fuzz/%-fuzzer)
