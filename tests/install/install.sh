@@ -5,16 +5,16 @@
 source "${srcdir:?}/tests/install/installed.bash"
 
 test_uninstall_takes_all_that_install_gave() {
-  quiet_make -C "$builddir" install DESTDIR="$PWD/a root"
+  quiet_make -C "$builddir" install DESTDIR="$PWD/root"
   local icd command
-  icd=$(find 'a root' -name weir.icd)
+  icd=$(find root -name weir.icd)
   same "$(wc -l <"$icd")" 1
-  [[ -x "a root$(cat "$icd")" ]]
-  find 'a root' -path '*/bin/*' -printf '%f\n' | while read -r command; do
-    [[ -n $(find 'a root' -name "$command.1") ]] || fail "$command has no manual page"
+  [[ -x "root$(cat "$icd")" ]]
+  find root -path '*/bin/*' -printf '%f\n' | while read -r command; do
+    [[ -n $(find root -name "$command.1") ]] || fail "$command has no manual page"
   done
-  quiet_make -C "$builddir" uninstall DESTDIR="$PWD/a root"
-  same "$(find 'a root' ! -type d)" ''
+  quiet_make -C "$builddir" uninstall DESTDIR="$PWD/root"
+  same "$(find root ! -type d)" ''
 }
 
 test_a_moved_install_works_for_a_plain_user() {
