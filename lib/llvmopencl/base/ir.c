@@ -46,7 +46,8 @@ weir_values weir_calls(struct weir_ir *ir, const char *name) {
 }
 
 unsigned weir_operand_count(LLVMValueRef instruction) {
-  if (LLVMIsACallInst(instruction))
+  /* A pointer that is called through counts: it is a value like any other. */
+  if (LLVMIsACallInst(instruction) && LLVMIsAFunction(LLVMGetCalledValue(instruction)))
     return LLVMGetNumArgOperands(instruction);
   return (unsigned)LLVMGetNumOperands(instruction);
 }

@@ -64,7 +64,7 @@ weir_values weir_calls(struct weir_ir *ir, const char *name);
 
 /* Asking */
 
-/* Does not count the callee of a call. */
+/* Does not count the callee of a direct call. */
 unsigned weir_operand_count(LLVMValueRef instruction);
 const char *weir_name(LLVMValueRef value);
 /* The name of the function that `value` calls, or "". */
