@@ -150,26 +150,6 @@ static const struct weir_answer FIXED_ANSWERS[] = {
     WEIR_VALUE(CL_DEVICE_MAX_ON_DEVICE_EVENTS, cl_uint, 0),
 };
 
-/* The outermost data cache, or NULL. */
-static const struct hwloc_cache_attr_s *last_cache(const struct weir_topology *topology) {
-  const struct hwloc_cache_attr_s *cache = NULL;
-  hwloc_obj_t cpu = hwloc_get_obj_by_type(topology->tree, HWLOC_OBJ_PU, 0);
-  for (hwloc_obj_t level = cpu; level; level = level->parent)
-    if (hwloc_obj_type_is_dcache(level->type))
-      cache = &level->attr->cache;
-  return cache;
-}
-
-static const char *cpu_model(const struct weir_topology *topology) {
-  hwloc_obj_t cpu = hwloc_get_obj_by_type(topology->tree, HWLOC_OBJ_PU, 0);
-  for (hwloc_obj_t level = cpu; level; level = level->parent) {
-    const char *model = hwloc_obj_get_info_by_name(level, "CPUModel");
-    if (model)
-      return model;
-  }
-  return "CPU";
-}
-
 /* The number that ends the first line of a file that starts with `label`, or 0. */
 static cl_uint read_labelled(const char *path, const char *label) {
   FILE *file = fopen(path, "re");
@@ -194,7 +174,6 @@ static cl_int answer_about_machine(cl_device_id device, struct weir_query query)
   const struct weir_topology *topology = weir_topology();
   if (!topology)
     return WEIR_NO_MEMORY();
-  const struct hwloc_cache_attr_s *cache = last_cache(topology);
   cl_uint units = weir_compute_units(device);
   bool about_parts = query.name == CL_DEVICE_PARTITION_PROPERTIES ||
                      query.name == CL_DEVICE_PARTITION_AFFINITY_DOMAIN;
@@ -203,11 +182,10 @@ static cl_int answer_about_machine(cl_device_id device, struct weir_query query)
                                                CL_DEVICE_PARTITION_BY_COUNTS,
                                                CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN};
   const struct weir_answer answers[] = {
-      WEIR_TEXT(CL_DEVICE_NAME, cpu_model(topology)),
+      WEIR_TEXT(CL_DEVICE_NAME, topology->cpu_model),
       WEIR_VALUE(CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint, units),
-      WEIR_VALUE(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, cl_uint,
-                 cache && cache->linesize ? cache->linesize : 64),
-      WEIR_VALUE(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cl_ulong, cache ? cache->size : 0),
+      WEIR_VALUE(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, cl_uint, topology->cache_line_bytes),
+      WEIR_VALUE(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cl_ulong, topology->cache_bytes),
       WEIR_VALUE(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint, units > 1 ? units : 0),
       WEIR_ARRAY(CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property, ways,
                  1U + (units > 1) + (domains != 0)),

@@ -48,6 +48,7 @@ libweir_la_SOURCES = \
   lib/CL/queue/event.c lib/CL/queue/event.h \
   lib/CL/queue/queue.c lib/CL/queue/queue.h \
   lib/CL/scheduler/board.c lib/CL/scheduler/board.h \
+  lib/CL/scheduler/placement.c \
   lib/CL/scheduler/pool.c lib/CL/scheduler/pool.h \
   lib/CL/scheduler/quota.c lib/CL/scheduler/quota.h \
   lib/CL/scheduler/thread.c lib/CL/scheduler/thread.h \

@@ -4,17 +4,6 @@
 
 #include <stdlib.h>
 
-static const struct domain {
-  cl_device_affinity_domain bit;
-  hwloc_obj_type_t type;
-} DOMAINS[] = {
-    {CL_DEVICE_AFFINITY_DOMAIN_NUMA, HWLOC_OBJ_NUMANODE},
-    {CL_DEVICE_AFFINITY_DOMAIN_L4_CACHE, HWLOC_OBJ_L4CACHE},
-    {CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE, HWLOC_OBJ_L3CACHE},
-    {CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE, HWLOC_OBJ_L2CACHE},
-    {CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE, HWLOC_OBJ_L1CACHE},
-};
-
 struct plan {
   /* The first seat to divide, and the number of seats in each part. */
   unsigned first;
@@ -26,19 +15,23 @@ struct plan {
   cl_device_partition_property resolved[3];
 };
 
+static cl_device_affinity_domain bit_of(enum weir_domain kind) {
+  return (cl_device_affinity_domain)CL_DEVICE_AFFINITY_DOMAIN_NUMA << kind;
+}
+
 static unsigned first_seat(cl_device_id device) {
   return weir_compute_units(device) == device->seats.count ? device->seats.first : 0;
 }
 
-/* Leaves no parts if a seat does not lie within one object of the type. */
-static void divide_along(cl_device_id device, hwloc_obj_type_t type, struct plan *plan) {
+/* Leaves no parts if a seat does not lie within one domain of the kind. */
+static void divide_along(cl_device_id device, enum weir_domain kind, struct plan *plan) {
   unsigned first = first_seat(device);
   unsigned units = weir_compute_units(device);
-  hwloc_obj_t previous = NULL;
+  int previous = WEIR_NO_DOMAIN;
   plan->parts = 0;
   for (unsigned seat = first; seat < first + units; seat++) {
-    hwloc_obj_t domain = weir_seat_domain(weir_topology(), seat, type);
-    if (!domain) {
+    int domain = weir_topology()->seats[seat].domains[kind];
+    if (domain == WEIR_NO_DOMAIN) {
       plan->parts = 0;
       return;
     }
@@ -52,10 +45,10 @@ static void divide_along(cl_device_id device, hwloc_obj_type_t type, struct plan
 cl_device_affinity_domain weir_affinity_domains(cl_device_id device) {
   cl_device_affinity_domain domains = 0;
   struct plan plan;
-  for (size_t index = 0; index < WEIR_COUNT(DOMAINS); index++) {
-    divide_along(device, DOMAINS[index].type, &plan);
+  for (enum weir_domain kind = 0; kind < WEIR_DOMAIN_COUNT; kind++) {
+    divide_along(device, kind, &plan);
     if (plan.parts > 1)
-      domains |= DOMAINS[index].bit | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE;
+      domains |= bit_of(kind) | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE;
   }
   return domains;
 }
@@ -85,13 +78,13 @@ static cl_int plan_by_counts(unsigned units, struct plan *plan) {
 
 static cl_int plan_by_domain(cl_device_id device, struct plan *plan) {
   cl_device_affinity_domain asked = (cl_device_affinity_domain)plan->properties[1];
-  for (size_t index = 0; index < WEIR_COUNT(DOMAINS); index++) {
-    if (asked != DOMAINS[index].bit && asked != CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE)
+  for (enum weir_domain kind = 0; kind < WEIR_DOMAIN_COUNT; kind++) {
+    if (asked != bit_of(kind) && asked != CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE)
       continue;
-    divide_along(device, DOMAINS[index].type, plan);
+    divide_along(device, kind, plan);
     if (plan->parts > 1) {
       plan->resolved[0] = CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN;
-      plan->resolved[1] = (cl_device_partition_property)DOMAINS[index].bit;
+      plan->resolved[1] = (cl_device_partition_property)bit_of(kind);
       plan->properties = plan->resolved;
       plan->length = WEIR_COUNT(plan->resolved);
       return CL_SUCCESS;

@@ -1,1 +1,45 @@
-# Tests of the OpenCL API.
+# Tests of the OpenCL API, through the ICD loader.
+
+API_TESTS = \
+  tests/api/buffers \
+  tests/api/events \
+  tests/api/guest \
+  tests/api/handles \
+  tests/api/images \
+  tests/api/launches \
+  tests/api/placement \
+  tests/api/programs \
+  tests/api/settings \
+  tests/api/threads
+check_PROGRAMS += $(API_TESTS)
+TESTS += $(API_TESTS) tests/api/exports.sh
+EXTRA_DIST += tests/api/exports.sh
+
+check_LIBRARIES += tests/api/libcommon.a
+tests_api_libcommon_a_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_libcommon_a_SOURCES = tests/api/common.c tests/api/common.h
+API_LIBS = tests/api/libcommon.a $(SUPPORT_LIBS)
+
+tests_api_buffers_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_buffers_LDADD = $(API_LIBS)
+tests_api_events_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_events_LDADD = $(API_LIBS)
+tests_api_guest_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_guest_LDADD = $(API_LIBS)
+tests_api_handles_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_handles_LDADD = $(API_LIBS)
+tests_api_images_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_images_LDADD = $(API_LIBS)
+tests_api_launches_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_launches_LDADD = $(API_LIBS)
+tests_api_programs_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_programs_LDADD = $(API_LIBS)
+tests_api_settings_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_settings_LDADD = $(API_LIBS)
+tests_api_threads_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_threads_LDADD = $(API_LIBS)
+
+tests_api_placement_SOURCES = \
+  tests/api/placement.c lib/CL/scheduler/placement.c lib/CL/scheduler/quota.c
+tests_api_placement_CPPFLAGS = $(SUPPORT_CPPFLAGS) -I$(srcdir)/lib/CL $(HWLOC_CFLAGS)
+tests_api_placement_LDADD = $(API_LIBS) $(HWLOC_LIBS)

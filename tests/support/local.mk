@@ -9,4 +9,6 @@ SUPPORT_LIBS = tests/support/libsupport.a $(CMOCKA_LIBS) $(OPENCL_LIBS) -lm
 
 check_LIBRARIES += tests/support/libsupport.a
 tests_support_libsupport_a_CPPFLAGS = $(SUPPORT_CPPFLAGS)
-tests_support_libsupport_a_SOURCES = tests/support/support.c tests/support/support.h
+tests_support_libsupport_a_SOURCES = \
+  tests/support/process.c tests/support/process.h \
+  tests/support/support.c tests/support/support.h

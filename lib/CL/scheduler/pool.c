@@ -76,9 +76,9 @@ static struct pool *create_pool(void) {
   for (unsigned index = 0; index < topology->seat_count; index++) {
     pool->seats[index].index = index;
     pool->seats[index].pool = pool;
-    hwloc_const_cpuset_t cpus = topology->cpus[index];
-    for (int cpu = hwloc_bitmap_first(cpus); cpu >= 0; cpu = hwloc_bitmap_next(cpus, cpu))
-      pool->seat_of_cpu[cpu % CPU_SETSIZE] = (uint16_t)index;
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+      if (CPU_ISSET(cpu, &topology->seats[index].cpus))
+        pool->seat_of_cpu[cpu] = (uint16_t)index;
   }
   return pool;
 }

@@ -47,7 +47,8 @@ bool weir_start_thread(void *(*function)(void *), void *argument,
   pthread_attr_destroy(&attributes);
   if (!started)
     return false;
-  hwloc_set_thread_cpubind(topology->tree, thread, topology->cpus[seat], 0);
+  if (topology->is_real)
+    pthread_setaffinity_np(thread, sizeof(cpu_set_t), &topology->seats[seat].cpus);
   pthread_setname_np(thread, "weir");
   pthread_detach(thread);
   return true;

@@ -6,6 +6,7 @@
 #include "scheduler/topology.h"
 
 #include <fenv.h>
+#include <stddef.h>
 
 /* Starts a detached thread on a seat's CPUs. It takes none of the process's signals. */
 bool weir_start_thread(void *(*function)(void *), void *argument,

@@ -3,15 +3,41 @@
 #ifndef WEIR_TOPOLOGY_H
 #define WEIR_TOPOLOGY_H
 
-#include <hwloc.h>
+#include <sched.h>
 #include <stdbool.h>
+#include <stdint.h>
+
+/* In the order of the CL_DEVICE_AFFINITY_DOMAIN_ bits. */
+enum weir_domain {
+  WEIR_NUMA,
+  WEIR_L4,
+  WEIR_L3,
+  WEIR_L2,
+  WEIR_L1,
+  WEIR_DOMAIN_COUNT
+};
+
+enum {
+  WEIR_NO_DOMAIN = -1
+};
+
+struct weir_seat_place {
+  /* With fewer seats than CPUs each has several, so that the system can keep the threads of
+   * different processes apart. */
+  cpu_set_t cpus;
+  /* The number of the node or cache that holds all those CPUs, or WEIR_NO_DOMAIN. */
+  int domains[WEIR_DOMAIN_COUNT];
+};
 
 struct weir_topology {
-  hwloc_topology_t tree;
+  char cpu_model[64];
+  /* Of the outermost cache. */
+  uint64_t cache_bytes;
+  unsigned cache_line_bytes;
+  /* False for a machine that hwloc was told to imagine, whose CPUs cannot be bound to. */
+  bool is_real;
   unsigned seat_count;
-  /* The CPUs of each seat. With fewer seats than CPUs each has several, so that the system can keep
-   * the threads of different processes apart. */
-  hwloc_cpuset_t *cpus;
+  struct weir_seat_place seats[];
 };
 
 /* A run of seats. A count of 0 means all of them. */
@@ -20,13 +46,13 @@ struct weir_seats {
   unsigned count;
 };
 
+/* Examines the machine. With a count of 0 there is a seat for each CPU that the process's binding
+ * and quota allow. NULL if there is no memory. */
+struct weir_topology *weir_place_seats(unsigned count);
+
 /* This process's topology, found on the first call. NULL if there is no memory. */
 const struct weir_topology *weir_topology(void);
 /* For a forked child, with WEIR_LOCK_TOPOLOGY held. */
 void weir_forget_topology(void);
-
-/* The object of `type` that holds all of a seat's CPUs, or NULL. */
-hwloc_obj_t weir_seat_domain(const struct weir_topology *topology, unsigned seat,
-                             hwloc_obj_type_t type);
 
 #endif

@@ -1,0 +1,212 @@
+/* The order of commands: queues, events, callbacks and failures. */
+#include "api/common.h"
+
+#include <stdatomic.h>
+#include <unistd.h>
+
+static cl_event new_gate(void) {
+  return CREATE(clCreateUserEvent, test_context());
+}
+
+static cl_event write_after(cl_command_queue queue, cl_mem buffer, const cl_int *value,
+                            cl_event gate) {
+  cl_event event = NULL;
+  assert_success(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, sizeof *value, value,
+                                      gate != NULL, gate ? &gate : NULL, &event));
+  return event;
+}
+
+static void release_events(const cl_event *events, size_t count) {
+  for (size_t index = 0; index < count; index++)
+    assert_success(clReleaseEvent(events[index]));
+}
+
+#define RELEASE_EVENTS(...)                                                                        \
+  release_events((cl_event[]){__VA_ARGS__}, TEST_COUNT(((cl_event[]){__VA_ARGS__})))
+
+static const cl_int ONE = 1;
+static const cl_int TWO = 2;
+
+TEST(an_in_order_queue_holds_back_later_commands) {
+  cl_mem buffer = test_buffer(sizeof ONE, NULL);
+  cl_event gate = new_gate();
+  cl_event first = write_after(test_queue(), buffer, &ONE, gate);
+  cl_event second = write_after(test_queue(), buffer, &TWO, NULL);
+  assert_true(status_of(second) >= CL_SUBMITTED);
+  assert_success(clSetUserEventStatus(gate, CL_COMPLETE));
+  assert_status(clSetUserEventStatus(gate, CL_COMPLETE), CL_INVALID_OPERATION);
+  assert_int_equal(first_int(buffer), 2);
+  RELEASE_EVENTS(gate, first, second);
+  assert_success(clReleaseMemObject(buffer));
+}
+
+TEST(out_of_order_only_a_barrier_holds_back) {
+  cl_command_queue queue = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  cl_mem buffer = test_buffer(sizeof ONE, NULL);
+  cl_event gate = new_gate();
+  cl_event held = write_after(queue, buffer, &ONE, gate);
+  cl_event marker = NULL;
+  assert_success(clEnqueueMarker(queue, &marker));
+  cl_event passing = write_after(queue, buffer, &ONE, NULL);
+  assert_success(clWaitForEvents(1, &passing));
+  assert_success(clEnqueueBarrier(queue));
+  cl_event behind = write_after(queue, buffer, &TWO, NULL);
+  assert_true(status_of(marker) >= CL_SUBMITTED && status_of(behind) >= CL_SUBMITTED);
+  assert_success(clSetUserEventStatus(gate, CL_COMPLETE));
+  assert_success(clFinish(queue));
+  assert_int_equal(status_of(marker), CL_COMPLETE);
+  assert_int_equal(first_int(buffer), 2);
+  RELEASE_EVENTS(gate, held, marker, passing, behind);
+  assert_success(clReleaseMemObject(buffer));
+  assert_success(clReleaseCommandQueue(queue));
+}
+
+TEST(a_failure_passes_along_wait_lists_and_the_queue_goes_on) {
+  cl_mem buffer = test_buffer(sizeof ONE, &(cl_int){7});
+  cl_event gate = new_gate();
+  cl_event first = write_after(test_queue(), buffer, &ONE, gate);
+  cl_event second = write_after(test_queue(), buffer, &TWO, first);
+  assert_success(clSetUserEventStatus(gate, -99));
+  assert_status(clWaitForEvents(1, &second), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  assert_true(status_of(first) < 0 && status_of(second) < 0);
+  assert_status(
+      clEnqueueReadBuffer(test_queue(), buffer, CL_TRUE, 0, 4, &(int){0}, 1, &second, NULL),
+      CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  assert_int_equal(first_int(buffer), 7);
+  RELEASE_EVENTS(gate, first, second);
+  assert_success(clReleaseMemObject(buffer));
+}
+
+TEST(a_user_event_that_is_dropped_does_not_hang_its_queue) {
+  cl_event gate = new_gate();
+  cl_event marker = NULL;
+  assert_success(clEnqueueMarkerWithWaitList(test_queue(), 1, &gate, &marker));
+  RELEASE_EVENTS(gate);
+  assert_success(clFinish(test_queue()));
+  assert_true(status_of(marker) < 0);
+  RELEASE_EVENTS(marker);
+}
+
+TEST(a_long_chain_needs_no_deep_stack) {
+  cl_event gate = new_gate();
+  assert_success(clEnqueueMarkerWithWaitList(test_queue(), 1, &gate, NULL));
+  for (int link = 0; link < 200000; link++)
+    assert_success(clEnqueueBarrier(test_queue()));
+  assert_success(clSetUserEventStatus(gate, CL_COMPLETE));
+  assert_success(clFinish(test_queue()));
+  RELEASE_EVENTS(gate);
+}
+
+static void note_status(cl_event event, cl_int status, void *digits) {
+  (void)event;
+  *(atomic_int *)digits = *(atomic_int *)digits * 10 + status + 1;
+}
+
+TEST(callbacks_come_once_each_in_the_order_of_statuses) {
+  atomic_int digits = 0;
+  cl_mem buffer = test_buffer(sizeof ONE, NULL);
+  cl_event gate = new_gate();
+  cl_event write = write_after(test_queue(), buffer, &ONE, gate);
+  for (cl_int status = CL_COMPLETE; status <= CL_SUBMITTED; status++)
+    assert_success(clSetEventCallback(write, status, note_status, &digits));
+  RELEASE_EVENTS(write);
+  assert_success(clSetUserEventStatus(gate, CL_COMPLETE));
+  assert_success(clFinish(test_queue()));
+  assert_int_equal(digits, 321);
+  assert_success(clSetEventCallback(gate, CL_COMPLETE, note_status, &digits));
+  assert_int_equal(digits, 3211);
+  RELEASE_EVENTS(gate);
+  assert_success(clReleaseMemObject(buffer));
+}
+
+struct addition {
+  atomic_int *sum;
+  int term;
+};
+
+static void add(void *arguments) {
+  const struct addition *addition = arguments;
+  *addition->sum += addition->term;
+}
+
+TEST(a_native_kernel_gets_the_memory_of_its_buffers) {
+  cl_mem buffer = test_buffer(sizeof TWO, &TWO);
+  struct addition addition = {NULL, 40};
+  const void *place = (const void *)&addition.sum;
+  assert_success(clEnqueueNativeKernel(test_queue(), add, &addition, sizeof addition, 1, &buffer,
+                                       &place, NO_EVENTS));
+  assert_int_equal(first_int(buffer), 42);
+  assert_success(clReleaseMemObject(buffer));
+}
+
+TEST(commands_run_with_no_help_from_the_application) {
+  cl_command_queue queue = new_queue(0);
+  atomic_int sum = 0;
+  for (int round = 1; round <= 20; round++) {
+    struct addition addition = {&sum, 1};
+    assert_success(
+        clEnqueueNativeKernel(queue, add, &addition, sizeof addition, 0, NULL, NULL, NO_EVENTS));
+    while (sum < round)
+      usleep(round % 5 ? 100 : 30000);
+  }
+  assert_success(clReleaseCommandQueue(queue));
+}
+
+TEST(many_commands_may_become_ready_at_once) {
+  enum {
+    COMMANDS = 1000
+  };
+  cl_command_queue queue = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  cl_event gate = new_gate();
+  atomic_int sum = 0;
+  for (int term = 0; term < COMMANDS; term++) {
+    struct addition addition = {&sum, term};
+    assert_success(clEnqueueNativeKernel(queue, add, &addition, sizeof addition, 0, NULL, NULL, 1,
+                                         &gate, NULL));
+  }
+  assert_success(clSetUserEventStatus(gate, CL_COMPLETE));
+  assert_success(clFinish(queue));
+  assert_int_equal(sum, COMMANDS * (COMMANDS - 1) / 2);
+  RELEASE_EVENTS(gate);
+  assert_success(clReleaseCommandQueue(queue));
+}
+
+TEST(profiled_times_lie_in_order_on_the_host_timer) {
+  cl_command_queue queue = new_queue(CL_QUEUE_PROFILING_ENABLE);
+  cl_mem buffer = test_buffer(sizeof ONE, NULL);
+  cl_ulong earlier = 0;
+  cl_ulong later = 0;
+  assert_success(clGetHostTimer(test_device(), &earlier));
+  cl_event timed = write_after(queue, buffer, &ONE, NULL);
+  assert_success(clFinish(queue));
+  for (cl_uint name = CL_PROFILING_COMMAND_QUEUED; name <= CL_PROFILING_COMMAND_COMPLETE; name++) {
+    assert_success(clGetEventProfilingInfo(timed, name, sizeof later, &later, NULL));
+    assert_true(earlier <= later);
+    earlier = later;
+  }
+  assert_success(clGetHostTimer(test_device(), &later));
+  assert_true(earlier <= later);
+  cl_event untimed = write_after(test_queue(), buffer, &ONE, NULL);
+  assert_status(
+      clGetEventProfilingInfo(untimed, CL_PROFILING_COMMAND_END, sizeof later, &later, NULL),
+      CL_PROFILING_INFO_NOT_AVAILABLE);
+  RELEASE_EVENTS(timed, untimed);
+  assert_success(clReleaseMemObject(buffer));
+  assert_success(clReleaseCommandQueue(queue));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(an_in_order_queue_holds_back_later_commands),
+      cmocka_unit_test(out_of_order_only_a_barrier_holds_back),
+      cmocka_unit_test(a_failure_passes_along_wait_lists_and_the_queue_goes_on),
+      cmocka_unit_test(a_user_event_that_is_dropped_does_not_hang_its_queue),
+      cmocka_unit_test(a_long_chain_needs_no_deep_stack),
+      cmocka_unit_test(callbacks_come_once_each_in_the_order_of_statuses),
+      cmocka_unit_test(a_native_kernel_gets_the_memory_of_its_buffers),
+      cmocka_unit_test(commands_run_with_no_help_from_the_application),
+      cmocka_unit_test(many_commands_may_become_ready_at_once),
+      cmocka_unit_test(profiled_times_lie_in_order_on_the_host_timer),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,63 @@
+/* The driver's settings. Each test has a fresh process. */
+#include "api/common.h"
+
+static void expect_output(void (*scenario)(void), const char *expected) {
+  char *output = test_in_child(scenario);
+  assert_string_equal(output, expected);
+  free(output);
+}
+
+static void read_past_the_end(void) {
+  char bytes[8];
+  assert_status(
+      clEnqueueReadBuffer(test_queue(), test_buffer(4, NULL), CL_TRUE, 2, 4, bytes, NO_EVENTS),
+      CL_INVALID_VALUE);
+}
+
+static void read_past_the_end_with_debug(void) {
+  setenv("WEIR_DEBUG", "1", 1);
+  read_past_the_end();
+}
+
+TEST(a_failed_call_prints_one_line_only_if_asked) {
+  unsetenv("WEIR_DEBUG");
+  expect_output(read_past_the_end, "");
+  expect_output(read_past_the_end_with_debug,
+                "weir: clEnqueueReadBuffer: CL_INVALID_VALUE: "
+                "4 bytes at offset 2 do not fit into a buffer of 4\n");
+}
+
+static void run_with_nonsense(void) {
+  setenv("WEIR_METHOD", "fast", 1);
+  setenv("WEIR_THREADS", "-3", 1);
+  run_sample(test_device());
+}
+
+TEST(nonsense_is_named_and_the_default_holds) {
+  expect_output(run_with_nonsense,
+                "weir: ignoring WEIR_METHOD=fast: expected simd, replicate or loops\n"
+                "weir: ignoring WEIR_THREADS=-3: expected a number from 1 to 4096\n");
+}
+
+TEST_IN_CHILD(the_thread_count_is_read_once) {
+  setenv("WEIR_THREADS", "7", 1);
+  test_context();
+  setenv("WEIR_THREADS", "3", 1);
+  assert_answer(cl_uint, 7, clGetDeviceInfo, test_device(), CL_DEVICE_MAX_COMPUTE_UNITS);
+  run_sample(test_device());
+}
+
+TEST_IN_CHILD(one_thread_is_enough) {
+  setenv("WEIR_THREADS", "1", 1);
+  run_sample(test_device());
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_failed_call_prints_one_line_only_if_asked),
+      cmocka_unit_test(nonsense_is_named_and_the_default_holds),
+      cmocka_unit_test(the_thread_count_is_read_once),
+      cmocka_unit_test(one_thread_is_enough),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
