@@ -1,1 +1,22 @@
-# Tests of the built-in library.
+# Tests of the built-in functions.
+
+builtins_tests = %D%/test_facts %D%/test_format %D%/test_image %D%/test_math %D%/test_printf
+check_PROGRAMS += $(builtins_tests)
+TESTS += $(builtins_tests) %D%/methods.sh
+EXTRA_DIST += %D%/facts %D%/methods.sh
+
+%C%_test_facts_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+%C%_test_facts_LDADD = $(SUPPORT_LIBS)
+
+%C%_test_image_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+%C%_test_image_LDADD = $(SUPPORT_LIBS)
+
+%C%_test_math_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+%C%_test_math_LDADD = $(SUPPORT_LIBS)
+
+%C%_test_printf_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+%C%_test_printf_LDADD = $(SUPPORT_LIBS)
+
+%C%_test_format_CPPFLAGS = $(SUPPORT_CPPFLAGS) -I$(srcdir)/lib/CL
+%C%_test_format_SOURCES = %D%/test_format.c lib/CL/printf/format.c lib/CL/printf/printer.c
+%C%_test_format_LDADD = $(CMOCKA_LIBS)
