@@ -4,7 +4,7 @@ noinst_PROGRAMS += examples/carried_sum
 examples_carried_sum_LDADD = $(OPENCL_LIBS)
 
 examplesdir = $(docdir)/examples
-dist_examples_DATA = examples/carried_sum.c examples/carried_sum.cl
+dist_examples_DATA = examples/carried_sum.c examples/carried_sum.cl examples/ranks.c
 aheadoftimedir = $(examplesdir)/ahead-of-time
 dist_aheadoftime_DATA = \
   examples/ahead-of-time/Makefile examples/ahead-of-time/main.c examples/ahead-of-time/reduce.cl

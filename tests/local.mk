@@ -26,6 +26,7 @@ clean-local: empty-test-cache
 
 include tests/support/local.mk
 include tests/api/local.mk
+include tests/clients/local.mk
 include tests/builtins/local.mk
 include tests/passes/local.mk
 include tests/kernels/local.mk

@@ -56,7 +56,9 @@ cl_device_affinity_domain weir_affinity_domains(cl_device_id device) {
 static cl_int plan_equally(unsigned units, struct plan *plan) {
   cl_device_partition_property size = plan->properties[1];
   WEIR_REQUIRE(size > 0, CL_INVALID_VALUE, "a part needs at least one compute unit");
-  WEIR_REQUIRE(size <= units, CL_DEVICE_PARTITION_FAILED, "there are only %u compute units", units);
+  WEIR_REQUIRE(size <= units, CL_INVALID_DEVICE_PARTITION_COUNT, "there are only %u compute units",
+               units);
+  WEIR_REQUIRE(size < units, CL_DEVICE_PARTITION_FAILED, "one part would be the whole device");
   while (plan->parts < units / size)
     plan->sizes[plan->parts++] = (uint16_t)size;
   plan->length = 3;

@@ -137,6 +137,7 @@ TEST(a_kernel_follows_changes_of_format_and_sampler) {
     assert_int_equal(first_int(out), to_edge ? edges[round & 1] : 0);
     assert_success(clReleaseSampler(sampler));
   }
+  assert_status(clSetKernelArg(kernel, 2, sizeof(cl_sampler), NULL), CL_INVALID_SAMPLER);
   assert_status(clSetKernelArg(kernel, 1, sizeof(cl_mem), (void *)&out), CL_INVALID_MEM_OBJECT);
   assert_success(clReleaseMemObject(images[0]));
   assert_success(clReleaseMemObject(images[1]));

@@ -12,8 +12,8 @@ API_TESTS = \
   tests/api/settings \
   tests/api/threads
 check_PROGRAMS += $(API_TESTS)
-TESTS += $(API_TESTS) tests/api/exports.sh
-EXTRA_DIST += tests/api/exports.sh
+TESTS += $(API_TESTS) tests/api/library.sh
+EXTRA_DIST += tests/api/library.sh
 
 check_LIBRARIES += tests/api/libcommon.a
 tests_api_libcommon_a_CPPFLAGS = $(SUPPORT_CPPFLAGS)
@@ -43,3 +43,6 @@ tests_api_placement_SOURCES = \
   tests/api/placement.c lib/CL/scheduler/placement.c lib/CL/scheduler/quota.c
 tests_api_placement_CPPFLAGS = $(SUPPORT_CPPFLAGS) -I$(srcdir)/lib/CL $(HWLOC_CFLAGS)
 tests_api_placement_LDADD = $(API_LIBS) $(HWLOC_LIBS)
+
+# For examples/ranks.c.
+TIDY_FLAGS += $$(mpicc --showme:compile)

@@ -71,6 +71,8 @@ TEST_IN_CHILD(sub_devices_follow_the_tree) {
   run_sample(test_device());
   assert_status(clCreateSubDevices(sockets[0], HOW(BY_COUNTS, 60, 5, 0), 0, NULL, NULL),
                 CL_INVALID_DEVICE_PARTITION_COUNT);
+  assert_status(clCreateSubDevices(sockets[0], HOW(EQUALLY, 64), 0, NULL, NULL),
+                CL_DEVICE_PARTITION_FAILED);
   assert_refused(CL_INVALID_DEVICE, clCreateCommandQueue, test_context(), parts[0], 0);
 }
 

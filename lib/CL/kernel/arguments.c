@@ -94,7 +94,7 @@ static cl_int set_image(const struct setting *setting) {
 }
 
 static cl_int set_sampler(const struct setting *setting) {
-  WEIR_TRY(check_present(setting));
+  WEIR_TRY(check_size(setting));
   cl_sampler sampler = handle_in(setting);
   WEIR_CHECK(sampler, weir_sampler_kind);
   return bind(setting, (struct weir_binding){0}, weir_sampler_bits(sampler));
