@@ -42,6 +42,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/regions/regions.h \
   lib/llvmopencl/regions/routing.c \
   lib/llvmopencl/regions/slots.c \
+  lib/llvmopencl/regions/variables.c \
   lib/llvmopencl/replicate/estimate.c \
   lib/llvmopencl/replicate/group.c \
   lib/llvmopencl/replicate/group.h \

@@ -30,7 +30,7 @@ static const struct pass {
     {"normalise", weir_normalise},
     /* Leaves no phi or select of pointers into a single object. */
     {"rebase", weir_rebase_pointers},
-    /* Needs that. Leaves no alloca. */
+    /* Needs that. Leaves no alloca but those kept for a debugger. */
     {"private", weir_place_private},
     /* Either makes each vector a sub-group, or leaves sub-group barriers as the only operation. */
     {"sub-groups", weir_lower_sub_groups},

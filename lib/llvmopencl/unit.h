@@ -57,6 +57,7 @@ struct weir_unit {
   LLVMValueRef kernel;
   struct weir_geometry geometry;
   WEIR_LIST(struct weir_argument) arguments;
+  WEIR_LIST(const char *) variable_names; /* as the source has them */
   unsigned sub_group_size;
   /* Private memory is a series of arrays of WEIR_PLACES elements. This is their sum for one. */
   uint64_t place_bytes;

@@ -57,6 +57,11 @@ const char *weir_name(LLVMValueRef value) {
   return LLVMGetValueName2(value, &length);
 }
 
+const char *weir_stem(struct weir_pool *pool, LLVMValueRef value) {
+  const char *name = weir_name(value);
+  return weir_format(pool, "%.*s", (int)strcspn(name, "."), name);
+}
+
 static LLVMValueRef called_function(LLVMValueRef value) {
   return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
 }

@@ -67,6 +67,8 @@ weir_values weir_calls(struct weir_ir *ir, const char *name);
 /* Does not count the callee of a direct call. */
 unsigned weir_operand_count(LLVMValueRef instruction);
 const char *weir_name(LLVMValueRef value);
+/* The name up to its first dot, where the suffixes of LLVM's passes start. */
+const char *weir_stem(struct weir_pool *pool, LLVMValueRef value);
 /* The name of the function that `value` calls, or "". */
 const char *weir_callee(LLVMValueRef value);
 bool weir_calls_function(LLVMValueRef value, const char *name);

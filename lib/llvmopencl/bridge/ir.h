@@ -25,6 +25,8 @@ void weir_set_type(LLVMValueRef instruction, LLVMTypeRef type);
 void weir_drop_poison_flags(LLVMValueRef instruction);
 /* Forgets what the debugger was told about variables just before this instruction. */
 void weir_drop_debug_records(LLVMValueRef instruction);
+/* Tells the debugger that the variable in one alloca is in another now. */
+void weir_move_declarations(LLVMValueRef from, LLVMValueRef to);
 bool weir_touches_memory(LLVMValueRef instruction);
 bool weir_has_side_effects(LLVMValueRef instruction);
 

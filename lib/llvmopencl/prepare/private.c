@@ -10,6 +10,11 @@
 #include "llvmopencl/analysis/objects.h"
 #include "llvmopencl/unit.h"
 
+/* The most that a debugger can see of a work-item's variables. */
+enum {
+  MAX_SHOWN_BYTES = 1 << 16
+};
+
 /* Lists the accesses through a pointer, and returns whether they are all that it is used for. */
 static bool find_accesses(struct weir_ir *ir, LLVMValueRef pointer, weir_values *accesses) {
   bool contained = true;
@@ -96,10 +101,19 @@ static void place_variable(struct weir_unit *unit, LLVMValueRef variable, uint64
 
 void weir_place_private(struct weir_unit *unit) {
   struct weir_ir *ir = unit->ir;
+  /* regions/variables.c keeps some on the stack, unless the kernel asks where private memory is. */
+  bool shows = unit->keep_variables && !LLVMGetFirstUse(parameter(unit, WEIR_PRIVATE_MEMORY));
+  uint64_t stack_left = shows ? MAX_SHOWN_BYTES : 0;
   weir_values variables = {0};
-  foreach_value (instruction, weir_instructions(ir, unit->kernel))
-    if (LLVMIsAAllocaInst(instruction))
+  foreach_value (instruction, weir_instructions(ir, unit->kernel)) {
+    if (!LLVMIsAAllocaInst(instruction))
+      continue;
+    uint64_t bytes = size_of(ir, LLVMGetAllocatedType(instruction));
+    if (bytes < stack_left && operand(instruction, 0) == integer(ir->i32, 1))
+      stack_left -= bytes;
+    else
       weir_push(ir->pool, variables, instruction);
+  }
   foreach_item (variable, variables) {
     int64_t count = 0;
     if (!weir_is_integer(operand(variable, 0), &count)) {

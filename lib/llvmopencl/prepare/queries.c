@@ -126,7 +126,10 @@ void weir_answer_queries(struct weir_unit *unit) {
   for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
     foreach_value (call, weir_calls(unit->ir, queries[i].name)) {
       build_before(unit->ir, call);
-      weir_replace(call, answer(unit, &queries[i], call));
+      LLVMValueRef result = answer(unit, &queries[i], call);
+      if (LLVMIsAInstruction(result))
+        weir_set_name(result, weir_name(call));
+      weir_replace(call, result);
     }
   }
 }

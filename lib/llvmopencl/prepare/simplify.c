@@ -7,17 +7,26 @@
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
-/* Names a value after the first variable that it is stored in, for --explain and for readers. */
+/* Names each value after the first variable that it is stored in, for --explain and for readers.
+ * Clang's names for temporaries go, so that none is taken for a variable's. */
 static void name_values(struct weir_unit *unit) {
-  struct weir_map named = {0};
+  struct weir_pool *pool = unit->ir->pool;
+  foreach_value (instruction, weir_instructions(unit->ir, unit->kernel)) {
+    if (LLVMIsAAllocaInst(instruction)) {
+      const char *name = weir_stem(pool, instruction);
+      if (strcmp(name, "retval") != 0)
+        weir_push(pool, unit->variable_names, name);
+    } else if (*weir_name(instruction)) {
+      weir_set_name(instruction, "");
+    }
+  }
   foreach_value (store, weir_instructions(unit->ir, unit->kernel)) {
     if (!has_opcode(store, LLVMStore) || !LLVMIsAAllocaInst(operand(store, 1)))
       continue;
     LLVMValueRef value = operand(store, 0);
-    const char *name = weir_name(operand(store, 1));
-    if (LLVMIsAInstruction(value) && !LLVMIsAAllocaInst(value) &&
-        weir_insert(unit->ir->pool, &named, value))
-      weir_set_name(value, weir_format(unit->ir->pool, "%.*s.", (int)strcspn(name, "."), name));
+    const char *name = weir_stem(pool, operand(store, 1));
+    if (LLVMIsAInstruction(value) && !*weir_name(value) && *name)
+      weir_set_name(value, weir_format(pool, "%s.", name));
   }
 }
 

@@ -77,15 +77,22 @@ static enum weir_keeping keeping_of(struct finder *f, LLVMValueRef value) {
   return recompute_cost(f, value) <= MAX_RECOMPUTE_COST ? WEIR_RECOMPUTED : WEIR_SAVED;
 }
 
+static const char *variable_of(struct finder *f, LLVMValueRef value) {
+  const char *stem = weir_stem(f->pool, value);
+  foreach_item (name, f->unit->variable_names)
+    if (strcmp(name, stem) == 0)
+      return name;
+  return "";
+}
+
 static struct weir_carried *carry(struct finder *f, LLVMValueRef value) {
   struct weir_carried *carried = weir_get(&f->regions->carried_of_value, value);
   if (carried)
     return carried;
-  const char *name = weir_name(value);
   carried = weir_new(f->pool, struct weir_carried, 1);
   *carried = (struct weir_carried){
       .value = value,
-      .name = weir_format(f->pool, "%.*s", strchr(name, '.') ? (int)strcspn(name, ".") : 0, name),
+      .name = variable_of(f, value),
       .keeping = keeping_of(f, value),
       .live = weir_new_bits(f->pool, f->regions->all.count),
   };
@@ -104,7 +111,8 @@ static void keep_alive(struct weir_carried *carried, const struct weir_region *r
 }
 
 static void need(struct finder *f, LLVMValueRef value, const struct weir_region *region) {
-  if (!LLVMIsAInstruction(value) || region_of(f->regions, value) == region)
+  if (!LLVMIsAInstruction(value) || LLVMIsAAllocaInst(value) ||
+      region_of(f->regions, value) == region)
     return;
   struct weir_carried *carried = carry(f, value);
   if (carried->keeping != WEIR_RECOMPUTED)

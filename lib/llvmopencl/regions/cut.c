@@ -79,8 +79,10 @@ void weir_cut_regions(struct weir_unit *unit) {
   weir_partition(unit);
   weir_find_attendance(unit);
   unit->regions->stand_ins = LLVMAppendBasicBlockInContext(ir->context, unit->kernel, "stand.ins");
+  weir_adopt_variables(unit);
   weir_find_carried(unit);
   weir_carry_values(unit);
+  weir_swap_variables(unit);
   weir_route(unit);
   foreach_item (region, unit->regions->all)
     extract(unit, region);

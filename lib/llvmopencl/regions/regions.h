@@ -93,6 +93,8 @@ struct weir_regions {
   WEIR_LIST(struct weir_carried *) carried;
   struct weir_map carried_of_value;
   WEIR_LIST(struct weir_slot *) slots;
+  /* Those of them that are variables for a debugger to see. */
+  WEIR_LIST(struct weir_slot *) variables;
   /* Holds the slots' stand-ins. */
   LLVMBasicBlockRef stand_ins;
 
@@ -125,13 +127,16 @@ struct weir_bundle weir_whole_group(const struct weir_unit *unit);
 /* The steps of weir_cut_regions, in order. */
 void weir_partition(struct weir_unit *unit);
 void weir_find_attendance(struct weir_unit *unit);
+void weir_adopt_variables(struct weir_unit *unit);
 void weir_find_carried(struct weir_unit *unit);
 void weir_carry_values(struct weir_unit *unit);
+void weir_swap_variables(struct weir_unit *unit);
 void weir_route(struct weir_unit *unit);
 
 struct weir_slot *weir_new_slot(struct weir_unit *unit, const char *name, LLVMTypeRef type,
                                 bool per_item);
 /* These access the running work-item's element. */
+LLVMValueRef weir_element_of(struct weir_unit *unit, const struct weir_slot *slot);
 LLVMValueRef weir_read_slot(struct weir_unit *unit, const struct weir_slot *slot);
 void weir_write_slot(struct weir_unit *unit, const struct weir_slot *slot, LLVMValueRef value);
 

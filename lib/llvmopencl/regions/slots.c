@@ -37,7 +37,7 @@ struct weir_slot *weir_new_slot(struct weir_unit *unit, const char *name, LLVMTy
   return slot;
 }
 
-static LLVMValueRef element_of(struct weir_unit *unit, const struct weir_slot *slot) {
+LLVMValueRef weir_element_of(struct weir_unit *unit, const struct weir_slot *slot) {
   if (!slot->per_item)
     return slot->address;
   LLVMValueRef place = resize(unit->ir, parameter(unit, WEIR_PLACE), unit->ir->i64);
@@ -50,13 +50,14 @@ static LLVMValueRef tagged(struct weir_ir *ir, const struct weir_slot *slot, LLV
 }
 
 LLVMValueRef weir_read_slot(struct weir_unit *unit, const struct weir_slot *slot) {
-  return tagged(unit->ir, slot,
-                LLVMBuildLoad2(unit->ir->builder, slot->type, element_of(unit, slot), slot->name));
+  return tagged(
+      unit->ir, slot,
+      LLVMBuildLoad2(unit->ir->builder, slot->type, weir_element_of(unit, slot), slot->name));
 }
 
 void weir_write_slot(struct weir_unit *unit, const struct weir_slot *slot, LLVMValueRef value) {
   value = LLVMBuildZExtOrBitCast(unit->ir->builder, value, slot->type, "");
-  tagged(unit->ir, slot, LLVMBuildStore(unit->ir->builder, value, element_of(unit, slot)));
+  tagged(unit->ir, slot, LLVMBuildStore(unit->ir->builder, value, weir_element_of(unit, slot)));
 }
 
 /* The value, if it comes into the region from outside. */

@@ -130,6 +130,8 @@ static void place_slots(struct writer *w, LLVMValueRef places) {
     LLVMValueRef address = NULL;
     if (!slot->per_item) {
       address = weir_new_variable(ir, slot->type, slot->name);
+      LLVMSetAlignment(address, LLVMGetAlignment(slot->address));
+      weir_move_declarations(slot->address, address);
       uniform_slots++;
     } else if (on_stack) {
       /* A row's last vector may reach past its work-items. */

@@ -91,7 +91,7 @@ static const char *why_scalar(struct weir_unit *unit, struct weir_plan *plan,
   if (plan->culprit)
     return "a loop may spin on a lock that another lane holds";
   struct weir_estimate estimate = weir_estimate(unit, best);
-  if (!unit->job->variant.lanes &&
+  if (!unit->job->variant.lanes && !unit->job->require_simd &&
       estimate.vector_cost > SCALAR_MARGIN * estimate.scalar_cost * best->bundle.lanes)
     return "its gathers and divergence would cost more than the lanes gain";
   return NULL;

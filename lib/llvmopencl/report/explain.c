@@ -120,7 +120,7 @@ static void explain_accesses(struct weir_unit *unit, const struct weir_plan *pla
       main_version(plan)->shapes ? main_version(plan)->shapes : plan->shapes;
   weir_texts texts = {0};
   foreach_value (access, weir_instructions(ir, plan->region->function)) {
-    if (!weir_address(access) || is_slot_access(plan->region, access))
+    if (!weir_address(access) || is_slot_access(plan->region, access) || !line_of(access))
       continue;
     const char *verb = LLVMIsALoadInst(access) ? "load from" : "store to";
     add_once(ir->pool, &texts,
