@@ -138,7 +138,8 @@ test_a_folder_that_others_can_write_is_not_used() {
   watch_driver
   starts_servers 1 check=1
   chmod o+w cache
-  starts_servers 1 check=1-2
+  WEIR_DEBUG=1 starts_servers 1 check=1-2
+  has err "not cached: '$PWD/cache'"
   chmod o-w cache
   starts_servers 1 check=2
   chmod g+w cache/*

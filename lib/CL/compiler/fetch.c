@@ -4,6 +4,7 @@
 #include "cache/key.h"
 #include "compiler/server.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 enum {
@@ -61,8 +62,13 @@ bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched
   from_here.folder = getcwd(folder, sizeof folder);
   if (!weir_server_ask(&from_here, configured.build_seconds, &fetched->owner, &fetched->reply))
     return false;
-  if (fetched->reply.outcome == WEIR_OUTCOME_DONE && weir_cache_store(&cache, key, &fetched->reply))
+  if (fetched->reply.outcome != WEIR_OUTCOME_DONE)
+    return true;
+  if (weir_cache_store(&cache, key, &fetched->reply))
     fetched->file = weir_cache_path(&cache, key);
+  else if (configured.debug)
+    fprintf(stderr, "weir: not cached: '%s' is unwritable, too full or not private\n",
+            cache.folder);
   return true;
 }
 
