@@ -99,6 +99,11 @@ END
   gives '300 300 1 1' -cl-std=CL3.0
 }
 
+test_sub_groups_need_no_option() {
+  kernel_of 'sub_group_reduce_add(me) + get_sub_group_local_id()'
+  gives '6 7 8 9'
+}
+
 test_a_source_may_include_a_file_of_its_own_name() {
   echo '#define VALUE 7' >program.cl
   kernel_of VALUE <<<'#include "program.cl"'

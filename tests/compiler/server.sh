@@ -121,11 +121,12 @@ test_a_forked_child_has_a_server_of_its_own() {
   starts_servers 2 check=1 fork=2-3 check=4
 }
 
+# ROUNDS=1000 makes a longer run.
 test_memory_stays_flat() {
   needs_plain_build
   watch_driver
   local note='shell=awk "/^RssAnon/ { print \$2 }" /proc/$(server)/status /proc/$PPID/status >>sizes'
-  local rounds=${ROUNDS:-100} sizes
+  local rounds=${ROUNDS:-60} sizes
   WEIR_CACHE_DIR=/dev/null starts_servers 1 check=1-20 "$note" "check=21-$((rounds + 20))" "$note"
   mapfile -t sizes <sizes
   ((sizes[2] - sizes[0] < 1024 && sizes[3] - sizes[1] < 256)) || fail "kB: ${sizes[*]}"

@@ -23,13 +23,20 @@ extern const char weir_base_header[];
 #define DEFINE(name) "-D" #name "=1",
 
 static const char *const FIXED_ARGUMENTS[] = {
-    "-triple", "spir64-unknown-unknown", "-xcl", "-cl-std=CL1.2",
-    "-cl-ext=-all" WEIR_LANGUAGE_EXTENSIONS(ENABLE) WEIR_OPENCL_C_FEATURES(ENABLE),
-    "-cl-kernel-arg-info", "-cl-fp32-correctly-rounded-divide-sqrt", "-fdeclare-opencl-builtins",
-    "-finclude-default-header", "-nobuiltininc", "-nostdsysteminc", "-internal-isystem",
-    BASE_FOLDER, "-O0", "-disable-O0-optnone", "-fdebug-compilation-dir=.", "-dwarf-version=4",
-    "-ferror-limit", "20", "-fbracket-depth", "2048", "-D__OPENCL_VERSION__=300", "-U__SPIR",
-    "-U__SPIR__", "-U__SPIR64", "-U__SPIR64__",
+    /* The language. */
+    "-triple", "spir64-unknown-unknown", "-xcl", "-cl-std=CL1.2", "-fbracket-depth", "2048",
+    "-ferror-limit", "20", "-cl-fp32-correctly-rounded-divide-sqrt",
+    /* The built-ins, and no header of this machine's. */
+    "-fdeclare-opencl-builtins", "-finclude-default-header", "-nobuiltininc", "-nostdsysteminc",
+    "-internal-isystem", BASE_FOLDER,
+    /* Plain code that can still be optimised, and that names no folder. */
+    "-O0", "-disable-O0-optnone", "-cl-kernel-arg-info", "-fdebug-compilation-dir=.",
+    "-dwarf-version=4",
+    /* The device is not SPIR's, which has every extension. */
+    "-D__OPENCL_VERSION__=300", "-U__SPIR", "-U__SPIR__", "-U__SPIR64", "-U__SPIR64__",
+    ("-cl-ext=-all" WEIR_LANGUAGE_EXTENSIONS(ENABLE) WEIR_OPENCL_C_FEATURES(ENABLE)),
+    /* Programs for other runtimes use sub-groups without asking for OpenCL C 3.0. */
+    "-D__opencl_subgroup_builtins=1",
     /* Clang defines some of these only for OpenCL C 2.0 and later, and others not at all. */
     WEIR_DEVICE_EXTENSIONS(DEFINE)};
 
