@@ -13,10 +13,13 @@
     return length(a - b);                                                                          \
   }                                                                                                \
   BUILTIN V normalize(V v) {                                                                       \
-    v *= safe_scale(dot(v, v));                                                                    \
-    if (is_infinite(dot(v, v)))                                                                    \
+    T scale = safe_scale(dot(v, v));                                                               \
+    if (is_infinite(dot(v * scale, v * scale))) {                                                  \
       v = WITH_SIGN(MAGNITUDE(v) == (V)INFINITY ? (V)1 : (V)0, v);                                 \
-    return unit(v);                                                                                \
+      scale = 1;                                                                                   \
+    }                                                                                              \
+    /* Scaling down comes last, or it would lose the small components. */                          \
+    return v * (scale > 1 ? scale : 1) * inverse_length(v * scale) * (scale < 1 ? scale : 1);      \
   }                                                                                                \
   BUILTIN T fast_length(V v) {                                                                     \
     return SQUARE_ROOT(dot(v, v));                                                                 \
@@ -25,13 +28,14 @@
     return fast_length(a - b);                                                                     \
   }                                                                                                \
   BUILTIN V fast_normalize(V v) {                                                                  \
-    return unit(v);                                                                                \
+    return v * inverse_length(v);                                                                  \
   }
 
-#define UNIT(V)                                                                                    \
-  HELPER V unit(V v) {                                                                             \
+/* It is 1 for the zero vector, which normalises to itself. */
+#define INVERSE_LENGTH(V)                                                                          \
+  HELPER T inverse_length(V v) {                                                                   \
     T square = dot(v, v);                                                                          \
-    return v * (square == 0 ? 1 : 1 / SQUARE_ROOT(square));                                        \
+    return square == 0 ? 1 : 1 / SQUARE_ROOT(square);                                              \
   }
 
 #define T2 JOIN(T, 2)
@@ -78,7 +82,7 @@ HELPER T inverse_of_scale(T scale) {
   return BIT_CAST(T, 2 * bits_of((T)1) - bits_of(scale));
 }
 
-FOR_POINTS(UNIT)
+FOR_POINTS(INVERSE_LENGTH)
 FOR_POINTS(GEOMETRIC)
 
 #endif

@@ -38,6 +38,8 @@ HELPER float quick_log2(float x) {
 
 /* sin(x + phase * pi). Reducing in double keeps the relative error small beside the zeros. */
 HELPER float quick_sine(float x, double phase) {
+  /* Floats this large lie many turns apart. They count as 0, which keeps the result in range. */
+  x = MAGNITUDE(x) < 0x1p30f ? x : x * 0;
   double shifted = multiply_add((double)x, M_1_PI, phase) + DOUBLE_ROUNDER;
   double half_turns = shifted - DOUBLE_ROUNDER - phase;
   /* Pi in two parts, the first short enough for an exact product. */

@@ -2,6 +2,19 @@
 #ifndef T
 #include "math/sleef.h"
 
+HELPER float general_power(float x, float y) {
+  return pow_u10(x, y);
+}
+
+/* SLEEF's overflows a millionth too early. */
+HELPER double general_power(double x, double y) {
+  double power = pow_u10(x, y);
+  if (!is_infinite(power))
+    return power;
+  double root = pow_u10(MAGNITUDE(x), y / 2);
+  return y == 1 ? x : WITH_SIGN(root * root, power);
+}
+
 /* By squaring, in a precision that leaves a float's worth after 31 steps. */
 BUILTIN float pown(float x, int n) {
   double result = 1, square = x;
@@ -13,7 +26,7 @@ BUILTIN float pown(float x, int n) {
 }
 
 BUILTIN double pown(double x, int n) {
-  return n == 2 ? x * x : pow_u10(x, (double)n);
+  return n == 2 ? x * x : general_power(x, (double)n);
 }
 
 /* With x = m * 2^(q * n + r), the root is 2^q * 2^((r + log2(m)) / n). The second exponent is
@@ -38,7 +51,7 @@ BUILTIN T hypot(T x, T y) {
 
 /* Kernels often square this way, and then the test folds. */
 BUILTIN T pow(T x, T y) {
-  return y == 2 ? x * x : pow_u10(x, y);
+  return y == 2 ? x * x : general_power(x, y);
 }
 
 BUILTIN T powr(T x, T y) {

@@ -9,6 +9,7 @@ FACTS(common_functions) {
   CHECK(all(mix((float2)(0, 4), (float2)(8), FLOAT(0.25f)) == (float2)(2, 5)));
   CHECK(smoothstep(DOUBLE(0), DOUBLE(4), DOUBLE(1)) == 0.15625);
   CHECK(NEAR(degrees(FLOAT(M_PI_F)), 180));
+  CHECK(fabs(half_cos(FLOAT(0x1.92cp53f))) <= 1 && !isnan(half_tan(FLOAT(0x1.a04p68f))));
 }
 
 FACTS(lengths_neither_overflow_nor_vanish) {
@@ -16,6 +17,7 @@ FACTS(lengths_neither_overflow_nor_vanish) {
   CHECK(length((float2)(FLOAT(0x3p-149f), FLOAT(0x4p-149f))) == 0x5p-149f);
   CHECK(distance((double3)(DOUBLE(0x3p1000), 0, 1), (double3)(0, 0x4p1000, 1)) == 0x5p1000);
   CHECK(NEAR(normalize((float2)(FLOAT(0x3p-140f), FLOAT(0x4p-140f))).y, 0.8f));
+  CHECK(normalize((float2)(FLOAT(0x1p65f), FLOAT(0x1p-80f))).y == 0x1p-145f);
   CHECK(all(normalize((float3)(FLOAT(-INFINITY), 1e30f, 0)) == (float3)(-1, 0, 0)));
   CHECK(all(normalize((float4)(FLOAT(0))) == 0) && all(fast_normalize((float2)(FLOAT(0))) == 0));
   CHECK(all(cross((float4)(FLOAT(1), 0, 0, 7), (float4)(0, 1, 0, 7)) == (float4)(0, 0, 1, 0)));
@@ -35,6 +37,8 @@ FACTS(powers_at_their_edges) {
   CHECK(isnan(powr(FLOAT(-2), FLOAT(2))) && isnan(rootn(DOUBLE(-8), INT(2))));
   CHECK(pown(FLOAT(-1), INT(INT_MAX)) == -1 && pown(FLOAT(2), INT(INT_MIN)) == 0);
   CHECK(NEAR(rootn(FLOAT(-27), INT(3)), -3));
+  CHECK(pown(DOUBLE(-DBL_MAX), INT(1)) == -DBL_MAX && isinf(pow(DOUBLE(2), DOUBLE(1024))));
+  CHECK(NEAR(pow(DOUBLE(2), DOUBLE(1023.9999999)), DBL_MAX));
 }
 
 FACTS(second_results) {
