@@ -2,14 +2,18 @@
 #ifndef T
 #include "math/sleef.h"
 
+/* Quicker than SLEEF's, which carries the same precision in pairs of floats. */
 HELPER float general_power(float x, float y) {
-  return pow_u10(x, y);
+  double exponent = log2_u35((double)MAGNITUDE(x)) * y;
+  float power = exp2_u35(y == 0 || MAGNITUDE(x) == 1 ? 0 : exponent);
+  bool whole = TRUNCATED(y) == y, odd = whole && TRUNCATED(y / 2) * 2 != y;
+  return x < 0 && is_finite(x) && !whole ? NAN : odd ? WITH_SIGN(power, x) : power;
 }
 
 /* SLEEF's overflows a millionth too early. */
 HELPER double general_power(double x, double y) {
   double power = pow_u10(x, y);
-  if (!is_infinite(power))
+  if (!is_infinite(power) || !is_ordinary(x))
     return power;
   double root = pow_u10(MAGNITUDE(x), y / 2);
   return y == 1 ? x : WITH_SIGN(root * root, power);

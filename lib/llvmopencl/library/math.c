@@ -3,7 +3,10 @@
  *   __weir_math_sin_u35_float.v16  ->  two calls of Sleef_finz_sinf8_u35avx2
  *
  * SLEEF's finz_ functions (cinz_ without FMA) give the same bits at every width, and no lane
- * depends on another. Scalars and short vectors are repeated to fill the narrowest register. */
+ * depends on another. Scalars and short vectors are repeated to fill the narrowest register.
+ *
+ * A few functions come from glibc's libmvec where there is AVX2. Its widths disagree with each
+ * other, so one width serves every call. */
 #include "llvmopencl/library/library.h"
 
 #include <llvm-c/Core.h>
@@ -14,10 +17,15 @@ enum {
   MAX_LANES = 64,
   MAX_OPERANDS = 2,
   NARROWEST_BITS = 128,
+  LIBMVEC_BITS = 256,
   NAME_BYTES = 64
 };
 
-/* One SLEEF function. */
+/* These are two to four times as fast in libmvec, and OpenCL allows the 4 ulp that it promises. */
+static const char *const from_libmvec[] = {"acosh", "asinh", "atanh", "cosh",
+                                           "erf",   "erfc",  "sinh"};
+
+/* One function of a library. */
 struct routine {
   LLVMValueRef function;
   LLVMTypeRef type;
@@ -35,6 +43,13 @@ static const char *instruction_set(const struct weir_target *target, unsigned bi
   if (!is_fused(target))
     return bits == NARROWEST_BITS ? "sse2" : "avx";
   return bits == 512 ? "avx512f" : bits == 256 ? "avx2" : "avx2128";
+}
+
+static bool uses_libmvec(const struct weir_target *target, const char *name) {
+  for (size_t i = 0; i < sizeof from_libmvec / sizeof *from_libmvec; i++)
+    if (strcmp(name, from_libmvec[i]) == 0)
+      return target->architecture == WEIR_X86_64 && is_fused(target);
+  return false;
 }
 
 static bool is_vector(LLVMTypeRef type) {
@@ -63,14 +78,21 @@ static struct routine declare_routine(LLVMValueRef function, const char *name, c
   unsigned bits = NARROWEST_BITS;
   while (bits < target->vector_bits && bits < lanes_of(type) * scalar_bits)
     bits *= 2;
+  if (uses_libmvec(target, name))
+    bits = LIBMVEC_BITS;
 
   struct routine routine = {.lanes = bits / scalar_bits};
   LLVMTypeRef vector = LLVMVectorType(scalar, routine.lanes);
   LLVMTypeRef parameters[MAX_OPERANDS] = {vector, vector};
   routine.type = LLVMFunctionType(vector, parameters, LLVMCountParams(function), false);
   char symbol[3 * NAME_BYTES];
-  snprintf(symbol, sizeof symbol, "Sleef_%s_%s%c%u_%s%s", is_fused(target) ? "finz" : "cinz", name,
-           scalar_bits == 32 ? 'f' : 'd', routine.lanes, accuracy, instruction_set(target, bits));
+  if (uses_libmvec(target, name))
+    snprintf(symbol, sizeof symbol, "_ZGVdN%uv_%s%s", routine.lanes, name,
+             scalar_bits == 32 ? "f" : "");
+  else
+    snprintf(symbol, sizeof symbol, "Sleef_%s_%s%c%u_%s%s", is_fused(target) ? "finz" : "cinz",
+             name, scalar_bits == 32 ? 'f' : 'd', routine.lanes, accuracy,
+             instruction_set(target, bits));
   routine.function =
       LLVMGetOrInsertFunction(LLVMGetGlobalParent(function), symbol, strlen(symbol), routine.type);
   mark_pure(routine.function);

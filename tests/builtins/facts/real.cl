@@ -37,6 +37,7 @@ FACTS(powers_at_their_edges) {
   CHECK(isnan(powr(FLOAT(-2), FLOAT(2))) && isnan(rootn(DOUBLE(-8), INT(2))));
   CHECK(pown(FLOAT(-1), INT(INT_MAX)) == -1 && pown(FLOAT(2), INT(INT_MIN)) == 0);
   CHECK(NEAR(rootn(FLOAT(-27), INT(3)), -3));
+  CHECK(pow(FLOAT(-10), FLOAT(3)) == -1000 && pow(FLOAT(81), FLOAT(0.25f)) == 3);
   CHECK(pown(DOUBLE(-DBL_MAX), INT(1)) == -DBL_MAX && isinf(pow(DOUBLE(2), DOUBLE(1024))));
   CHECK(NEAR(pow(DOUBLE(2), DOUBLE(1023.9999999)), DBL_MAX));
 }
