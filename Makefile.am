@@ -30,12 +30,15 @@ TESTS =
 include lib/format/local.mk
 include lib/CL/local.mk
 include lib/CL/compiler/local.mk
+include lib/CL/check/local.mk
 include lib/llvmopencl/local.mk
 include lib/llvmopencl/core.mk
+include lib/llvmopencl/check/local.mk
 include lib/llvmopencl/library/local.mk
 include lib/kernel/local.mk
 include tools/local.mk
 include tools/barriers/local.mk
+include tools/check/local.mk
 include examples/local.mk
 include packaging/local.mk
 include tests/local.mk

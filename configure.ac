@@ -26,6 +26,7 @@ WEIR_MODULE([HWLOC], [hwloc >= 2.8], [libhwloc-dev])
 WEIR_MODULE([OPENCL], [OpenCL], [ocl-icd-opencl-dev])
 WEIR_MODULE([SLEEF], [sleef], [libsleef-dev])
 WEIR_MODULE([XXHASH], [libxxhash >= 0.8], [libxxhash-dev])
+WEIR_MODULE([JANSSON], [jansson], [libjansson-dev])
 WEIR_MODULE([CMOCKA], [cmocka], [libcmocka-dev])
 
 AC_ARG_WITH([icd-dir],

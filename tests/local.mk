@@ -36,3 +36,4 @@ include tests/barriers/local.mk
 include tests/bench/local.mk
 include tests/fuzz/local.mk
 include tests/install/local.mk
+include tests/check/local.mk

@@ -25,9 +25,21 @@ struct weir_print_type {
 typedef int weir_print_callback(void *context, const char *format,
                                 const struct weir_print_type *types, const uint64_t *values);
 
+/* For code with checks, which needs both. See <weir/check.h>. `item` is the linear local id.
+ * `base` is where `object` lies, and `contents` where the value of a plain write can be read. Gives
+ * the address to use. */
+typedef uint64_t weir_access_callback(void *context, uint32_t site, uint32_t item, uint64_t address,
+                                      uint64_t bytes, uint32_t object, uint64_t base,
+                                      uint64_t contents);
+typedef void weir_check_callback(void *context, uint32_t event, uint32_t number, uint32_t item,
+                                 uint64_t value);
+
 struct weir_host {
   weir_print_callback *print;
   void *print_context;
+  weir_access_callback *check_access;
+  weir_check_callback *check_event;
+  void *check_context;
 };
 
 #endif

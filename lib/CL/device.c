@@ -4,6 +4,7 @@
 #include "platform.h"
 #include "scheduler/quota.h"
 #include "scheduler/waiting.h"
+#include "settings.h"
 
 #include <stdlib.h>
 
@@ -25,8 +26,9 @@ cl_int weir_match_device_type(cl_device_type type) {
                                CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
   WEIR_REQUIRE(type == CL_DEVICE_TYPE_ALL || (type && !(type & ~known)), CL_INVALID_DEVICE_TYPE,
                "0x%lx is no device type", type);
-  WEIR_REQUIRE(type & (CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU), CL_DEVICE_NOT_FOUND,
-               "the only device is a CPU");
+  /* The programs that most need checking ask for a GPU. */
+  WEIR_REQUIRE(type & (CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU) || weir_settings()->checks,
+               CL_DEVICE_NOT_FOUND, "the only device is a CPU");
   return CL_SUCCESS;
 }
 

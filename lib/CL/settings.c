@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <weir/check.h>
 
 static struct weir_settings settings;
 
@@ -66,11 +67,36 @@ static enum weir_method read_method(const char *name) {
   return WEIR_METHOD_SIMD;
 }
 
+static uint32_t read_checks(const char *name) {
+  uint32_t checks = read_switch(name) ? weir_parse_checks(read_text(name)) : 0;
+  if (read_switch(name) && !checks)
+    reject(name, "a list of " WEIR_CHECK_NAMES);
+  return checks;
+}
+
+static enum weir_order read_order(const char *name, uint64_t *seed) {
+  static const char prefix[] = "random:";
+  const char *text = read_text(name);
+  if (!text || strcmp(text, "natural") == 0)
+    return WEIR_ORDER_NATURAL;
+  if (strcmp(text, "reverse") == 0)
+    return WEIR_ORDER_REVERSE;
+  const char *digits = strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : "";
+  *seed = strtoull(digits, NULL, 10);
+  if (*digits && digits[strspn(digits, "0123456789")] == '\0')
+    return WEIR_ORDER_RANDOM;
+  reject(name, "natural, reverse or random:SEED");
+  return WEIR_ORDER_NATURAL;
+}
+
 static void read_settings(void) {
   settings.debug = read_switch("WEIR_DEBUG");
   settings.method = read_method("WEIR_METHOD");
   settings.lanes = read_lanes("WEIR_LANES");
   settings.threads = read_count("WEIR_THREADS", WEIR_MAX_THREADS);
+  settings.checks = read_checks("WEIR_CHECK");
+  settings.check_log = keep_text("WEIR_CHECK_LOG");
+  settings.order = read_order("WEIR_ORDER", &settings.order_seed);
   settings.compiler = (struct weir_compiler_settings){
       .cache_dir = keep_text("WEIR_CACHE_DIR"),
       .cache_home = keep_text("XDG_CACHE_HOME"),

@@ -8,12 +8,22 @@
 #include <stdbool.h>
 #include <weir/variant.h>
 
+enum weir_order {
+  WEIR_ORDER_NATURAL,
+  WEIR_ORDER_REVERSE,
+  WEIR_ORDER_RANDOM,
+};
+
 struct weir_settings {
   bool debug;
   enum weir_method method;
   /* 0 leaves these to the cost model and to the machine. */
   unsigned lanes;
   unsigned threads;
+  uint32_t checks; /* as weir_parse_checks gives them */
+  const char *check_log;
+  enum weir_order order;
+  uint64_t order_seed;
   struct weir_compiler_settings compiler;
 };
 

@@ -87,7 +87,9 @@ static inline unsigned native_lanes(const struct weir_unit *unit) {
 }
 
 void weir_link(struct weir_unit *unit);
+void weir_relax_old_atomics(struct weir_unit *unit);
 void weir_inline(struct weir_unit *unit);
+void weir_insert_checks(struct weir_unit *unit);
 void weir_define_arithmetic(struct weir_unit *unit);
 void weir_guard_divisions(struct weir_unit *unit);
 void weir_promote(struct weir_unit *unit);

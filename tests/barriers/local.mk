@@ -1,8 +1,8 @@
 # The barrier suite on this build: a seeded part in `make check`, more in `make check-barriers`.
 
-TESTS += tests/barriers/suite.sh
+TESTS += tests/barriers/suite.sh tests/barriers/command.sh
 EXTRA_DIST += tests/barriers/suite.sh tests/barriers/cases \
-  tests/barriers/format-1.cl
+  tests/barriers/command.sh tests/barriers/format-1.cl
 
 # How many random kernels each method gets, with and without optimisation, and the first seed.
 BARRIERS_RANDOM = 300

@@ -11,8 +11,9 @@ weir_bench_SOURCES = \
   tests/bench/main.c \
   tests/bench/runner.c \
   tests/bench/runner.h
-weir_bench_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS) \
-  -DKERNEL_FOLDER='"$(abs_srcdir)/tests/bench/kernels"'
+KERNEL_FOLDER = -DKERNEL_FOLDER='"$(abs_srcdir)/tests/bench/kernels"'
+weir_bench_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS) $(KERNEL_FOLDER)
+TIDY_FLAGS += $(KERNEL_FOLDER)
 weir_bench_LDADD = $(OPENCL_LIBS) -lm
 EXTRA_DIST += tests/bench/kernels
 

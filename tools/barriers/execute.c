@@ -196,7 +196,7 @@ static enum verdict judge(struct execution *run) {
   run->kernel = clCreateKernel(run->program, "test", &status);
   if (!succeeded(run, "clCreateKernel(\"test\")", status))
     return CALL_FAILED;
-  if (!group_fits(run))
+  if (!run->test->refusal && !group_fits(run))
     return SKIPPED;
   for (cl_uint i = 0; i < run->test->argument_count; i++)
     if (!set_argument(run, i))

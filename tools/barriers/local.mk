@@ -37,8 +37,10 @@ weir_barriers_SOURCES = \
   tools/barriers/values.h \
   tools/barriers/worker.c \
   tools/barriers/worker.h
-weir_barriers_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS) \
+CASES_FROM_BINDIR = \
   -DCASES_FROM_BINDIR='"$(shell realpath -ms --relative-to='$(bindir)' '$(barriercasesdir)')"'
+weir_barriers_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS) $(CASES_FROM_BINDIR)
+TIDY_FLAGS += $(CASES_FROM_BINDIR)
 weir_barriers_LDADD = $(OPENCL_LIBS) -lm
 dist_man_MANS += tools/barriers/weir-barriers.1
 

@@ -3,6 +3,8 @@
 
 #include "scheduler/thread.h"
 
+#include <stdlib.h>
+
 enum {
   PICOSECONDS_PER_NS = 1000
 };
@@ -25,7 +27,12 @@ static void run_groups(struct weir_command *command, uint64_t first, uint64_t en
   }
   struct weir_float_state callers;
   weir_enter_default_float_mode(&callers);
-  execution->code->run(launch, scratch + WEIR_MEMORY_PADDING, scratch + private_start, first, end);
+  char *local = scratch + WEIR_MEMORY_PADDING;
+  if (!execution->watch)
+    execution->code->run(launch, local, scratch + private_start, first, end);
+  else if (!weir_watch_run(execution->watch, execution->code, launch, local,
+                           scratch + private_start))
+    atomic_store(&command->error, WEIR_NO_MEMORY());
   weir_restore_float_state(&callers);
 }
 
@@ -51,6 +58,7 @@ static void learn(const struct weir_execution *execution, uint64_t busy_ns) {
 
 static void end_launch(struct weir_command *command) {
   struct weir_execution *execution = command->payload;
+  free(execution->watch);
   if (execution->launch.host)
     weir_printer_flush(&execution->printer);
   uint64_t busy_ns = atomic_load_explicit(&command->work.busy_ns, memory_order_relaxed);

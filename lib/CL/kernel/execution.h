@@ -2,6 +2,7 @@
 #ifndef WEIR_EXECUTION_H
 #define WEIR_EXECUTION_H
 
+#include "check/watch.h"
 #include "kernel/ndrange.h"
 #include "printf/printer.h"
 #include "queue/command.h"
@@ -15,6 +16,7 @@ struct weir_execution {
   uint64_t items;
   struct weir_host host;
   struct weir_printer printer;
+  struct weir_watch *watch; /* NULL unless launches are watched */
   _Alignas(WEIR_ARGUMENT_ALIGNMENT) char arguments[];
 };
 

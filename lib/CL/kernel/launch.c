@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <weir/check.h>
 
 struct plan {
   cl_kernel kernel;
@@ -56,9 +57,12 @@ static cl_int make_wish(struct plan *plan) {
   const struct weir_settings *settings = weir_settings();
   plan->wish.method = settings->method;
   plan->wish.lanes = settings->lanes;
-  if (plan->shape.is_compact && !plan->shares_memory)
+  plan->wish.checks = settings->checks & ~WEIR_CHECK_SAME_VALUE;
+  if (settings->order != WEIR_ORDER_NATURAL)
+    plan->wish.flags |= WEIR_VARIANT_ORDERED;
+  if (plan->shape.is_compact && !plan->shares_memory && !settings->checks)
     plan->wish.flags |= WEIR_VARIANT_COMPACT;
-  for (int axis = 0; axis < 3 && plan->shape.is_uniform; axis++)
+  for (int axis = 0; axis < 3 && plan->shape.is_uniform && !settings->checks; axis++)
     plan->wish.local_size[axis] = (uint32_t)plan->launch.local_size[axis];
   return CL_SUCCESS;
 }
@@ -130,6 +134,15 @@ static void divide_work(const struct plan *plan, struct weir_command *command) {
     work->grain = choose_grain(plan, execution->code, command->queue->device);
 }
 
+/* The watch runs all the groups as one unit. */
+static void watch_launch(const struct plan *plan, struct weir_command *command) {
+  struct weir_execution *execution = command->payload;
+  execution->watch = weir_watch_create(plan->kernel, &execution->launch, plan->shares_memory);
+  command->work.units = command->work.grain = 1;
+  if (!execution->watch)
+    atomic_store(&command->error, WEIR_NO_MEMORY());
+}
+
 static cl_int enqueue_plan(const struct weir_request *request, struct plan *plan) {
   cl_kernel kernel = plan->kernel;
   /* Generating code for a kernel that cannot run might take long. */
@@ -162,6 +175,9 @@ static cl_int enqueue_plan(const struct weir_request *request, struct plan *plan
   weir_command_hold(command, kernel->executable);
   capture_arguments(kernel, command);
   divide_work(plan, command);
+  execution->watch = NULL;
+  if (weir_launches_are_watched())
+    watch_launch(plan, command);
   return weir_enqueue(request, command);
 }
 

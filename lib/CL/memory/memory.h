@@ -82,5 +82,7 @@ cl_int weir_check_migration_flags(cl_mem_migration_flags flags);
 
 /* The bytes from `pointer` to the end of the clSVMAlloc block that holds it, or 0 if none does. */
 size_t weir_svm_extent(cl_context context, const void *pointer);
+/* The size of that whole block, and its start. */
+size_t weir_svm_block(cl_context context, const void *pointer, const char **start);
 
 #endif

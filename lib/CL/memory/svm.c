@@ -36,12 +36,19 @@ static struct block *find_block(cl_context context, const void *pointer) {
   return found && (*found)->context == context ? *found : NULL;
 }
 
-size_t weir_svm_extent(cl_context context, const void *pointer) {
+size_t weir_svm_block(cl_context context, const void *pointer, const char **start) {
   weir_lock(WEIR_LOCK_STORAGE);
   const struct block *block = find_block(context, pointer);
-  size_t extent = block ? (size_t)(block->storage.data + block->size - (const char *)pointer) : 0;
+  size_t size = block ? block->size : 0;
+  *start = block ? block->storage.data : pointer;
   weir_unlock(WEIR_LOCK_STORAGE);
-  return extent;
+  return size;
+}
+
+size_t weir_svm_extent(cl_context context, const void *pointer) {
+  const char *start = NULL;
+  size_t size = weir_svm_block(context, pointer, &start);
+  return size - (size_t)((const char *)pointer - start);
 }
 
 static cl_int allocate(cl_context context, cl_svm_mem_flags flags, size_t size, size_t alignment,

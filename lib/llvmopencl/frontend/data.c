@@ -162,6 +162,23 @@ static LLVMValueRef build_offset(LLVMBuilderRef builder, LLVMValueRef base, uint
   return LLVMBuildInBoundsGEP2(builder, LLVMInt8TypeInContext(context), base, &index, 1, name);
 }
 
+/* Tells the checker which variable a load of the data's address is for. */
+static void describe_variable(LLVMValueRef load, LLVMValueRef variable) {
+  static const char KIND[] = "weir.variable";
+  LLVMModuleRef module = LLVMGetGlobalParent(variable);
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTypeRef word = LLVMInt64TypeInContext(context);
+  size_t length;
+  const char *name = LLVMGetValueName2(variable, &length);
+  uint64_t bytes =
+      LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(variable));
+  LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, name, length),
+                             LLVMValueAsMetadata(LLVMConstInt(word, place_of(variable), false)),
+                             LLVMValueAsMetadata(LLVMConstInt(word, bytes, false))};
+  LLVMSetMetadata(load, LLVMGetMDKindIDInContext(context, KIND, sizeof KIND - 1),
+                  LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, parts, 3)));
+}
+
 static LLVMValueRef build_address(LLVMBuilderRef builder, LLVMValueRef variable) {
   LLVMModuleRef module = LLVMGetGlobalParent(variable);
   LLVMContextRef context = LLVMGetModuleContext(module);
@@ -176,6 +193,7 @@ static LLVMValueRef build_address(LLVMBuilderRef builder, LLVMValueRef variable)
   static const char INVARIANT[] = "invariant.load";
   LLVMSetMetadata(data, LLVMGetMDKindIDInContext(context, INVARIANT, sizeof INVARIANT - 1),
                   LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+  describe_variable(data, variable);
   size_t length;
   LLVMValueRef address =
       build_offset(builder, data, place_of(variable), LLVMGetValueName2(variable, &length));

@@ -1,0 +1,133 @@
+/* The memory of an inspection, and its list of faults. */
+#include "check/inspection.h"
+
+#include <stdlib.h>
+
+static uint32_t shadow_count(const struct weir_inspection *inspection) {
+  return WEIR_ARGUMENT_SHADOWS + inspection->watch->kernel->argument_count;
+}
+
+static bool overlap(const struct weir_shadow *one, const struct weir_shadow *other) {
+  return one->start < other->start + other->bytes && other->start < one->start + one->bytes;
+}
+
+/* Two arguments may be one buffer, or overlapping parts of one. */
+static void merge_shadows(struct weir_inspection *inspection, struct weir_shadow *kept,
+                          struct weir_shadow *merged) {
+  uint64_t kept_end = kept->start + kept->bytes;
+  uint64_t merged_end = merged->start + merged->bytes;
+  kept->start = kept->start < merged->start ? kept->start : merged->start;
+  kept->bytes = (kept_end > merged_end ? kept_end : merged_end) - kept->start;
+  merged->bytes = 0;
+  for (uint32_t i = 0; i < shadow_count(inspection); i++)
+    if (inspection->shadow_of[i] == merged)
+      inspection->shadow_of[i] = kept;
+}
+
+static void add_argument_shadow(struct weir_inspection *inspection, uint32_t argument) {
+  const struct weir_extent *extent = &inspection->watch->extents[argument];
+  struct weir_shadow *shadow = &inspection->shadows[WEIR_ARGUMENT_SHADOWS + argument];
+  uint32_t kind = inspection->watch->kernel->arguments[argument].kind;
+  if (kind == WEIR_ARGUMENT_LOCAL)
+    inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + argument] =
+        &inspection->shadows[WEIR_LOCAL_SHADOW];
+  if (kind == WEIR_ARGUMENT_LOCAL || extent->is_unchecked || !extent->bytes)
+    return;
+  *shadow = (struct weir_shadow){extent->start, extent->bytes, WEIR_GLOBAL_FENCE, false, 0, NULL};
+  inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + argument] = shadow;
+  for (struct weir_shadow *other = inspection->shadows + WEIR_ARGUMENT_SHADOWS; other < shadow;
+       other++)
+    if (other->bytes && overlap(shadow, other))
+      merge_shadows(inspection, shadow, other);
+}
+
+bool weir_open_inspection(struct weir_inspection *inspection, void *local_memory) {
+  const struct weir_launch *launch = inspection->launch;
+  const struct weir_kernel_info *kernel = inspection->watch->kernel;
+  uint64_t items = launch->local_size[0] * launch->local_size[1] * launch->local_size[2];
+  uint64_t groups = launch->num_groups[0] * launch->num_groups[1] * launch->num_groups[2];
+  inspection->sub_group_size =
+      kernel->sub_group_size ? kernel->sub_group_size : WEIR_DEFAULT_SUB_GROUP_SIZE;
+  inspection->shadows = calloc(shadow_count(inspection), sizeof(struct weir_shadow));
+  inspection->shadow_of = calloc(shadow_count(inspection), sizeof(struct weir_shadow *));
+  inspection->is_initialised = malloc(launch->local_bytes + 1);
+  inspection->items = calloc(items, sizeof *inspection->items);
+  inspection->sub_groups =
+      calloc(items / inspection->sub_group_size + 1, sizeof *inspection->sub_groups);
+  inspection->history = calloc(groups, sizeof *inspection->history);
+  if (!inspection->shadows || !inspection->shadow_of || !inspection->is_initialised ||
+      !inspection->items || !inspection->sub_groups || !inspection->history)
+    return false;
+  inspection->shadows[WEIR_LOCAL_SHADOW] = (struct weir_shadow){
+      .start = (uintptr_t)local_memory, .bytes = launch->local_bytes, .is_written = true};
+  inspection->shadows[WEIR_PROGRAM_SHADOW] =
+      (struct weir_shadow){.start = (uintptr_t)launch->program_data,
+                           .bytes = inspection->watch->container->data.size,
+                           .fence = WEIR_GLOBAL_FENCE,
+                           .is_written = true};
+  for (uint32_t i = 0; i < WEIR_ARGUMENT_SHADOWS; i++)
+    inspection->shadow_of[i] = &inspection->shadows[i];
+  for (uint32_t argument = 0; argument < kernel->argument_count; argument++)
+    add_argument_shadow(inspection, argument);
+  return true;
+}
+
+void weir_adopt_table(struct weir_inspection *inspection, const struct weir_check_table *table) {
+  inspection->table = table;
+  inspection->objects = (const void *)(table + 1);
+  inspection->sites = (const void *)(inspection->objects + table->object_count);
+  inspection->text = (const void *)(inspection->sites + table->site_count);
+  inspection->announced = calloc(table->object_count + 1, sizeof *inspection->announced);
+  inspection->addresses = calloc(table->object_count + 1, sizeof *inspection->addresses);
+  inspection->is_out_of_memory |= !inspection->announced || !inspection->addresses;
+  for (uint32_t i = 0; i < inspection->watch->kernel->argument_count; i++)
+    if (inspection->objects[i].is_written && inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + i])
+      inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + i]->is_written = true;
+}
+
+void weir_note_fault(struct weir_inspection *inspection, struct weir_fault_seen seen) {
+  for (uint32_t i = inspection->fault_count; i-- > 0;) {
+    struct weir_fault_seen *known = &inspection->faults[i];
+    if (known->actor.site == seen.actor.site && known->other.site == seen.other.site &&
+        known->fault == seen.fault && known->object == seen.object) {
+      known->count++;
+      return;
+    }
+  }
+  /* A kernel that is wrong in more ways than this is reported in part. */
+  enum {
+    MAX_FAULTS = 1024
+  };
+  if (!inspection->faults)
+    inspection->faults = calloc(MAX_FAULTS, sizeof seen);
+  inspection->is_out_of_memory |= !inspection->faults;
+  seen.count = 1;
+  if (inspection->faults && inspection->fault_count < MAX_FAULTS)
+    inspection->faults[inspection->fault_count++] = seen;
+}
+
+void weir_close_inspection(struct weir_inspection *inspection) {
+  for (uint32_t i = 0; inspection->shadows && i < shadow_count(inspection); i++)
+    free(inspection->shadows[i].cells);
+  for (uint32_t i = 0; i < inspection->announced_count; i++)
+    free(inspection->addresses[inspection->announced[i]]);
+  free(inspection->shadows);
+  free(inspection->shadow_of);
+  free(inspection->is_initialised);
+  free(inspection->announced);
+  free(inspection->addresses);
+  free(inspection->items);
+  free(inspection->sub_groups);
+  free(inspection->history);
+  free(inspection->faults);
+}
+
+void weir_group_shape(const struct weir_launch *launch, uint64_t group, uint64_t index[3],
+                      uint64_t size[3]) {
+  for (int axis = 0; axis < 3; axis++) {
+    index[axis] = group % launch->num_groups[axis];
+    group /= launch->num_groups[axis];
+    uint64_t left = launch->global_size[axis] - index[axis] * launch->local_size[axis];
+    size[axis] = left < launch->local_size[axis] ? left : launch->local_size[axis];
+  }
+}

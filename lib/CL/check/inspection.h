@@ -1,0 +1,176 @@
+/* The checker's state during one launch.
+ *
+ * Time is counted in ticks. A tick passes when a group starts, when a barrier opens and when an
+ * atomic operation releases, so a recorded access is ordered before the present one if a tick that
+ * both work-items took part in lies between them. Nothing depends on who ran first. */
+#ifndef WEIR_INSPECTION_H
+#define WEIR_INSPECTION_H
+
+#include <weir/check.h>
+#include <weir/container.h>
+#include <weir/launch.h>
+
+/* The memory behind an argument. */
+struct weir_extent {
+  uint64_t start; /* for a local argument, from the start of local memory */
+  uint64_t bytes;
+  uint64_t pointer; /* what the kernel gets, likewise: an SVM pointer may lie inside its block */
+  bool is_unchecked;
+};
+
+struct weir_watch {
+  const struct weir_container *container;
+  const struct weir_kernel_info *kernel;
+  /* It may follow pointers to memory that is none of its arguments. */
+  bool shares_memory;
+  struct weir_extent extents[];
+};
+
+/* As the bits of cl_mem_fence_flags. */
+enum weir_fence {
+  WEIR_LOCAL_FENCE,
+  WEIR_GLOBAL_FENCE,
+  WEIR_FENCE_COUNT
+};
+
+/* The records of past accesses for a range of memory, in cells of 2^shift bytes. */
+struct weir_shadow {
+  uint64_t start, bytes;
+  enum weir_fence fence;
+  bool is_written; /* or else it can have no race */
+  unsigned shift;
+  struct weir_cell *cells;
+};
+
+struct weir_item_state {
+  uint32_t acquired; /* the tick at which it last read what another had released */
+  uint32_t sub_group_barriers;
+  bool has_fenced;
+};
+
+struct weir_sub_group_state {
+  uint32_t fenced[WEIR_FENCE_COUNT];
+  uint32_t barriers;
+  uint32_t last_site, last_item;
+};
+
+/* A group that has run, or is running. */
+struct weir_group_history {
+  uint64_t number;
+  uint32_t started;
+  uint32_t released; /* its accesses before this tick are ordered before a later acquire */
+};
+
+/* A work-item at a place in the source. */
+struct weir_actor {
+  uint32_t site, item;
+  uint64_t group;
+};
+
+enum weir_fault {
+  WEIR_FAULT_RACE,
+  WEIR_FAULT_SAME_VALUE,
+  WEIR_FAULT_OTHER_BARRIER,
+  WEIR_FAULT_RETURNED,
+  WEIR_FAULT_SUB_GROUP,
+  WEIR_FAULT_BOUNDS,
+  WEIR_FAULT_UNINIT,
+};
+
+struct weir_fault_seen {
+  enum weir_fault fault;
+  struct weir_actor actor, other;
+  uint32_t object;
+  int64_t offset;  /* from the object's start; the address, for an unknown object */
+  uint64_t bytes;  /* of the access */
+  uint64_t extent; /* of the object */
+  uint64_t count;
+};
+
+struct weir_group_state {
+  uint64_t number;
+  uint32_t size;
+  uint32_t started, fenced[WEIR_FENCE_COUNT];
+  /* The latest acquire before the last barrier, and so far. */
+  uint32_t acquired, acquiring;
+  uint32_t waiting, returned, flags;
+  struct weir_actor first_waiting, first_returned;
+  /* Its work-items have met different barriers, so their accesses have no order to check. */
+  bool has_split;
+};
+
+struct weir_inspection {
+  /* What an access out of bounds reads or writes instead. */
+  _Alignas(WEIR_WIDEST_ACCESS) char spare[WEIR_WIDEST_ACCESS];
+  const struct weir_watch *watch;
+  const struct weir_launch *launch;
+  uint32_t checks;
+  uint32_t sub_group_size;
+  bool is_out_of_memory;
+
+  /* The kernel's table, from its first event on. */
+  const struct weir_check_table *table;
+  const struct weir_checked_object *objects;
+  const struct weir_site *sites;
+  const char *text;
+
+  /* Local memory, the program's data, then one for each argument. Overlapping ones are merged, and
+   * shadow_of leads from each of these to the one that stands for it. */
+  struct weir_shadow *shadows;
+  struct weir_shadow **shadow_of;
+  bool *is_initialised; /* by byte of local memory */
+  /* The objects that have announced themselves, and by object their address in each work-item. */
+  uint32_t *announced;
+  uint32_t announced_count;
+  uint64_t **addresses;
+
+  uint32_t tick;
+  struct weir_group_state group;
+  struct weir_item_state *items;
+  struct weir_sub_group_state *sub_groups;
+  struct weir_group_history *history;
+  uint64_t history_count;
+
+  struct weir_fault_seen *faults;
+  uint32_t fault_count;
+};
+
+enum {
+  WEIR_LOCAL_SHADOW,
+  WEIR_PROGRAM_SHADOW,
+  WEIR_ARGUMENT_SHADOWS
+};
+
+/* A run of bytes that an access touches. */
+struct weir_touch {
+  uint32_t site, item, flags;
+  uint64_t address, bytes;
+  const char *contents; /* what a plain write puts there */
+};
+
+/* inspection.c */
+bool weir_open_inspection(struct weir_inspection *inspection, void *local_memory);
+void weir_adopt_table(struct weir_inspection *inspection, const struct weir_check_table *table);
+void weir_note_fault(struct weir_inspection *inspection, struct weir_fault_seen seen);
+void weir_close_inspection(struct weir_inspection *inspection);
+/* A group's index and size along each dimension. */
+void weir_group_shape(const struct weir_launch *launch, uint64_t group, uint64_t index[3],
+                      uint64_t size[3]);
+
+/* groups.c */
+void weir_start_group(struct weir_inspection *inspection, uint64_t number);
+void weir_end_group(struct weir_inspection *inspection);
+void weir_on_event(void *context, uint32_t event, uint32_t number, uint32_t item, uint64_t value);
+
+/* access.c */
+uint64_t weir_on_access(void *context, uint32_t site, uint32_t item, uint64_t address,
+                        uint64_t bytes, uint32_t object, uint64_t base, uint64_t contents);
+
+/* races.c. Records the access. If it races, fills in the fault's kind, `other` and address. */
+bool weir_find_race(struct weir_inspection *inspection, struct weir_shadow *shadow,
+                    const struct weir_touch *touch, struct weir_fault_seen *race);
+
+/* describe.c */
+void weir_report_faults(const struct weir_inspection *inspection);
+
+#endif

@@ -1,0 +1,243 @@
+/* The shadow memory that finds races.
+ *
+ * A cell remembers its last plain write and two other accesses. Two are enough: whoever comes next
+ * is not both of their work-items. A cell covers as many bytes as every access to its buffer so far
+ * has been aligned to, and is split when a narrower one comes. */
+#include "check/inspection.h"
+
+#include <stdlib.h>
+
+enum {
+  WIDEST_SHIFT = 4,
+  OTHERS = 2
+};
+
+struct record {
+  uint32_t tick; /* 0 for none */
+  uint32_t item : 12;
+  uint32_t site : WEIR_SITE_BITS;
+  /* The work-item has written more than one value here since the last barrier. */
+  uint32_t has_varied : 1;
+  /* In a cell's `write`: the present value comes from a release, or from updates after one. */
+  uint32_t is_released : 1;
+};
+
+_Static_assert(WEIR_MAX_GROUP_SIZE <= 1 << 12, "a record holds any work-item");
+
+struct weir_cell {
+  struct record write;
+  /* Reads, atomic operations, and earlier writes of the same value. */
+  struct record others[OTHERS];
+};
+
+/* One access on its way through its cells. */
+struct visit {
+  struct weir_inspection *inspection;
+  const struct weir_touch *touch;
+  enum weir_fence fence;
+  struct record own;
+  bool releases;
+  bool changes; /* the present cell's contents */
+  bool has_raced;
+  struct weir_fault_seen *race;
+};
+
+static const struct weir_group_history *group_at(const struct weir_inspection *inspection,
+                                                 uint32_t tick) {
+  uint64_t low = 0;
+  for (uint64_t high = inspection->history_count; high - low > 1;) {
+    uint64_t middle = low + (high - low) / 2;
+    *(inspection->history[middle].started <= tick ? &low : &high) = middle;
+  }
+  return &inspection->history[low];
+}
+
+static bool share_sub_group(const struct visit *visit, struct record record) {
+  const struct weir_inspection *inspection = visit->inspection;
+  return record.tick >= inspection->group.started &&
+         (record.item ^ visit->own.item) < inspection->sub_group_size;
+}
+
+/* Whether this work-item did it, with no barrier since. */
+static bool is_own_and_recent(const struct visit *visit, struct record record) {
+  const struct weir_inspection *inspection = visit->inspection;
+  return record.item == visit->own.item && record.tick >= inspection->group.fenced[visit->fence] &&
+         record.tick >=
+             inspection->sub_groups[record.item / inspection->sub_group_size].fenced[visit->fence];
+}
+
+static bool is_unordered(const struct visit *visit, struct record record) {
+  const struct weir_inspection *inspection = visit->inspection;
+  const struct weir_group_state *group = &inspection->group;
+  if (record.tick < group->started) {
+    if (!record.tick || visit->fence == WEIR_LOCAL_FENCE)
+      return false;
+  } else if (record.tick < group->fenced[visit->fence] || record.item == visit->own.item ||
+             (share_sub_group(visit, record) &&
+              record.tick < inspection->sub_groups[record.item / inspection->sub_group_size]
+                                .fenced[visit->fence])) {
+    return false;
+  }
+  bool is_acquired =
+      record.tick < group->acquired || record.tick < inspection->items[visit->own.item].acquired;
+  return !is_acquired || record.tick >= group_at(inspection, record.tick)->released;
+}
+
+static uint32_t flags_of(const struct visit *visit, struct record record) {
+  return visit->inspection->sites[record.site].flags;
+}
+
+static bool is_plain_write(uint32_t flags) {
+  return (flags & (WEIR_SITE_WRITES | WEIR_SITE_ATOMIC)) == WEIR_SITE_WRITES;
+}
+
+/* Returns whether the record is unordered with this access and yet does not race with it. */
+static bool compare_with(struct visit *visit, struct record record, uint64_t address) {
+  if (!is_unordered(visit, record))
+    return false;
+  uint32_t own = visit->touch->flags;
+  uint32_t theirs = flags_of(visit, record);
+  if (!((own | theirs) & WEIR_SITE_WRITES) || own & theirs & WEIR_SITE_ATOMIC)
+    return true;
+  bool is_same =
+      is_plain_write(own) && is_plain_write(theirs) && !visit->changes && !record.has_varied;
+  if (is_same && !(visit->inspection->checks & WEIR_CHECK_SAME_VALUE))
+    return true;
+  if (!visit->has_raced) {
+    visit->race->fault = is_same ? WEIR_FAULT_SAME_VALUE : WEIR_FAULT_RACE;
+    visit->race->other = (struct weir_actor){record.site, record.item,
+                                             group_at(visit->inspection, record.tick)->number};
+    visit->race->offset = (int64_t)address;
+    visit->has_raced = true;
+  }
+  return false;
+}
+
+/* Whether everything that can still race with `old` also conflicts with `record`. */
+static bool stands_for(const struct visit *visit, struct record record, struct record old) {
+  if (!old.tick || (visit->fence == WEIR_LOCAL_FENCE &&
+                    old.tick < visit->inspection->group.fenced[WEIR_LOCAL_FENCE]))
+    return true;
+  uint32_t flags = flags_of(visit, record);
+  uint32_t old_flags = flags_of(visit, old);
+  return !(flags & ~old_flags & WEIR_SITE_ATOMIC) && !(old_flags & ~flags & WEIR_SITE_WRITES);
+}
+
+/* A record that is ordered before this access can go, best of all one that this stands for. */
+static void remember(const struct visit *visit, struct weir_cell *cell, struct record record) {
+  struct record *ordered = NULL;
+  for (struct record *old = cell->others; old < cell->others + OTHERS; old++) {
+    if (is_unordered(visit, *old))
+      continue;
+    ordered = old;
+    if (stands_for(visit, record, *old))
+      break;
+  }
+  if (ordered) {
+    *ordered = record;
+    return;
+  }
+  /* Keep two that a sub-group's barrier does not order both. */
+  if ((record.item ^ cell->others[0].item) >= visit->inspection->sub_group_size &&
+      cell->others[1].tick >= visit->inspection->group.started)
+    cell->others[1] = record;
+}
+
+/* Whatever races with a read of one's own write races with the write, or has the same value. */
+static bool reads_own_write(const struct visit *visit, const struct weir_cell *cell) {
+  const struct record records[] = {cell->write, cell->others[0], cell->others[1]};
+  for (unsigned i = 0; i < 1 + OTHERS; i++)
+    if (is_own_and_recent(visit, records[i]) && is_plain_write(flags_of(visit, records[i])))
+      return true;
+  return false;
+}
+
+static void acquire(const struct visit *visit) {
+  struct weir_inspection *inspection = visit->inspection;
+  inspection->items[visit->own.item].acquired = inspection->group.acquiring = inspection->tick;
+}
+
+static void visit_cell(struct visit *visit, struct weir_cell *cell, uint64_t address) {
+  uint32_t flags = visit->touch->flags;
+  bool carries_release =
+      flags & WEIR_SITE_ATOMIC && flags & WEIR_SITE_READS && cell->write.is_released;
+  if (carries_release)
+    acquire(visit);
+  if (!(flags & WEIR_SITE_WRITES) && reads_own_write(visit, cell))
+    return;
+  struct record before = cell->write;
+  bool coexists = compare_with(visit, before, address);
+  for (unsigned i = 0; i < OTHERS; i++)
+    compare_with(visit, cell->others[i], address);
+  if (!is_plain_write(flags)) {
+    if (flags & WEIR_SITE_WRITES)
+      cell->write.is_released = visit->releases || carries_release;
+    remember(visit, cell, visit->own);
+    return;
+  }
+  if (coexists)
+    remember(visit, cell, before);
+  cell->write = visit->own;
+  cell->write.has_varied =
+      is_own_and_recent(visit, before) && (visit->changes || before.has_varied);
+}
+
+static bool fit_cells(struct weir_shadow *shadow, unsigned shift) {
+  if (shadow->cells && shift >= shadow->shift)
+    return true;
+  uint64_t count = (shadow->bytes >> shift) + 1;
+  struct weir_cell *cells = calloc(count, sizeof *cells);
+  if (!cells)
+    return false;
+  /* Cells that were never used stay untouched, and so take no memory. */
+  for (uint64_t i = 0; shadow->cells && i < count; i++) {
+    const struct weir_cell *old = &shadow->cells[i >> (shadow->shift - shift)];
+    if (old->write.tick || old->others[0].tick)
+      cells[i] = *old;
+  }
+  free(shadow->cells);
+  shadow->cells = cells;
+  shadow->shift = shift;
+  return true;
+}
+
+static bool changes_contents(const struct weir_touch *touch, uint64_t done, uint64_t bytes) {
+  const char *old = (const char *)touch->address + done;
+  if (!touch->contents)
+    return true;
+  if (!(touch->flags & WEIR_SITE_FILLS))
+    return memcmp(old, touch->contents + done, bytes) != 0;
+  return old[0] != *touch->contents || memcmp(old, old + 1, bytes - 1) != 0;
+}
+
+/* An atomic write releases if its order says so, or if a fence came before it. */
+static bool release(struct weir_inspection *inspection, const struct weir_touch *touch) {
+  if (!(touch->flags & WEIR_SITE_ATOMIC) || !(touch->flags & WEIR_SITE_WRITES) ||
+      !(touch->flags & WEIR_SITE_RELEASES || inspection->items[touch->item].has_fenced))
+    return false;
+  inspection->history[inspection->history_count - 1].released = ++inspection->tick;
+  return true;
+}
+
+bool weir_find_race(struct weir_inspection *inspection, struct weir_shadow *shadow,
+                    const struct weir_touch *touch, struct weir_fault_seen *race) {
+  uint64_t offset = touch->address - shadow->start;
+  if (inspection->is_out_of_memory ||
+      !fit_cells(shadow, (unsigned)__builtin_ctzll(offset | touch->bytes | 1U << WIDEST_SHIFT))) {
+    inspection->is_out_of_memory = true;
+    return false;
+  }
+  bool releases = release(inspection, touch);
+  struct visit visit = {.inspection = inspection,
+                        .touch = touch,
+                        .fence = shadow->fence,
+                        .own = {inspection->tick, touch->item, touch->site, false, false},
+                        .releases = releases,
+                        .race = race};
+  uint64_t cell_bytes = UINT64_C(1) << shadow->shift;
+  for (uint64_t done = 0; done < touch->bytes; done += cell_bytes) {
+    visit.changes = touch->flags & WEIR_SITE_WRITES && changes_contents(touch, done, cell_bytes);
+    visit_cell(&visit, &shadow->cells[(offset + done) >> shadow->shift], touch->address + done);
+  }
+  return visit.has_raced;
+}

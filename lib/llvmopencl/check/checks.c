@@ -1,0 +1,185 @@
+/* Instruments a kernel for the checker: its accesses, barriers, fences and returns call the driver.
+ *
+ * Needs everything inlined, and no pass before it that could remove an access. */
+#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/check/checker.h"
+
+#include <weir/host.h>
+
+enum {
+  MAX_HOST_ARGUMENTS = 8
+};
+
+_Static_assert((int)WEIR_OBJECT_LOCAL == (int)WEIR_LOCAL_SPACE, "spaces are numbered as in the IR");
+
+static LLVMValueRef ask(struct weir_ir *ir, const char *name, unsigned dimension) {
+  LLVMValueRef argument = integer(ir->i32, dimension);
+  return resize(ir, weir_call_pure(ir, name, ir->i64, &argument, 1), ir->i32);
+}
+
+static LLVMValueRef linear_local_id(struct weir_ir *ir) {
+  LLVMValueRef id = ask(ir, "__weir_local_id", 2);
+  for (unsigned dimension = 2; dimension-- > 0;) {
+    id = binary(ir, LLVMMul, id, ask(ir, "__weir_local_size", dimension));
+    id = binary(ir, LLVMAdd, id, ask(ir, "__weir_local_id", dimension));
+  }
+  return id;
+}
+
+static LLVMValueRef load_member(struct weir_ir *ir, LLVMValueRef from, size_t offset) {
+  return weir_load(ir, ir->pointer, advance(ir, from, integer(ir->i64, (int64_t)offset)), 8);
+}
+
+LLVMValueRef weir_call_host(struct weir_checker *checker, size_t member, LLVMTypeRef result,
+                            const LLVMValueRef *arguments, unsigned count) {
+  struct weir_ir *ir = checker->ir;
+  LLVMValueRef launch = weir_call_pure(
+      ir, "__weir_launch", LLVMPointerTypeInContext(ir->context, WEIR_GLOBAL_SPACE), NULL, 0);
+  LLVMValueRef host = load_member(ir, launch, offsetof(struct weir_launch, host));
+  LLVMValueRef values[MAX_HOST_ARGUMENTS] = {
+      load_member(ir, host, offsetof(struct weir_host, check_context))};
+  LLVMTypeRef types[MAX_HOST_ARGUMENTS] = {ir->pointer};
+  for (unsigned i = 0; i < count; i++) {
+    values[i + 1] = arguments[i];
+    types[i + 1] = LLVMTypeOf(arguments[i]);
+  }
+  return LLVMBuildCall2(ir->builder, LLVMFunctionType(result, types, count + 1, false),
+                        load_member(ir, host, member), values, count + 1, "");
+}
+
+static void tell(struct weir_checker *checker, enum weir_check_event event, LLVMValueRef number,
+                 LLVMValueRef value) {
+  struct weir_ir *ir = checker->ir;
+  const LLVMValueRef arguments[] = {integer(ir->i32, event), number ? number : integer(ir->i32, 0),
+                                    checker->item,
+                                    value ? resize(ir, value, ir->i64) : integer(ir->i64, 0)};
+  weir_call_host(checker, offsetof(struct weir_host, check_event), ir->none, arguments, 4);
+}
+
+static LLVMValueRef site_at(struct weir_checker *checker, LLVMValueRef instruction) {
+  return integer(checker->ir->i32, weir_add_site(checker, instruction, (struct weir_site){0}));
+}
+
+/* Clang makes each `return` a jump to the one block that returns. */
+static LLVMValueRef site_of_return(struct weir_checker *checker, LLVMValueRef ret) {
+  struct weir_ir *ir = checker->ir;
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(ret);
+  LLVMValueRef at_end = site_at(checker, ret);
+  if (LLVMGetFirstInstruction(block) != ret || !LLVMGetFirstUse(LLVMBasicBlockAsValue(block)))
+    return at_end;
+  build_before(ir, ret);
+  LLVMValueRef site = LLVMBuildPhi(ir->builder, ir->i32, "return");
+  foreach_use (use, LLVMBasicBlockAsValue(block)) {
+    LLVMValueRef jump = LLVMGetUser(use);
+    weir_add_incoming(site, LLVMGetNumSuccessors(jump) == 1 ? site_at(checker, jump) : at_end,
+                      LLVMGetInstructionParent(jump));
+  }
+  return site;
+}
+
+static void check_control(struct weir_checker *checker, LLVMValueRef instruction) {
+  struct weir_ir *ir = checker->ir;
+  if (has_opcode(instruction, LLVMRet)) {
+    LLVMValueRef site = site_of_return(checker, instruction);
+    build_before(ir, instruction);
+    tell(checker, WEIR_EVENT_RETURN, site, NULL);
+  } else if (has_opcode(instruction, LLVMFence)) {
+    build_before(ir, instruction);
+    tell(checker, WEIR_EVENT_FENCE, NULL, NULL);
+  } else if (weir_calls_function(instruction, WEIR_BARRIER)) {
+    build_before(ir, instruction);
+    tell(checker, WEIR_EVENT_BARRIER, site_at(checker, instruction), operand(instruction, 0));
+  } else if (weir_calls_function(instruction, WEIR_SUB_GROUP_BARRIER)) {
+    build_before(ir, LLVMGetNextInstruction(instruction));
+    tell(checker, WEIR_EVENT_SUB_GROUP_BARRIER, site_at(checker, instruction),
+         operand(instruction, 0));
+  }
+}
+
+/* The variables that a pointer of unknown origin may belong to. */
+static weir_values escaping_variables(struct weir_checker *checker) {
+  weir_values escaping = {0};
+  foreach_item (root, checker->roots) {
+    const struct weir_checked_object *object = &checker->objects.at[root_index];
+    if (object->bytes && object->space != WEIR_OBJECT_GLOBAL &&
+        weir_address_escapes(checker->ir, root))
+      weir_push(checker->ir->pool, escaping, root);
+  }
+  return escaping;
+}
+
+static void announce(struct weir_checker *checker, LLVMValueRef start, weir_values escaping) {
+  struct weir_ir *ir = checker->ir;
+  foreach_item (object, checker->objects)
+    checker->objects.at[object_index].is_written = object.is_written || checker->writes_unknown;
+  build_before(ir, start);
+  tell(checker, WEIR_EVENT_START, NULL,
+       LLVMBuildPtrToInt(ir->builder, weir_define_table(checker), ir->i64, ""));
+  for (unsigned i = 0; checker->has_unknown && i < escaping.count; i++) {
+    LLVMValueRef root = escaping.at[i];
+    tell(checker, WEIR_EVENT_OBJECT,
+         integer(ir->i32, weir_object_at(checker, root) - checker->objects.at),
+         LLVMBuildPtrToInt(ir->builder, root, ir->i64, ""));
+  }
+}
+
+/* Puts the variables first, in a block of their own, and returns that block's jump. */
+static LLVMValueRef separate_variables(struct weir_ir *ir, LLVMValueRef kernel) {
+  LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(kernel);
+  weir_split_block(LLVMGetFirstInstruction(entry), "checked");
+  LLVMValueRef jump = LLVMGetBasicBlockTerminator(entry);
+  build_before(ir, jump);
+  foreach_value (variable, weir_instructions(ir, kernel)) {
+    if (LLVMIsAAllocaInst(variable)) {
+      const char *name = weir_format(ir->pool, "%s", weir_name(variable));
+      LLVMInstructionRemoveFromParent(variable);
+      LLVMInsertIntoBuilderWithName(ir->builder, variable, name);
+    }
+  }
+  return jump;
+}
+
+void weir_insert_checks(struct weir_unit *unit) {
+  struct weir_ir *ir = unit->ir;
+  struct weir_checker checker = {.unit = unit, .ir = ir, .checks = unit->job->variant.checks};
+  if (!checker.checks)
+    return;
+  /* This removes only accesses to whole variables, which cannot be at fault. */
+  weir_run_stock_passes(unit, "function(unreachableblockelim,mem2reg)");
+  weir_add_text(&checker, "", 0);
+  weir_list_objects(&checker);
+  weir_values escaping = escaping_variables(&checker);
+  weir_values instructions = weir_instructions(ir, unit->kernel);
+  LLVMValueRef start = separate_variables(ir, unit->kernel);
+  checker.written = weir_new_variable(ir, LLVMArrayType2(ir->i8, WEIR_WIDEST_ACCESS), "written");
+  build_before(ir, start);
+  checker.item = linear_local_id(ir);
+  /* An index out of bounds must give its address, not poison. */
+  foreach_item (instruction, instructions)
+    if (has_opcode(instruction, LLVMGetElementPtr))
+      weir_drop_poison_flags(instruction);
+  if (checker.checks != WEIR_CHECK_BARRIER)
+    weir_check_accesses(&checker, instructions);
+  foreach_item (instruction, instructions)
+    check_control(&checker, instruction);
+  announce(&checker, start, escaping);
+  if (checker.sites.count > 1U << WEIR_SITE_BITS)
+    weir_fail(unit, "the checker takes at most %u accesses", 1U << WEIR_SITE_BITS);
+}
+
+/* The atomics of OpenCL C 1.x order nothing else, though the library's do, as a kindness. Their
+ * mangled names differ from those of the later ones in having no _Atomic parameter. */
+void weir_relax_old_atomics(struct weir_unit *unit) {
+  foreach_function (function, unit->ir->module) {
+    const char *name = weir_name(function);
+    if (!unit->job->variant.checks || !strstr(name, "atom") || strstr(name, "_Atomic") ||
+        LLVMGetSubprogram(function))
+      continue;
+    foreach_value (instruction, weir_instructions(unit->ir, function)) {
+      if (has_opcode(instruction, LLVMAtomicRMW))
+        LLVMSetOrdering(instruction, LLVMAtomicOrderingMonotonic);
+      else if (has_opcode(instruction, LLVMAtomicCmpXchg))
+        LLVMSetCmpXchgSuccessOrdering(instruction, LLVMAtomicOrderingMonotonic);
+    }
+  }
+}

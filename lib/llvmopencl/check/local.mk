@@ -1,0 +1,4 @@
+# The checker's instrumenting pass.
+
+libcompiler_a_SOURCES += \
+  %D%/accesses.c %D%/checker.h %D%/checks.c %D%/origins.c %D%/table.c

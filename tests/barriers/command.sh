@@ -1,0 +1,126 @@
+#!/bin/bash
+# weir-barriers itself: that it can fail, what it says of bad input, and its shrinker.
+# shellcheck source=../tap.bash
+source "${srcdir:?}/tests/tap.bash"
+
+barriers=$builddir/weir-barriers
+sample=$srcdir/tests/barriers/format-1.cl
+
+# refuses SED-SCRIPT MESSAGE
+refuses() {
+  sed "$1" "$sample" >bad.cl
+  exits 2 "$barriers" bad.cl
+  has err "^weir-barriers: bad.cl:$2"
+}
+
+test_a_stored_case_runs() {
+  exits 0 "$barriers" "$sample"
+  has out '^Weir: ' '^1 passed, 0 failed$'
+}
+
+test_a_case_runs_as_editors_save_it() {
+  { printf '\xef\xbb\xbf' && sed 's/$/ \r/' "$sample" | head -c -2; } >'my case.cl'
+  exits 0 "$barriers" --tap 'my case.cl'
+  has out '^ok 1 - my case$'
+  iconv -t UTF-16 "$sample" >wide.cl
+  exits 2 "$barriers" wide.cl
+  has err 'save it as UTF-8'
+}
+
+test_a_wrong_value_fails() {
+  sed 's/expect: 21 23/expect: 21 -23/' "$sample" >wrong.cl
+  sed '/expect: 1 1.0/d' "$sample" >changed.cl
+  sed 's/CL_SUCCESS/CL_OUT_OF_RESOURCES/' "$sample" >accepted.cl
+  sed 's/FACTOR;/FACTR;/' "$sample" >typo.cl
+  exits 1 "$barriers" .
+  has out '^FAIL wrong: wrong result' 'argument 6, element 1: got 23, expected -23' \
+    '^FAIL changed' 'got 1, expected 0.5' 'gave CL_SUCCESS .0., expected CL_OUT_OF_RESOURCES' \
+    '^FAIL typo: build failed' ':33:[0-9]+: error' '^0 passed, 4 failed$'
+}
+
+test_a_crash_or_a_hang_fails_one_case() {
+  [[ -z ${SANITIZER-} ]] || skip 'a sanitizer takes the signal'
+  ulimit -c 0
+  sed 's/copy\[at\] =/copy[1L << 44] =/' "$sample" >crash.cl
+  sed 's/copy\[at\] = .*/while (*(volatile global uint *)noise);/' "$sample" >hang.cl
+  exits 1 "$barriers" --tap crash.cl "$sample"
+  has out '^1\.\.2$' '^not ok 1 - crash: crashed' '^# +the platform crashed: Segm' '^ok 2 - format-1'
+  exits 1 "$barriers" --tap --timeout 2 hang.cl "$sample"
+  has out '^not ok 1 - hang: timed out' '^ok 2 - format-1'
+}
+
+test_skips() {
+  sed 's/>= 110/> 9999/' "$sample" >future.cl
+  exits 0 "$barriers" --tap --specification future.cl return-before-barrier
+  has out '^ok 1 - future # SKIP needs __OPENCL_C' "^ok 2 - .* # SKIP rests on Weir's promise" \
+    '^# 0 passed, 0 failed, 2 skipped$'
+}
+
+test_bad_cases_are_named_with_their_line() {
+  refuses 1d "1: a case starts with '// weir-barriers 1'"
+  refuses '1s/1/2/' '1: format 2 needs a later weir-barriers'
+  refuses 's/^.. basis/\/\/ base/' "4: unknown key 'base'"
+  refuses 's/local: 2 1/local: 2/' '10: expected 2 sizes'
+  refuses 's/global: 2 2/global: 2 -2/' '9: expected one to three sizes'
+  refuses '/global: /d' "1: the header has no 'global'"
+  refuses 's/6..0:-2/6..0/' "12: at '6..0': the range's step"
+  refuses 's/6..0:-2/1 2 3/' "12: at '3': fewer values"
+  refuses 's/6..0:-2/1*5/' "12: at '1.5': more values"
+  refuses 's/char -3/char 128/' "17: at '128': not a value of this type"
+  refuses 's/char -3/size_t 1/' "17: 'size_t' is not one of"
+  refuses '/buffer: long/d' "19: 'expect' must follow a 'buffer'"
+}
+
+test_a_wrong_choice_lists_the_valid_ones() {
+  local choice
+  for choice in -1 1 4294967296 absent; do
+    exits 2 "$barriers" --platform "$choice"
+    has err "no platform '$choice'" '^  0  Weir$'
+    exits 2 "$barriers" --device "$choice"
+    has err "no device '$choice'" '^  0  '
+  done
+}
+
+test_wrong_calls() {
+  exits 2 "$barriers" --random -1
+  has err "--random takes a number from 1 to [0-9]+, not '-1'"
+  exits 2 "$barriers" carried-some
+  has err "no file or case 'carried-some'"
+  exits 2 "$barriers" --cases .
+  has err 'holds no .cl file'
+}
+
+test_list() {
+  exits 0 "$barriers" --list
+  has out '^carried-sum +A private sum' "^return-before-barrier +\[Weir's promise\] "
+}
+
+test_progress_shows_on_a_terminal_only() {
+  needs script
+  script -qec "'$barriers' carried-sum" /dev/null >terminal
+  has terminal '\[0/1, 0 failed\] running carried-sum'
+  exits 0 "$barriers" carried-sum
+  same "$(cat err)" ''
+}
+
+test_a_seed_gives_one_kernel() {
+  exits 0 "$barriers" --show --seed 7 --random 2
+  cmp out <("$barriers" --show --seed 7 && "$barriers" --show --seed 8)
+}
+
+# The option stands in for a compiler that loses barriers.
+test_a_failing_kernel_is_shrunk_and_saved() {
+  local seed lose=(--options '-Dbarrier(flags)=')
+  export WEIR_METHOD=loops WEIR_THREADS=1
+  for seed in {0..30}; do
+    "$barriers" "${lose[@]}" --random 1 --seed "$seed" --shrink 0 --save whole >out || break
+  done
+  exits 1 "$barriers" "${lose[@]}" --random 1 --seed "$seed" --shrink 3 --save small
+  has out "saved as small/random-$seed.cl"
+  (($(grep -vc '^//' small/*) < $(grep -vc '^//' whole/*)))
+  exits 1 "$barriers" small
+  sed -i '/^.. options/d' small/*
+  exits 0 "$barriers" small
+}
+
+run_tests

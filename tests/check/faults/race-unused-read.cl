@@ -1,0 +1,15 @@
+// weir-barriers 1
+// rule: A read races even though the optimiser would drop it.
+// global: 32
+// local: 16
+// buffer: int[32]
+// expect: _*32
+
+kernel void test(global int *out) {
+  int lid = get_local_id(0), gid = get_global_id(0);
+  local int tile[16];
+  tile[lid] = lid;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  tile[lid] = gid + 1;
+  int unused = tile[FAULTY ? 15 - lid : lid]; // race: reads local tile[
+}
