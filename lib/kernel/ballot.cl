@@ -17,6 +17,10 @@ HELPER uint bits_up_to(void) {
   return own_bit() | bits_below();
 }
 
+HELPER uint possible_members(void) {
+  return UINT_MAX >> (LARGEST_SUB_GROUP - __weir_max_sub_group_size());
+}
+
 HELPER uint members(void) {
   return UINT_MAX >> (LARGEST_SUB_GROUP - sub_group_items());
 }
@@ -35,7 +39,7 @@ BUILTIN int sub_group_ballot_bit_extract(uint4 mask, uint index) {
 }
 
 BUILTIN uint sub_group_ballot_bit_count(uint4 mask) {
-  return __builtin_popcount(mask.x & members());
+  return __builtin_popcount(mask.x & possible_members());
 }
 
 BUILTIN uint sub_group_ballot_inclusive_scan(uint4 mask) {
@@ -47,11 +51,11 @@ BUILTIN uint sub_group_ballot_exclusive_scan(uint4 mask) {
 }
 
 BUILTIN uint sub_group_ballot_find_lsb(uint4 mask) {
-  return __builtin_ctzg(mask.x & members(), BITS(uint));
+  return __builtin_ctzg(mask.x & possible_members(), BITS(uint));
 }
 
 BUILTIN uint sub_group_ballot_find_msb(uint4 mask) {
-  return BITS(uint) - 1 - __builtin_clzg(mask.x & members(), BITS(uint));
+  return BITS(uint) - 1 - __builtin_clzg(mask.x & possible_members(), BITS(uint));
 }
 
 #define MASK(relation, bits)                                                                       \

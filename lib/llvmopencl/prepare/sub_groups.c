@@ -49,6 +49,8 @@ static LLVMValueRef exchange(struct weir_unit *unit, uint64_t slots, LLVMValueRe
   LLVMValueRef place = parameter(unit, WEIR_PLACE);
   LLVMValueRef from = integer(ir->i32, 0);
   if (weir_calls_function(call, WEIR_BALLOT)) {
+    /* The votes meet in one slot, which those in another arm of a branch must not use meanwhile. */
+    slots = reserve_places(unit, SLOT_BYTES, SLOT_BYTES);
     weir_store(ir, integer(ir->i32, 0), slot_of(unit, slots, from), 4);
     build_barrier(ir);
     LLVMValueRef vote = resize(ir, LLVMBuildIsNotNull(ir->builder, operand(call, 0), ""), ir->i32);

@@ -37,8 +37,14 @@ FACTS(sub_group_votes) {
   CHECK(sub_group_ballot_bit_count(odd) == LANES / 2);
   CHECK(sub_group_ballot_exclusive_scan(odd) == LANE / 2);
   CHECK(sub_group_inverse_ballot(odd) == LANE % 2);
+  CHECK(sub_group_ballot_find_msb((uint4)(UINT_MAX)) == get_max_sub_group_size() - 1);
+}
+
+FACTS(each_arm_of_a_branch_votes_alone) {
   if (LANE >= 2)
     CHECK(sub_group_broadcast_first(INT(LANE)) == 2);
+  else
+    CHECK(sub_group_ballot(1).x == 3);
 }
 
 FACTS(work_group_folds) {
