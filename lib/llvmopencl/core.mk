@@ -9,6 +9,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/analysis/objects.h \
   lib/llvmopencl/analysis/operations.c \
   lib/llvmopencl/analysis/operations.h \
+  lib/llvmopencl/analysis/patterns.c \
   lib/llvmopencl/analysis/shape_rules.c \
   lib/llvmopencl/analysis/shapes.c \
   lib/llvmopencl/analysis/shapes.h \
@@ -35,6 +36,8 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/prepare/simplify.c \
   lib/llvmopencl/prepare/sub_groups.c \
   lib/llvmopencl/prepare/tags.c \
+  lib/llvmopencl/prepare/unrolling.c \
+  lib/llvmopencl/prepare/whole_vectors.c \
   lib/llvmopencl/regions/attendance.c \
   lib/llvmopencl/regions/carried.c \
   lib/llvmopencl/regions/cut.c \
@@ -43,20 +46,24 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/regions/routing.c \
   lib/llvmopencl/regions/slots.c \
   lib/llvmopencl/regions/variables.c \
+  lib/llvmopencl/replicate/addresses.c \
   lib/llvmopencl/replicate/estimate.c \
   lib/llvmopencl/replicate/group.c \
   lib/llvmopencl/replicate/group.h \
   lib/llvmopencl/replicate/id_tests.c \
-  lib/llvmopencl/replicate/interleave.c \
   lib/llvmopencl/replicate/items.c \
+  lib/llvmopencl/replicate/obstacles.c \
   lib/llvmopencl/replicate/plan.c \
   lib/llvmopencl/replicate/plan.h \
+  lib/llvmopencl/replicate/records.c \
   lib/llvmopencl/replicate/replicate.c \
+  lib/llvmopencl/replicate/scattered.c \
   lib/llvmopencl/replicate/sequence.c \
   lib/llvmopencl/replicate/serial.c \
   lib/llvmopencl/replicate/wide_instructions.c \
   lib/llvmopencl/replicate/wide_memory.c \
   lib/llvmopencl/replicate/wide_values.c \
+  lib/llvmopencl/replicate/wide_vectors.c \
   lib/llvmopencl/replicate/widen.c \
   lib/llvmopencl/replicate/widen.h \
   lib/llvmopencl/replicate/widener.h \

@@ -27,7 +27,7 @@ static const struct pass {
     /* Leaves a function for one work-item, which takes its ids and memory as parameters. */
     {"ids", weir_lower_ids},
     {"simplify", weir_simplify},
-    /* For `simd`, leaves scalar types only. */
+    /* For `simd`, leaves scalar types only, unless the kernel's vectors are better whole. */
     {"scalars", weir_split_vectors},
     /* Leaves reducible flow with two-way branches, in loop-simplify and LCSSA form. The passes up
      * to "regions" keep that. */

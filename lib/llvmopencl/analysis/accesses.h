@@ -8,38 +8,36 @@
 enum weir_access_kind {
   WEIR_UNIFORM_ACCESS,
   WEIR_CONTIGUOUS,
-  WEIR_REVERSED,
+  /* Close together, in an order that is known: reversed, with a short stride, a butterfly. */
+  WEIR_PERMUTED,
   WEIR_STRIDED,
-  /* Gathered, unless a test at run time finds it contiguous. */
+  /* Gathered, unless a test at run time finds the lanes side by side. */
   WEIR_TESTED,
   WEIR_GATHERED,
   /* Volatile, atomic, or of a type whose vector is packed. */
   WEIR_SERIAL,
 };
 
-enum weir_access_kind weir_classify_access(struct weir_ir *ir, const struct weir_shapes *shapes,
-                                           LLVMValueRef access);
-
-enum {
-  WEIR_MAX_INTERLEAVE = 16
+struct weir_access {
+  enum weir_access_kind kind;
+  /* Each lane moves this many components, of this type and size. */
+  unsigned components;
+  LLVMTypeRef type;
+  unsigned size;
+  /* If permuted: the lanes touch a window of `span` components that starts `before` components
+   * before lane 0, and each lane starts at its `position` in the window. */
+  unsigned span;
+  unsigned before;
+  unsigned position[WEIR_MAX_LANES];
 };
 
-/* Strided accesses of one block to the fields of the same records, as splitting a vector or a
- * struct leaves them. Nothing between them conflicts, so they can be one wide access. */
-struct weir_interleaving {
-  unsigned fields;                           /* the stride, in elements */
-  LLVMValueRef members[WEIR_MAX_INTERLEAVE]; /* by field; the first is never NULL */
-  unsigned count;
-  unsigned extent;   /* one more than the last field that has a member */
-  unsigned leader;   /* the field of the member that comes first in the block */
-  LLVMValueRef last; /* the member that comes last */
-};
+struct weir_access weir_classify_access(struct weir_ir *ir, const struct weir_shapes *shapes,
+                                        LLVMValueRef access);
 
-/* Gathers the accesses that go with a strided one and follow it, leaving out those in `taken`.
- * Returns NULL if too few of the fields are used. */
-struct weir_interleaving *weir_find_interleaving(struct weir_ir *ir,
-                                                 const struct weir_shapes *shapes,
-                                                 LLVMValueRef access, const struct weir_map *taken);
+/* Finds how many bytes after lane 0's address each lane's lies, if that is the same in every vector
+ * of a row. Needs a pointer into a small object. */
+bool weir_find_pattern(struct weir_ir *ir, const struct weir_shapes *shapes, LLVMValueRef pointer,
+                       int64_t *offsets);
 
 /* Whether the low 32 bits of this pointer's offset from its base decide it. */
 static inline bool is_in_small_object(LLVMValueRef pointer) {

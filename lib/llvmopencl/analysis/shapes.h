@@ -12,6 +12,11 @@
 
 #include "llvmopencl/analysis/flow.h"
 
+enum {
+  WEIR_MAX_LANES = 64,
+  WEIR_MAX_COPIES = 8
+};
+
 /* The leading i32 parameters of every function that stands for one work-item. */
 enum weir_id {
   /* The local id. These axes are the dimensions with the one that gives the lanes put first. */

@@ -124,7 +124,8 @@ LLVMTypeRef weir_accessed_type(LLVMValueRef access) {
 
 bool weir_is_plain_access(LLVMValueRef instruction) {
   return (has_opcode(instruction, LLVMLoad) || has_opcode(instruction, LLVMStore)) &&
-         !LLVMGetVolatile(instruction) && !LLVMIsAtomic(instruction);
+         !LLVMIsAtomic(instruction) &&
+         (!LLVMGetVolatile(instruction) || space_of(weir_address(instruction)) == WEIR_LOCAL_SPACE);
 }
 
 LLVMValueRef weir_add_constant(struct weir_ir *ir, LLVMValueRef value, int64_t added) {

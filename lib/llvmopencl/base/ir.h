@@ -83,7 +83,8 @@ LLVMValueRef weir_first_non_phi(LLVMBasicBlockRef block);
 LLVMValueRef weir_address(LLVMValueRef instruction);
 /* The type that a load or store moves. */
 LLVMTypeRef weir_accessed_type(LLVMValueRef access);
-/* Whether this is a load or store that is neither volatile nor atomic. */
+/* Whether this is a load or store that is neither atomic nor volatile. Local memory changes only by
+ * the group's own hand, so `volatile` means nothing there once work-items are in step. */
 bool weir_is_plain_access(LLVMValueRef instruction);
 
 static inline bool has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
@@ -107,6 +108,15 @@ static inline unsigned width_of(LLVMValueRef value) {
   if (kind_of(value) == LLVMIntegerTypeKind)
     return LLVMGetIntTypeWidth(LLVMTypeOf(value));
   return kind_of(value) == LLVMPointerTypeKind ? 64 : 0;
+}
+
+/* A scalar counts as a vector of one component. */
+static inline unsigned components_of(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 1;
+}
+
+static inline LLVMTypeRef component_type(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
 }
 
 static inline uint64_t size_of(const struct weir_ir *ir, LLVMTypeRef type) {

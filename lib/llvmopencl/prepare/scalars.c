@@ -3,20 +3,12 @@
  * LLVM's scalarizer does most of it. It leaves bit casts that change the number of elements, and
  * reductions; both become shifts and scalar operations here. Clean-up would form such casts again,
  * so they are also split after it. */
-#include "llvmopencl/unit.h"
+#include "llvmopencl/replicate/widen.h"
 
 #define SCALARIZER "scalarizer<load-store;variable-insert-extract>"
 
-static unsigned element_count(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 1;
-}
-
-static LLVMTypeRef element_type(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
-}
-
 static unsigned element_bits(struct weir_ir *ir, LLVMTypeRef type) {
-  return (unsigned)LLVMSizeOfTypeInBits(ir->layout, element_type(type));
+  return (unsigned)LLVMSizeOfTypeInBits(ir->layout, component_type(type));
 }
 
 static LLVMValueRef element(struct weir_ir *ir, LLVMValueRef value, unsigned index) {
@@ -47,9 +39,9 @@ static LLVMValueRef split_cast(struct weir_ir *ir, LLVMValueRef cast) {
   LLVMTypeRef type = LLVMTypeOf(cast);
   unsigned size = element_bits(ir, type);
   LLVMValueRef result = LLVMGetPoison(type);
-  for (unsigned i = 0; i < element_count(type); i++) {
+  for (unsigned i = 0; i < components_of(type); i++) {
     LLVMValueRef piece = bits_of(ir, operand(cast, 0), i * size, size);
-    piece = LLVMBuildBitCast(ir->builder, piece, element_type(type), "");
+    piece = LLVMBuildBitCast(ir->builder, piece, component_type(type), "");
     result = kind_of(cast) == LLVMVectorTypeKind
                  ? LLVMBuildInsertElement(ir->builder, result, piece, integer(ir->i32, i), "")
                  : piece;
@@ -75,7 +67,7 @@ static LLVMOpcode reduction_opcode(LLVMValueRef call) {
 static LLVMValueRef split_reduction(struct weir_ir *ir, LLVMValueRef call) {
   LLVMValueRef vector = operand(call, 0);
   LLVMValueRef result = element(ir, vector, 0);
-  for (unsigned i = 1; i < element_count(LLVMTypeOf(vector)); i++)
+  for (unsigned i = 1; i < components_of(LLVMTypeOf(vector)); i++)
     result = binary(ir, reduction_opcode(call), result, element(ir, vector, i));
   return result;
 }
@@ -88,8 +80,8 @@ static bool split_leftovers(struct weir_unit *unit) {
       has_vectors |= kind_of(operand(instruction, i)) == LLVMVectorTypeKind;
     has_vectors |= kind_of(instruction) == LLVMVectorTypeKind;
     if (has_opcode(instruction, LLVMBitCast) &&
-        element_count(LLVMTypeOf(instruction)) !=
-            element_count(LLVMTypeOf(operand(instruction, 0)))) {
+        components_of(LLVMTypeOf(instruction)) !=
+            components_of(LLVMTypeOf(operand(instruction, 0)))) {
       build_before(ir, instruction);
       weir_replace(instruction, split_cast(ir, instruction));
     } else if (reduction_opcode(instruction)) {
@@ -106,14 +98,15 @@ static void scalarise(struct weir_unit *unit) {
 }
 
 void weir_split_vectors(struct weir_unit *unit) {
-  if (unit->method == WEIR_METHOD_SIMD) {
+  if (unit->method == WEIR_METHOD_SIMD)
     weir_expand_copies(unit);
+  bool splits = unit->method == WEIR_METHOD_SIMD && !weir_vectors_are_better_whole(unit);
+  if (splits)
     scalarise(unit);
-  }
   if (!unit->optimise)
     return;
   weir_run_stock_passes(unit, "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,"
                               "simplifycfg,adce)");
-  if (unit->method == WEIR_METHOD_SIMD)
+  if (splits || (unit->method == WEIR_METHOD_SIMD && weir_obstacle_to_widening(unit->kernel)))
     scalarise(unit);
 }

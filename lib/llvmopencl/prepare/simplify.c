@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+/* What weir_analyse_flow needs. */
+#define REDUCIBLE "lower-switch,unreachableblockelim,fix-irreducible"
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
 /* Names each value after the first variable that it is stored in, for --explain and for readers.
@@ -30,8 +32,17 @@ static void name_values(struct weir_unit *unit) {
   }
 }
 
+/* No one else can see a private integer. Kernels make one volatile to steer a GPU's compiler. */
+static void drop_private_volatile(struct weir_unit *unit) {
+  foreach_value (access, weir_instructions(unit->ir, unit->kernel))
+    if (weir_address(access) && LLVMIsAAllocaInst(weir_address(access)) &&
+        LLVMGetTypeKind(LLVMGetAllocatedType(weir_address(access))) == LLVMIntegerTypeKind)
+      LLVMSetVolatile(access, false);
+}
+
 void weir_promote(struct weir_unit *unit) {
   name_values(unit);
+  drop_private_volatile(unit);
   weir_run_stock_passes(unit, unit->keep_variables ? "function(unreachableblockelim)"
                                                    : "function(sroa,early-cse,adce,simplifycfg)");
 }
@@ -41,8 +52,10 @@ void weir_simplify(struct weir_unit *unit) {
     return;
   weir_guard_divisions(unit);
   weir_run_stock_passes(unit, "function(early-cse<memssa>," COMBINE ",simplifycfg,"
-                              "loop-mssa(loop-rotate,licm<allowspeculation>),simplifycfg,"
-                              "loop(loop-deletion,loop-unroll-full),sroa)");
+                              "loop-mssa(loop-rotate,licm<allowspeculation>),simplifycfg," REDUCIBLE
+                              ",loop-simplify)");
+  weir_mark_unrolling(unit);
+  weir_run_stock_passes(unit, "function(loop(loop-deletion,loop-unroll-full),sroa," REDUCIBLE ")");
   weir_guard_divisions(unit);
 }
 
@@ -58,8 +71,7 @@ void weir_normalise(struct weir_unit *unit) {
   foreach_value (instruction, weir_instructions(unit->ir, unit->kernel))
     if (is_hint(instruction))
       LLVMInstructionEraseFromParent(instruction);
-  weir_run_stock_passes(unit, "function(lower-switch,unreachableblockelim,fix-irreducible,"
-                              "loop-simplify,lcssa)");
+  weir_run_stock_passes(unit, "function(" REDUCIBLE ",loop-simplify,lcssa)");
   weir_guard_divisions(unit);
   weir_tag_memory(unit);
 }

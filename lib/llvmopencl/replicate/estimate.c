@@ -9,6 +9,8 @@ static const double DIVERGENT_TRIPS = 1.6;
 /* How often one work-item takes an arm that some lane of a vector nearly always takes. */
 static const double DIVERGENT_ARM = 0.6;
 static const double OPERATION = 0.4;
+/* For each lane of a gather or scatter. */
+static const double SCATTERED = 1.75;
 static const double MATH_CALL = 25;
 static const double DIVISION = 5;
 static const double LOCKED = 15;
@@ -21,19 +23,19 @@ struct estimator {
   struct weir_map chains;
 };
 
-/* How many registers a vector of this value fills. */
+/* How many registers the wide form of a value, or of what a store writes, fills. */
 static unsigned registers_for(const struct estimator *e, LLVMValueRef value) {
   if (kind_of(value) == LLVMVoidTypeKind)
     value = weir_operand_count(value) ? operand(value, 0) : value;
-  bool is_wide = kind_of(value) == LLVMDoubleTypeKind || width_of(value) > 32;
-  unsigned bits = e->shapes->bundle.lanes * (is_wide ? 64 : 32);
-  unsigned capacity = e->unit->job->target->vector_bits;
-  return (bits + capacity - 1) / capacity;
+  uint64_t bytes = LLVMTypeIsSized(LLVMTypeOf(value)) ? size_of(e->unit->ir, LLVMTypeOf(value)) : 0;
+  unsigned capacity = e->unit->job->target->vector_bits / 8;
+  return (unsigned)((e->shapes->bundle.lanes * (bytes < 4 ? 4 : bytes) + capacity - 1) / capacity);
 }
 
 static double scalar_cost(LLVMValueRef instruction) {
   if (LLVMIsAPHINode(instruction) || LLVMIsACastInst(instruction) ||
-      weir_pointer_before(instruction) || has_opcode(instruction, LLVMFreeze))
+      weir_pointer_before(instruction) || LLVMIsATerminatorInst(instruction) ||
+      has_opcode(instruction, LLVMFreeze))
     return 0;
   if (weir_calls_family(instruction, WEIR_MATH))
     return MATH_CALL;
@@ -46,23 +48,24 @@ static double scalar_cost(LLVMValueRef instruction) {
                                                                              : OPERATION;
 }
 
-static double access_cost(struct estimator *e, LLVMValueRef access) {
+static double access_cost(struct estimator *e, LLVMValueRef instruction) {
   unsigned lanes = e->shapes->bundle.lanes;
-  double scattered = lanes * (has_opcode(access, LLVMStore) ? 2.0 : 1.3);
-  int64_t stride = weir_shape_of(e->shapes, weir_address(access)).stride;
-  int64_t size = (int64_t)size_of(e->unit->ir, weir_accessed_type(access));
-  switch (weir_classify_access(e->unit->ir, e->shapes, access)) {
+  struct weir_access access = weir_classify_access(e->unit->ir, e->shapes, instruction);
+  unsigned capacity = e->unit->job->target->vector_bits / 8;
+  bool is_masked = !is_full(e->shapes, node_of(e->shapes->flow, instruction));
+  switch (access.kind) {
   case WEIR_UNIFORM_ACCESS:
     return OPERATION;
   case WEIR_CONTIGUOUS:
-  case WEIR_REVERSED:
-    return registers_for(e, access);
+    return registers_for(e, instruction);
+  case WEIR_PERMUTED:
+    return 2 + 2.0 * access.span * access.size / capacity;
   case WEIR_STRIDED:
-    return stride > 0 && stride <= 4 * size ? 4 * registers_for(e, access) : 0.6 * lanes;
+    return lanes * (is_masked ? SCATTERED : SCATTERED / 2);
   case WEIR_TESTED:
-    return scattered / 2;
+    return lanes * SCATTERED / 3;
   default:
-    return scattered;
+    return lanes * SCATTERED;
   }
 }
 
@@ -74,14 +77,15 @@ static double vector_cost(struct estimator *e, LLVMValueRef instruction) {
       has_opcode(instruction, LLVMAtomicRMW))
     return cost + 4;
   if (weir_touches_memory(instruction))
-    return (cost + 1) * e->shapes->bundle.lanes;
+    return (cost + SCATTERED) * e->shapes->bundle.lanes;
   if (weir_shape_of(e->shapes, instruction).kind <= WEIR_LINEAR)
     return cost;
   return 2 * cost * registers_for(e, instruction);
 }
 
 static void extend_chain(struct estimator *e, LLVMValueRef instruction) {
-  if (kind_of(instruction) != LLVMFloatTypeKind && kind_of(instruction) != LLVMDoubleTypeKind)
+  LLVMTypeKind kind = LLVMGetTypeKind(component_type(LLVMTypeOf(instruction)));
+  if (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind)
     return;
   unsigned *length = weir_new(e->unit->ir->pool, unsigned, 1);
   foreach_operand (i, instruction) {

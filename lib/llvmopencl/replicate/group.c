@@ -2,8 +2,6 @@
  * and goes through its range of groups. */
 #include "llvmopencl/replicate/group.h"
 
-#include "llvmopencl/replicate/widen.h"
-
 #include <stddef.h>
 
 enum {

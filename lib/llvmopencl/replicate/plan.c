@@ -17,7 +17,7 @@ enum {
 };
 
 /* Scalar code must be this much cheaper to be chosen. */
-static const double SCALAR_MARGIN = 1.25;
+static const double SCALAR_MARGIN = 1.1;
 
 bool weir_keeps_uniform(const struct weir_region *region, LLVMValueRef instruction) {
   foreach_item (input, region->inputs)
@@ -62,6 +62,19 @@ static unsigned choose_lanes(const struct weir_unit *unit) {
   return lanes;
 }
 
+/* Where the kernel's own vectors are whole, fewer lanes fill a register. */
+static unsigned lanes_for_vectors(const struct weir_unit *unit, const struct weir_shapes *shapes) {
+  unsigned lanes = shapes->bundle.lanes;
+  if (unit->geometry.sub_group_lanes || unit->job->variant.lanes)
+    return lanes;
+  foreach_value (instruction, weir_instructions(unit->ir, shapes->flow->function))
+    while (lanes > 2 && kind_of(instruction) == LLVMVectorTypeKind &&
+           !is_common(shapes, instruction) &&
+           8 * lanes * size_of(unit->ir, LLVMTypeOf(instruction)) > unit->job->target->vector_bits)
+      lanes /= 2;
+  return lanes;
+}
+
 /* A work-item that spins on a lock would wait for ever for a lane of its own vector. */
 static LLVMValueRef find_spin_lock(const struct weir_flow *flow) {
   foreach_item (node, flow->nodes) {
@@ -78,6 +91,19 @@ static LLVMValueRef find_spin_lock(const struct weir_flow *flow) {
   return NULL;
 }
 
+/* How many lanes have work, where the guard is `x == 0` or `x < constant`. */
+static unsigned admitted_lanes(const struct weir_plan *plan, unsigned lanes) {
+  int64_t bound = 0;
+  if (!plan->guard || !LLVMIsAArgument(operand(plan->guard, 0)) ||
+      !weir_is_integer(operand(plan->guard, 1), &bound) || bound < 0 || bound >= lanes)
+    return lanes;
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(plan->guard);
+  if (predicate == (plan->guard_admits ? LLVMIntEQ : LLVMIntNE))
+    return bound ? lanes : 1;
+  bool is_less = predicate == LLVMIntULT || predicate == LLVMIntSLT;
+  return is_less && plan->guard_admits ? (unsigned)bound : lanes;
+}
+
 static const char *why_scalar(struct weir_unit *unit, struct weir_plan *plan,
                               const struct weir_shapes *best) {
   if (best->bundle.lanes == 1)
@@ -86,14 +112,19 @@ static const char *why_scalar(struct weir_unit *unit, struct weir_plan *plan,
     return NULL;
   plan->culprit = weir_obstacle_to_widening(plan->region->function);
   if (plan->culprit)
-    return "a value of vector or struct type could not be split";
+    return "an operation on a vector or struct has no wide form";
   plan->culprit = find_spin_lock(best->flow);
   if (plan->culprit)
     return "a loop may spin on a lock that another lane holds";
   struct weir_estimate estimate = weir_estimate(unit, best);
+  unsigned busy = admitted_lanes(plan, best->bundle.lanes);
+  if (busy < best->bundle.lanes)
+    estimate = weir_estimate(unit, plan->shapes);
   if (!unit->job->variant.lanes && !unit->job->require_simd &&
-      estimate.vector_cost > SCALAR_MARGIN * estimate.scalar_cost * best->bundle.lanes)
-    return "its gathers and divergence would cost more than the lanes gain";
+      estimate.vector_cost > SCALAR_MARGIN * estimate.scalar_cost * busy)
+    return busy < best->bundle.lanes
+               ? "too few work-items pass its id test"
+               : "its gathers and divergence would cost more than the lanes gain";
   return NULL;
 }
 
@@ -184,14 +215,23 @@ struct weir_plan *weir_plan_region(struct weir_unit *unit, const struct weir_reg
     plan_scalar(unit, plan);
     return plan;
   }
-  bundle.settled = true;
-  const struct weir_shapes *best = weir_analyse_shapes(ir, flow, bundle);
+  bundle.lanes = lanes_for_vectors(unit, plan->shapes);
+  struct weir_bundle settled = bundle;
+  settled.settled = true;
+  const struct weir_shapes *best = weir_analyse_shapes(ir, flow, settled);
+  bool joined = bundle.lanes > 1 && weir_join_records(ir, best);
+  if (joined)
+    best = weir_analyse_shapes(ir, flow, settled);
+  if (joined || bundle.lanes != plan->shapes->bundle.lanes)
+    plan->shapes = weir_analyse_shapes(ir, flow, bundle);
+  if (unit->optimise)
+    weir_find_guard(plan);
   plan->why_scalar = why_scalar(unit, plan, best);
   if (plan->why_scalar)
     plan_scalar(unit, plan);
   else
     plan_vector(unit, plan, best);
-  if (unit->optimise && !plan->copies_along_y)
-    weir_find_guard(plan);
+  if (plan->copies_along_y)
+    plan->guard = NULL;
   return plan;
 }

@@ -1,6 +1,6 @@
 /* Runs what cannot be widened lane by lane, inside the vector code: as straight code if every lane
  * is active, and otherwise as a loop over the active ones. */
-#include "llvmopencl/analysis/accesses.h"
+
 #include "llvmopencl/replicate/widener.h"
 
 /* Where each lane's operand comes from. */

@@ -3,9 +3,9 @@
 #include "llvmopencl/analysis/operations.h"
 #include "llvmopencl/replicate/widener.h"
 
-static bool has_linear_operand(struct weir_widener *w, LLVMValueRef instruction) {
+static bool has_wide_operand(struct weir_widener *w, LLVMValueRef instruction) {
   foreach_operand (i, instruction)
-    if (shape_of(w, operand(instruction, i)).kind == WEIR_LINEAR)
+    if (shape_of(w, operand(instruction, i)).kind != WEIR_UNIFORM)
       return true;
   return false;
 }
@@ -14,9 +14,9 @@ static bool has_linear_operand(struct weir_widener *w, LLVMValueRef instruction)
  * addresses are reckoned from it. */
 static LLVMValueRef for_first_lane(struct weir_widener *w, LLVMValueRef instruction,
                                    unsigned copy) {
-  bool distrusted = (!w->never_masked || weir_get(&w->assumed, instruction)) &&
-                    has_linear_operand(w, instruction);
-  if (distrusted && has_opcode(instruction, LLVMOr))
+  bool distrusted =
+      (!w->never_masked || weir_get(&w->assumed, instruction)) && has_wide_operand(w, instruction);
+  if (distrusted && has_opcode(instruction, LLVMOr) && LLVMGetIsDisjoint(instruction))
     return binary(w->ir, LLVMAdd, weir_first_lane(w, operand(instruction, 0), copy),
                   weir_first_lane(w, operand(instruction, 1), copy));
   LLVMValueRef scalar = weir_clone(w->ir, instruction);
@@ -32,7 +32,7 @@ static bool may_stay_scalar(LLVMValueRef instruction, unsigned index) {
     return weir_called_intrinsic(instruction) &&
            weir_intrinsic_argument_is_scalar(weir_called_intrinsic(instruction), index);
   return has_opcode(instruction, LLVMGetElementPtr) ||
-         (has_opcode(instruction, LLVMSelect) && index == 0);
+         (has_opcode(instruction, LLVMSelect) && index == 0 && width_of(operand(instruction, 0)));
 }
 
 static bool widens(struct weir_widener *w, LLVMValueRef instruction) {
@@ -81,6 +81,9 @@ static LLVMValueRef for_all_lanes(struct weir_widener *w, LLVMValueRef instructi
   }
   if (LLVMIsACallInst(instruction))
     return widen_call(w, instruction, operands);
+  if (has_opcode(instruction, LLVMSelect) && kind_of(operands[0]) == LLVMVectorTypeKind &&
+      kind_of(operand(instruction, 0)) != LLVMVectorTypeKind)
+    operands[0] = weir_spread(w, operands[0], LLVMGetVectorSize(LLVMTypeOf(operands[1])));
   LLVMValueRef wide = weir_clone(w->ir, instruction);
   weir_set_type(wide, weir_wide_type(w, LLVMTypeOf(instruction)));
   foreach_operand (i, instruction)
@@ -118,15 +121,32 @@ static void widen_ballot(struct weir_widener *w, LLVMValueRef call, unsigned cop
   weir_define_wide(w, call)->first[copy] = resize(ir, weir_mask_bits(w, votes), ir->i32);
 }
 
+static bool has_first_lanes(struct weir_widener *w, LLVMValueRef instruction) {
+  foreach_operand (i, instruction) {
+    const struct weir_wide *given = weir_get(&w->values, operand(instruction, i));
+    if (given && !given->first[0])
+      return false;
+  }
+  return width_of(instruction);
+}
+
+static bool moves_components(LLVMValueRef instruction) {
+  return LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction) ||
+         LLVMIsAShuffleVectorInst(instruction);
+}
+
 static void widen_copy(struct weir_widener *w, LLVMValueRef instruction, unsigned copy) {
   struct weir_shape shape = shape_of(w, instruction);
   struct weir_wide *wide = weir_define_wide(w, instruction);
-  if (shape.kind <= WEIR_LINEAR)
+  if (shape.kind <= WEIR_LINEAR ||
+      (shape.kind == WEIR_IRREGULAR && has_first_lanes(w, instruction)))
     wide->first[copy] = for_first_lane(w, instruction, copy);
   if (shape.kind == WEIR_UNIFORM)
     return;
   if (weir_get(&w->assumed, instruction))
     wide->vector[copy] = weir_ramp(w, wide->first[copy], shape.stride);
+  else if (moves_components(instruction))
+    wide->vector[copy] = weir_widen_components(w, instruction, copy);
   else if (widens(w, instruction))
     wide->vector[copy] = for_all_lanes(w, instruction, copy);
   else

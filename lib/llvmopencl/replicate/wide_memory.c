@@ -1,78 +1,38 @@
-/* Widens loads and stores. An inactive lane never touches the application's memory. In memory that
- * the thread owns it may read, and write back what it read. */
-#include "llvmopencl/analysis/accesses.h"
+/* Widens loads and stores. An inactive lane never changes the application's memory, and never
+ * faults. In memory that the thread owns it may read, and write back what it read. */
 #include "llvmopencl/replicate/widener.h"
 
-static bool is_store(LLVMValueRef access) {
-  return has_opcode(access, LLVMStore);
+enum {
+  LINE_BYTES = 64
+};
+
+/* AVX2 has a masked store too, but AMD's is slow enough to be worth a branch. */
+static bool has_masked_move(const struct weir_widener *w, const struct weir_move *move) {
+  return has_avx512(w) || (w->unit->job->target->vector_bits == 256 && move->access.size >= 4);
 }
 
-static bool has_avx512(const struct weir_widener *w) {
-  return w->unit->job->target->vector_bits == 512;
+static bool masks_are_cheap(const struct weir_widener *w, const struct weir_move *move) {
+  return has_avx512(w) || (has_masked_move(w, move) && !move->stored);
 }
 
-static unsigned element_size(const struct weir_widener *w, LLVMValueRef access) {
-  return (unsigned)size_of(w->ir, weir_accessed_type(access));
+/* Whether a vector's length around the move's lanes may be touched. That takes an active lane in
+ * this copy, or in one that lies within the padding of it. */
+static bool may_overreach(struct weir_widener *w, const struct weir_move *move) {
+  struct weir_shape shape = shape_of(w, move->pointer);
+  bool has_active_neighbour =
+      shape.kind == WEIR_LINEAR && !shape.per_copy &&
+      (uint64_t)w->copies * move->access.span * move->access.size <= WEIR_MEMORY_PADDING / 2;
+  return weir_object_kind(weir_base_of(move->pointer)) == WEIR_OWNED_OBJECT &&
+         w->lanes * move->access.components * move->access.size <= WEIR_MEMORY_PADDING / 4 &&
+         (w->copies == 1 || w->first_lane_active || has_active_neighbour);
 }
 
-static LLVMTypeRef vector_type(struct weir_widener *w, LLVMValueRef access) {
-  return weir_wide_type(w, weir_accessed_type(access));
-}
-
-static LLVMValueRef stored_lanes(struct weir_widener *w, LLVMValueRef access, unsigned copy) {
-  return is_store(access) ? weir_all_lanes(w, operand(access, 0), copy) : NULL;
-}
-
-bool weir_has_masked_access(const struct weir_widener *w, LLVMValueRef access) {
-  const struct weir_target *target = w->unit->job->target;
-  return has_avx512(w) ||
-         (target->vector_bits == 256 && element_size(w, access) >= 4 && !is_store(access));
-}
-
-LLVMValueRef weir_narrow_offset(struct weir_widener *w, LLVMValueRef pointer, unsigned copy,
-                                bool in_all_lanes) {
+LLVMValueRef weir_move_vector(struct weir_widener *w, const struct weir_move *move,
+                              LLVMTypeRef type, LLVMValueRef address, LLVMValueRef stored,
+                              LLVMValueRef mask) {
   struct weir_ir *ir = w->ir;
-  struct weir_offset offset = weir_offset_of(ir, pointer);
-  struct weir_offset scalar = {.constant = offset.constant};
-  struct weir_offset wide = {0};
-  foreach_item (term, offset.terms) {
-    if (in_all_lanes && shape_of(w, term.index).kind != WEIR_UNIFORM)
-      weir_push(ir->pool, wide.terms,
-                ((struct weir_term){weir_all_lanes(w, term.index, copy), term.scale}));
-    else
-      weir_push(ir->pool, scalar.terms,
-                ((struct weir_term){weir_first_lane(w, term.index, copy), term.scale}));
-  }
-  LLVMValueRef common = weir_build_offset(ir, scalar, ir->i32);
-  if (!in_all_lanes)
-    return common;
-  return binary(ir, LLVMAdd, weir_build_offset(ir, wide, weir_wide_type(w, ir->i32)),
-                weir_splat(w, common));
-}
-
-static LLVMValueRef from_base(struct weir_widener *w, LLVMValueRef pointer, LLVMValueRef offset) {
-  struct weir_ir *ir = w->ir;
-  LLVMTypeRef type = kind_of(offset) == LLVMVectorTypeKind ? weir_wide_type(w, ir->i64) : ir->i64;
-  return advance(ir, weir_first_lane(w, weir_base_of(pointer), 0), resize_signed(ir, offset, type));
-}
-
-LLVMValueRef weir_first_address(struct weir_widener *w, LLVMValueRef pointer, unsigned copy) {
-  struct weir_shape shape = shape_of(w, pointer);
-  unsigned source = shape.per_copy ? copy : 0;
-  /* An inactive lane's index may have wrapped round, as in `if (lid > 0) a[lid - 1]`. */
-  LLVMValueRef address = w->first_lane_active || shape.bits == 64
-                             ? weir_first_lane(w, pointer, source)
-                             : from_base(w, pointer, weir_narrow_offset(w, pointer, source, false));
-  if (w->shapes->bundle.copies_along_y)
-    return address;
-  return weir_add_constant(w->ir, address, shape.stride * w->lanes * (copy - source));
-}
-
-LLVMValueRef weir_vector_access(struct weir_widener *w, LLVMValueRef access, LLVMTypeRef type,
-                                LLVMValueRef address, LLVMValueRef stored, LLVMValueRef mask) {
-  struct weir_ir *ir = w->ir;
-  unsigned align = LLVMGetAlignment(access);
-  align = align < element_size(w, access) ? align : element_size(w, access);
+  unsigned align = LLVMGetAlignment(move->instruction);
+  align = align < move->access.size ? align : move->access.size;
   bool scattered = kind_of(address) == LLVMVectorTypeKind;
   if (scattered && !mask)
     mask = LLVMConstAllOnes(weir_wide_type(w, ir->i1));
@@ -87,99 +47,160 @@ LLVMValueRef weir_vector_access(struct weir_widener *w, LLVMValueRef access, LLV
                                (LLVMValueRef[]){address, mask, LLVMConstNull(type)}, 3);
   if (mask)
     LLVMSetInstrParamAlignment(made, stored ? 2 : 1, align);
-  weir_copy_tag(ir, made, access);
+  weir_copy_tag(ir, made, move->instruction);
   return stored ? NULL : made;
 }
 
-static LLVMValueRef reverse(struct weir_widener *w, LLVMValueRef vector) {
-  int picks[WEIR_MAX_LANES];
-  for (unsigned i = 0; i < w->lanes; i++)
-    picks[i] = (int)(w->lanes - 1 - i);
-  return vector ? weir_shuffle(w, vector, NULL, picks, w->lanes) : NULL;
+/* It has no tag, since the vector may reach into a neighbouring object. */
+static void store_by_blending(struct weir_ir *ir, LLVMValueRef address, LLVMValueRef stored,
+                              LLVMValueRef mask) {
+  weir_store(ir, choose(ir, mask, stored, weir_load(ir, LLVMTypeOf(stored), address, 1)), address,
+             1);
 }
 
-/* The lanes lie side by side from `address`, in order or reversed. If `near`, they lie within a
- * bundle's length of an active lane. */
-static LLVMValueRef access_row(struct weir_widener *w, LLVMValueRef access, unsigned copy,
-                               LLVMValueRef address, bool reversed, bool near) {
+static LLVMValueRef move_contiguous(struct weir_widener *w, const struct weir_move *move,
+                                    LLVMValueRef address) {
   struct weir_ir *ir = w->ir;
-  LLVMTypeRef type = vector_type(w, access);
-  LLVMValueRef stored = stored_lanes(w, access, copy);
-  LLVMValueRef mask = w->mask.of[copy];
-  if (reversed) {
-    address = weir_add_constant(ir, address, -(int64_t)element_size(w, access) * (w->lanes - 1));
-    stored = reverse(w, stored);
-    mask = reverse(w, mask);
-  }
-  bool owned = near && weir_object_kind(weir_base_of(weir_address(access))) == WEIR_OWNED_OBJECT;
-  if (owned && !stored)
-    mask = NULL;
-  if (mask && owned && !weir_has_masked_access(w, access)) {
-    /* Without a tag, since the vector may reach into a neighbouring object. */
-    weir_store(ir, choose(ir, mask, stored, weir_load(ir, type, address, 1)), address, 1);
+  LLVMTypeRef type = weir_wide_type(w, weir_accessed_type(move->instruction));
+  LLVMValueRef mask = weir_spread(w, move->mask, LLVMGetVectorSize(type));
+  if (!mask || (!move->stored && may_overreach(w, move)))
+    return weir_move_vector(w, move, type, address, move->stored, NULL);
+  if (masks_are_cheap(w, move))
+    return weir_move_vector(w, move, type, address, move->stored, mask);
+  if (may_overreach(w, move)) {
+    store_by_blending(ir, address, move->stored, mask);
     return NULL;
   }
-  bool is_direct = !mask || weir_has_masked_access(w, access);
-  struct weir_fork fork = {0};
-  if (!is_direct)
-    fork = weir_begin_fork(ir, weir_every_lane(w, mask));
-  LLVMValueRef value =
-      weir_vector_access(w, access, type, address, stored, is_direct ? mask : NULL);
-  value = reversed ? reverse(w, value) : value;
-  if (is_direct)
-    return value;
-  weir_switch_fork(ir, &fork, value);
-  return weir_end_fork(ir, &fork, weir_run_lanes(w, access, copy));
+  struct weir_fork fork = weir_begin_fork(ir, weir_every_lane(w, move->mask));
+  weir_switch_fork(ir, &fork, weir_move_vector(w, move, type, address, move->stored, NULL));
+  return weir_end_fork(ir, &fork,
+                       has_masked_move(w, move)
+                           ? weir_move_vector(w, move, type, address, move->stored, mask)
+                           : weir_move_scattered(w, move));
 }
 
-/* Somewhere harmless for a copy with no active lane to access. */
-static LLVMValueRef scrap_like(struct weir_widener *w, LLVMValueRef pointer) {
-  LLVMValueRef scrap = weir_new_variable(w->ir, LLVMArrayType2(w->ir->i64, 2), "scrap");
-  LLVMSetAlignment(scrap, 16);
-  return LLVMBuildPointerCast(w->ir->builder, scrap, LLVMTypeOf(pointer), "");
-}
+/* Which component of which lane touches each element of a window. */
+struct window {
+  unsigned length; /* the span, rounded up to whole vectors */
+  int *element_of; /* for each component of each lane */
+  int *owner_of;   /* for each element, or -1 */
+  bool shared;     /* an element has several owners */
+  bool dense;      /* every element has one */
+};
 
-static LLVMValueRef access_anywhere(struct weir_widener *w, LLVMValueRef access, unsigned copy) {
-  struct weir_ir *ir = w->ir;
-  LLVMValueRef pointer = weir_address(access);
-  LLVMValueRef mask = w->mask.of[copy];
-  bool is_native = has_avx512(w) && element_size(w, access) >= 4;
-  bool is_strided = weir_classify_access(ir, w->shapes, access) == WEIR_STRIDED;
-  if (is_store(access) ? !(is_native && mask) : is_strided && !mask)
-    return weir_run_lanes(w, access, copy);
-  /* Without the instruction, LLVM would branch for each lane. Inactive ones can read elsewhere. */
-  bool redirect = mask && !is_native;
-  LLVMValueRef addresses = NULL;
-  if (is_in_small_object(pointer)) {
-    LLVMValueRef offsets = weir_narrow_offset(w, pointer, copy, true);
-    if (redirect)
-      offsets = choose(ir, mask, offsets, LLVMConstNull(LLVMTypeOf(offsets)));
-    addresses = from_base(w, pointer, offsets);
-  } else {
-    addresses = weir_all_lanes(w, pointer, copy);
-    if (redirect)
-      addresses = choose(ir, mask, addresses, weir_splat(w, scrap_like(w, pointer)));
+static struct window window_of(struct weir_widener *w, const struct weir_access *access) {
+  unsigned moved = w->lanes * access->components;
+  struct window window = {.length = (unsigned)round_up(access->span, w->lanes)};
+  window.element_of = weir_new_picks(w, moved);
+  window.owner_of = weir_new_picks(w, window.length);
+  for (unsigned i = 0; i < moved; i++) {
+    unsigned element = access->position[i / access->components] + i % access->components;
+    window.shared |= window.owner_of[element] >= 0;
+    window.element_of[i] = (int)element;
+    window.owner_of[element] = (int)i;
   }
-  return weir_vector_access(w, access, vector_type(w, access), addresses,
-                            stored_lanes(w, access, copy), redirect ? NULL : mask);
+  window.dense = !window.shared && window.length == moved;
+  return window;
 }
 
-static LLVMValueRef access_tested(struct weir_widener *w, LLVMValueRef access, unsigned copy) {
+static LLVMValueRef window_mask(struct weir_widener *w, const struct weir_move *move,
+                                struct window window) {
+  LLVMTypeRef type = weir_wide_type(w, w->ir->i1);
+  int *picks = weir_new_picks(w, window.length);
+  for (unsigned i = 0; i < window.length; i++)
+    picks[i] =
+        window.owner_of[i] < 0 ? (int)w->lanes : window.owner_of[i] / (int)move->access.components;
+  return weir_shuffle(w, move->mask ? move->mask : LLVMConstAllOnes(type), LLVMConstNull(type),
+                      picks, window.length);
+}
+
+/* With every lane active, what lies between two of them can be read, but not what follows the last.
+ */
+static LLVMValueRef load_permuted(struct weir_widener *w, const struct weir_move *move,
+                                  LLVMValueRef start, struct window window) {
+  LLVMValueRef mask = NULL;
+  bool is_safe = may_overreach(w, move) || (!move->mask && move->access.span == window.length);
+  if (!is_safe && has_masked_move(w, move) && !(move->mask && window.shared))
+    mask = window_mask(w, move, window);
+  else if (!is_safe && !move->mask)
+    window.length = move->access.span;
+  else if (!is_safe)
+    return weir_move_scattered(w, move);
+  LLVMValueRef all = weir_move_vector(w, move, LLVMVectorType(move->access.type, window.length),
+                                      start, NULL, mask);
+  return weir_shuffle(w, all, NULL, window.element_of, w->lanes * move->access.components);
+}
+
+static LLVMValueRef store_permuted(struct weir_widener *w, const struct weir_move *move,
+                                   LLVMValueRef start, struct window window) {
+  bool is_whole = window.dense && !move->mask;
+  if (window.shared || (!is_whole && !masks_are_cheap(w, move) && !may_overreach(w, move)))
+    return weir_move_scattered(w, move);
+  LLVMValueRef all = weir_shuffle(w, move->stored, NULL, window.owner_of, window.length);
+  LLVMValueRef mask = is_whole ? NULL : window_mask(w, move, window);
+  if (is_whole || masks_are_cheap(w, move))
+    return weir_move_vector(w, move, LLVMTypeOf(all), start, all, mask);
+  store_by_blending(w->ir, start, all, mask);
+  return NULL;
+}
+
+static LLVMValueRef move_permuted(struct weir_widener *w, const struct weir_move *move) {
+  LLVMValueRef start = weir_add_constant(w->ir, weir_first_address(w, move->pointer, move->copy),
+                                         -(int64_t)move->access.before * move->access.size);
+  struct window window = window_of(w, &move->access);
+  return move->stored ? store_permuted(w, move, start, window)
+                      : load_permuted(w, move, start, window);
+}
+
+/* If the lanes lie in the cache line of the first and the one after it, two loads and a permutation
+ * fetch them. A line that holds a lane's element cannot fault. */
+static LLVMValueRef load_from_two_lines(struct weir_widener *w, const struct weir_move *move,
+                                        LLVMValueRef offsets, LLVMValueRef first) {
   struct weir_ir *ir = w->ir;
-  LLVMValueRef pointer = weir_address(access);
-  bool is_small = is_in_small_object(pointer);
-  LLVMValueRef places = is_small ? weir_narrow_offset(w, pointer, copy, true)
-                                 : LLVMBuildPtrToInt(ir->builder, weir_all_lanes(w, pointer, copy),
-                                                     weir_wide_type(w, ir->i64), "");
+  LLVMTypeRef words = LLVMTypeOf(offsets);
+  LLVMValueRef address = weir_from_base(w, move->pointer, first);
+  LLVMValueRef skew = binary(ir, LLVMAnd, LLVMBuildPtrToInt(ir->builder, address, ir->i32, ""),
+                             integer(ir->i32, LINE_BYTES - 1));
+  LLVMValueRef start = binary(ir, LLVMSub, first, skew);
+  LLVMValueRef within = binary(ir, LLVMSub, offsets, weir_splat(w, start));
+  struct weir_fork fork = weir_begin_fork(
+      ir, weir_every_lane(w, compare(ir, LLVMIntULT, within, integer(words, 2 * LINE_BYTES))));
+  LLVMValueRef step = integer(ir->i64, LINE_BYTES);
+  if (!may_overreach(w, move))
+    step = choose(ir, weir_any_lane(w, compare(ir, LLVMIntUGE, within, integer(words, LINE_BYTES))),
+                  step, integer(ir->i64, 0));
+  LLVMValueRef low = weir_from_base(w, move->pointer, start);
+  LLVMValueRef arguments[] = {weir_move_vector(w, move, words, low, NULL, NULL),
+                              binary(ir, LLVMLShr, within, integer(words, 2)),
+                              weir_move_vector(w, move, words, advance(ir, low, step), NULL, NULL)};
+  LLVMValueRef picked =
+      weir_call_intrinsic(ir, "llvm.x86.avx512.vpermi2var.d.512", words, arguments, 3);
+  weir_switch_fork(
+      ir, &fork,
+      LLVMBuildBitCast(ir->builder, picked, weir_wide_type(w, LLVMTypeOf(move->instruction)), ""));
+  return weir_end_fork(ir, &fork, weir_move_scattered(w, move));
+}
+
+static LLVMValueRef move_tested(struct weir_widener *w, const struct weir_move *move) {
+  struct weir_ir *ir = w->ir;
+  bool is_small = is_in_small_object(move->pointer);
+  unsigned bytes = move->access.size * move->access.components;
+  LLVMValueRef places =
+      is_small ? weir_narrow_offset(w, move->pointer, move->copy, true)
+               : LLVMBuildPtrToInt(ir->builder, weir_all_lanes(w, move->pointer, move->copy),
+                                   weir_wide_type(w, ir->i64), "");
   places = LLVMBuildFreeze(ir->builder, places, "");
   LLVMValueRef first = weir_get_lane(w, places, integer(ir->i32, 0));
-  LLVMValueRef in_row =
-      compare(ir, LLVMIntEQ, places, weir_ramp(w, first, element_size(w, access)));
+  if (is_small && !move->stored && has_avx512(w) && w->lanes * bytes == LINE_BYTES && bytes == 4 &&
+      LLVMGetAlignment(move->instruction) >= bytes && (!move->mask || may_overreach(w, move)))
+    return load_from_two_lines(w, move, places, first);
+  LLVMValueRef in_row = compare(ir, LLVMIntEQ, places, weir_ramp(w, first, bytes));
   struct weir_fork fork = weir_begin_fork(ir, weir_every_lane(w, in_row));
-  LLVMValueRef address = is_small ? from_base(w, pointer, first)
-                                  : LLVMBuildIntToPtr(ir->builder, first, LLVMTypeOf(pointer), "");
-  weir_switch_fork(ir, &fork, access_row(w, access, copy, address, false, w->copies == 1));
-  return weir_end_fork(ir, &fork, access_anywhere(w, access, copy));
+  LLVMValueRef address = is_small
+                             ? weir_from_base(w, move->pointer, first)
+                             : LLVMBuildIntToPtr(ir->builder, first, LLVMTypeOf(move->pointer), "");
+  weir_switch_fork(ir, &fork, move_contiguous(w, move, address));
+  return weir_end_fork(ir, &fork, weir_move_scattered(w, move));
 }
 
 /* Of lanes that store to one address the last wins, as if they had run in order. */
@@ -194,59 +215,74 @@ static LLVMValueRef last_active_value(struct weir_widener *w, LLVMValueRef value
     lane = binary(ir, LLVMXor, weir_call_intrinsic(ir, "llvm.ctlz", ir->i64, arguments, 2),
                   integer(ir->i64, 63));
   }
-  return weir_get_lane(w, weir_all_lanes(w, value, copy), lane);
+  LLVMValueRef all = weir_all_lanes(w, value, copy);
+  if (kind_of(value) != LLVMVectorTypeKind)
+    return weir_get_lane(w, all, lane);
+  unsigned count = components_of(LLVMTypeOf(value));
+  LLVMValueRef vector = LLVMGetPoison(LLVMTypeOf(value));
+  for (unsigned i = 0; i < count; i++)
+    vector =
+        weir_set_lane(w, vector, integer(ir->i32, i),
+                      weir_get_lane(w, all, weir_add_constant(ir, weir_scale(ir, lane, count), i)));
+  return vector;
 }
 
-static void access_uniform(struct weir_widener *w, LLVMValueRef access) {
+static void move_uniform(struct weir_widener *w, LLVMValueRef instruction) {
   struct weir_ir *ir = w->ir;
-  LLVMValueRef pointer = weir_address(access);
-  bool once = is_common(w->shapes, pointer) &&
-              (!is_store(access) || is_common(w->shapes, operand(access, 0)));
+  LLVMValueRef pointer = weir_address(instruction);
+  bool stores = has_opcode(instruction, LLVMStore);
+  bool once =
+      is_common(w->shapes, pointer) && (!stores || is_common(w->shapes, operand(instruction, 0)));
   for (unsigned c = 0; c < (once ? 1 : w->copies); c++) {
     LLVMValueRef address = weir_first_lane(w, pointer, c);
-    if (!once && w->copies > 1 && !w->first_lane_active)
-      address = choose(ir, weir_any_lane(w, w->mask.of[c]), address, scrap_like(w, pointer));
-    LLVMValueRef stored = is_store(access) ? last_active_value(w, operand(access, 0), c) : NULL;
-    LLVMValueRef scalar = weir_clone(ir, access);
-    LLVMSetOperand(scalar, is_store(access), address);
+    bool may_be_idle = !once && w->copies > 1 && !w->first_lane_active;
+    if (may_be_idle)
+      address = choose(ir, weir_any_lane(w, w->mask.of[c]), address, weir_scrap_like(w, pointer));
+    LLVMValueRef stored = stores ? last_active_value(w, operand(instruction, 0), c) : NULL;
+    LLVMValueRef scalar = weir_clone(ir, instruction);
+    LLVMSetOperand(scalar, stores, address);
+    if (may_be_idle)
+      LLVMSetAlignment(scalar, 1);
     if (stored)
       LLVMSetOperand(scalar, 0, stored);
     else
-      weir_define_wide(w, access)->first[c] = scalar;
+      weir_define_wide(w, instruction)->first[c] = scalar;
   }
 }
 
-static LLVMValueRef access_copy(struct weir_widener *w, LLVMValueRef access,
-                                enum weir_access_kind kind, unsigned copy) {
-  LLVMValueRef pointer = weir_address(access);
-  switch (kind) {
+static LLVMValueRef move_copy(struct weir_widener *w, const struct weir_move *move) {
+  switch (move->access.kind) {
   case WEIR_CONTIGUOUS:
-  case WEIR_REVERSED:
-    return access_row(w, access, copy, weir_first_address(w, pointer, copy), kind == WEIR_REVERSED,
-                      w->copies == 1 || w->first_lane_active || !shape_of(w, pointer).per_copy);
+    return move_contiguous(w, move, weir_first_address(w, move->pointer, move->copy));
+  case WEIR_PERMUTED:
+    return move_permuted(w, move);
   case WEIR_TESTED:
-    return access_tested(w, access, copy);
+    return move_tested(w, move);
   case WEIR_SERIAL:
-    return weir_run_lanes(w, access, copy);
+    return weir_run_lanes(w, move->instruction, move->copy);
   default:
-    return access_anywhere(w, access, copy);
+    return weir_move_scattered(w, move);
   }
 }
 
-void weir_widen_access(struct weir_widener *w, LLVMValueRef access) {
-  enum weir_access_kind kind = weir_classify_access(w->ir, w->shapes, access);
-  if (kind == WEIR_UNIFORM_ACCESS) {
-    access_uniform(w, access);
+void weir_widen_access(struct weir_widener *w, LLVMValueRef instruction) {
+  struct weir_move move = {.instruction = instruction,
+                           .pointer = weir_address(instruction),
+                           .access = weir_classify_access(w->ir, w->shapes, instruction)};
+  if (move.access.kind == WEIR_UNIFORM_ACCESS) {
+    move_uniform(w, instruction);
     return;
   }
   /* Copies that load from the same addresses may still have different masks. */
-  bool shared = !is_store(access) && distinct_copies(w, shape_of(w, access)) == 1;
+  bool stores = has_opcode(instruction, LLVMStore);
+  unsigned copies = stores ? w->copies : distinct_copies(w, shape_of(w, instruction));
   struct weir_mask mask = w->mask;
-  for (unsigned c = 1; shared && c < w->copies && mask.of[c]; c++)
+  for (unsigned c = copies; c < w->copies && mask.of[c]; c++)
     w->mask.of[0] = binary(w->ir, LLVMOr, w->mask.of[0], mask.of[c]);
-  unsigned copies = shared ? 1 : w->copies;
-  if (kind != WEIR_STRIDED || !weir_widen_interleaved(w, access, copies))
-    for (unsigned c = 0; c < copies; c++)
-      weir_define_wide(w, access)->vector[c] = access_copy(w, access, kind, c);
+  for (move.copy = 0; move.copy < copies; move.copy++) {
+    move.mask = w->mask.of[move.copy];
+    move.stored = stores ? weir_all_lanes(w, operand(instruction, 0), move.copy) : NULL;
+    weir_define_wide(w, instruction)->vector[move.copy] = move_copy(w, &move);
+  }
   w->mask = mask;
 }

@@ -14,6 +14,8 @@ LLVMValueRef weir_first_lane(struct weir_widener *w, LLVMValueRef value, unsigne
   const struct weir_wide *wide = weir_get(&w->values, value);
   if (!wide)
     return value;
+  if (!wide->first[0])
+    return weir_get_lane(w, weir_all_lanes(w, value, copy), integer(w->ir->i32, 0));
   return wide->first[copy] ? wide->first[copy] : wide->first[0];
 }
 
@@ -35,7 +37,7 @@ static LLVMValueRef field(struct weir_widener *w, LLVMValueRef value, unsigned i
 LLVMTypeRef weir_wide_type(struct weir_widener *w, LLVMTypeRef type) {
   unsigned count = field_count(type);
   if (!count)
-    return LLVMVectorType(type, w->lanes);
+    return LLVMVectorType(component_type(type), w->lanes * components_of(type));
   LLVMTypeRef *fields = weir_new(w->ir->pool, LLVMTypeRef, count);
   for (unsigned i = 0; i < count; i++)
     fields[i] = weir_wide_type(w, LLVMStructGetTypeAtIndex(type, i));
@@ -45,6 +47,13 @@ LLVMTypeRef weir_wide_type(struct weir_widener *w, LLVMTypeRef type) {
 LLVMValueRef weir_splat(struct weir_widener *w, LLVMValueRef scalar) {
   LLVMBuilderRef builder = w->ir->builder;
   LLVMValueRef poison = LLVMGetPoison(weir_wide_type(w, LLVMTypeOf(scalar)));
+  if (kind_of(scalar) == LLVMVectorTypeKind) {
+    unsigned count = components_of(LLVMTypeOf(scalar));
+    int *picks = weir_new_picks(w, w->lanes * count);
+    for (unsigned i = 0; i < w->lanes * count; i++)
+      picks[i] = (int)(i % count);
+    return weir_shuffle(w, scalar, NULL, picks, w->lanes * count);
+  }
   if (!field_count(LLVMTypeOf(scalar))) {
     LLVMValueRef one = LLVMBuildInsertElement(builder, poison, scalar, integer(w->ir->i64, 0), "");
     return LLVMBuildShuffleVector(builder, one, poison,
@@ -85,7 +94,8 @@ LLVMValueRef weir_set_lane(struct weir_widener *w, LLVMValueRef wide, LLVMValueR
 LLVMValueRef weir_blend(struct weir_widener *w, LLVMValueRef mask, LLVMValueRef if_set,
                         LLVMValueRef if_clear) {
   if (!field_count(LLVMTypeOf(if_set)))
-    return choose(w->ir, mask, if_set, if_clear);
+    return choose(w->ir, weir_spread(w, mask, LLVMGetVectorSize(LLVMTypeOf(if_set))), if_set,
+                  if_clear);
   LLVMValueRef result = if_set;
   for (unsigned i = 0; i < field_count(LLVMTypeOf(if_set)); i++)
     result = LLVMBuildInsertValue(w->ir->builder, result,
@@ -103,6 +113,42 @@ LLVMValueRef weir_shuffle(struct weir_widener *w, LLVMValueRef first, LLVMValueR
   return LLVMBuildShuffleVector(ir->builder, first,
                                 second ? second : LLVMGetPoison(LLVMTypeOf(first)),
                                 LLVMConstVector(mask, count), "");
+}
+
+int *weir_new_picks(struct weir_widener *w, unsigned count) {
+  int *picks = weir_new(w->ir->pool, int, count);
+  for (unsigned i = 0; i < count; i++)
+    picks[i] = -1;
+  return picks;
+}
+
+LLVMValueRef weir_spread(struct weir_widener *w, LLVMValueRef vector, unsigned length) {
+  if (!vector || length == w->lanes)
+    return vector;
+  int *picks = weir_new_picks(w, length);
+  for (unsigned i = 0; i < length; i++)
+    picks[i] = (int)(i / (length / w->lanes));
+  return weir_shuffle(w, vector, NULL, picks, length);
+}
+
+LLVMValueRef weir_slice(struct weir_widener *w, LLVMValueRef vector, unsigned first,
+                        unsigned count) {
+  int *picks = weir_new_picks(w, count);
+  for (unsigned i = 0; i < count; i++)
+    picks[i] = (int)(first + i);
+  return weir_shuffle(w, vector, NULL, picks, count);
+}
+
+LLVMValueRef weir_concatenate(struct weir_widener *w, const LLVMValueRef *parts, unsigned count) {
+  if (count == 1)
+    return parts[0];
+  LLVMValueRef low = weir_concatenate(w, parts, count / 2);
+  LLVMValueRef high = weir_concatenate(w, parts + count / 2, count / 2);
+  unsigned length = 2 * LLVMGetVectorSize(LLVMTypeOf(low));
+  int *picks = weir_new_picks(w, length);
+  for (unsigned i = 0; i < length; i++)
+    picks[i] = (int)i;
+  return weir_shuffle(w, low, high, picks, length);
 }
 
 LLVMValueRef weir_mask_bits(struct weir_widener *w, LLVMValueRef mask) {

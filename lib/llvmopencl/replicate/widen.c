@@ -25,39 +25,6 @@ struct linearizer {
   struct weir_map variables; /* from a phi to a struct weir_wide of allocas */
 };
 
-static bool has_wide_form(LLVMTypeRef type, bool may_be_struct) {
-  switch (LLVMGetTypeKind(type)) {
-  case LLVMStructTypeKind:
-    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
-      if (!has_wide_form(LLVMStructGetTypeAtIndex(type, i), false))
-        return false;
-    return may_be_struct && LLVMCountStructElementTypes(type) && LLVMIsLiteralStruct(type);
-  case LLVMArrayTypeKind:
-  case LLVMVectorTypeKind:
-  case LLVMTargetExtTypeKind:
-  case LLVMMetadataTypeKind:
-    return false;
-  default:
-    return true;
-  }
-}
-
-/* Structs come only from intrinsics and cmpxchg, on their way to an extractvalue. */
-LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function) {
-  foreach_block (block, function) {
-    foreach_instruction (instruction, block) {
-      bool passes_struct = LLVMIsAPHINode(instruction) || LLVMIsAExtractValueInst(instruction);
-      bool makes_struct = LLVMIsACallInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction);
-      if (!has_wide_form(LLVMTypeOf(instruction), passes_struct || makes_struct))
-        return instruction;
-      foreach_operand (i, instruction)
-        if (!has_wide_form(LLVMTypeOf(operand(instruction, i)), passes_struct))
-          return instruction;
-    }
-  }
-  return NULL;
-}
-
 /* The nearest dominator in the same loop, if all that pass it must come here. */
 static const struct weir_node *find_twin(const struct weir_flow *flow,
                                          const struct weir_node *node) {

@@ -4,10 +4,9 @@
 
 #include "llvmopencl/unit.h"
 
-enum {
-  WEIR_MAX_LANES = 64,
-  WEIR_MAX_COPIES = 8
-};
+/* Prepares the function of `shapes` for widening. If it returns true, the shapes are out of date.
+ */
+bool weir_join_records(struct weir_ir *ir, const struct weir_shapes *shapes);
 
 /* The first instruction whose type has no wide form, or NULL. */
 LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function);

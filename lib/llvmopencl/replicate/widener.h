@@ -2,11 +2,12 @@
 #ifndef WEIR_WIDENER_H
 #define WEIR_WIDENER_H
 
+#include "llvmopencl/analysis/accesses.h"
 #include "llvmopencl/replicate/widen.h"
 
 /* A value in each copy. What no one needs is left for dead-code elimination. */
 struct weir_wide {
-  LLVMValueRef first[WEIR_MAX_COPIES];  /* in lane 0, if the value is uniform or linear */
+  LLVMValueRef first[WEIR_MAX_COPIES];  /* in lane 0, if the value follows from the ids */
   LLVMValueRef vector[WEIR_MAX_COPIES]; /* in all lanes, unless it is uniform */
 };
 
@@ -28,8 +29,7 @@ struct weir_widener {
   /* Of the block being written. It has an active lane, though not in every copy. */
   struct weir_mask mask;
   bool first_lane_active;
-  /* From an access to the struct weir_interleaving that it is a member of. */
-  struct weir_map interleavings;
+  LLVMValueRef scrap;
 };
 
 static inline struct weir_shape shape_of(const struct weir_widener *w, LLVMValueRef value) {
@@ -47,7 +47,7 @@ static inline unsigned distinct_copies(const struct weir_widener *w, struct weir
 struct weir_wide *weir_define_wide(struct weir_widener *w, LLVMValueRef value);
 LLVMValueRef weir_first_lane(struct weir_widener *w, LLVMValueRef value, unsigned copy);
 LLVMValueRef weir_all_lanes(struct weir_widener *w, LLVMValueRef value, unsigned copy);
-/* A struct's wide form is a struct of vectors. */
+/* A struct's wide form is a struct of vectors. A vector's is the lanes' vectors end to end. */
 LLVMTypeRef weir_wide_type(struct weir_widener *w, LLVMTypeRef type);
 LLVMValueRef weir_splat(struct weir_widener *w, LLVMValueRef scalar);
 /* The constant 0, step, 2 * step, ... */
@@ -61,6 +61,13 @@ LLVMValueRef weir_blend(struct weir_widener *w, LLVMValueRef mask, LLVMValueRef 
 /* Element i of the result is element picks[i] of the two vectors side by side; -1 is any. */
 LLVMValueRef weir_shuffle(struct weir_widener *w, LLVMValueRef first, LLVMValueRef second,
                           const int *picks, unsigned count);
+int *weir_new_picks(struct weir_widener *w, unsigned count);
+/* Repeats each lane of a vector, or NULL, until it has that length. */
+LLVMValueRef weir_spread(struct weir_widener *w, LLVMValueRef vector, unsigned length);
+LLVMValueRef weir_slice(struct weir_widener *w, LLVMValueRef vector, unsigned first,
+                        unsigned count);
+/* The count is a power of two. */
+LLVMValueRef weir_concatenate(struct weir_widener *w, const LLVMValueRef *parts, unsigned count);
 /* A mask as an integer with a bit for each lane. */
 LLVMValueRef weir_mask_bits(struct weir_widener *w, LLVMValueRef mask);
 LLVMValueRef weir_any_lane(struct weir_widener *w, LLVMValueRef mask);
@@ -70,24 +77,47 @@ LLVMValueRef weir_every_lane(struct weir_widener *w, LLVMValueRef mask);
 
 void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction);
 
-/* wide_memory.c */
+/* wide_vectors.c: extractelement, insertelement and shufflevector. Returns NULL if only a later
+ * insertelement uses the result. */
 
-void weir_widen_access(struct weir_widener *w, LLVMValueRef access);
+LLVMValueRef weir_widen_components(struct weir_widener *w, LLVMValueRef instruction, unsigned copy);
+
+/* addresses.c */
+
 /* The 32-bit offset of a pointer from its base, in lane 0 or in all lanes. */
 LLVMValueRef weir_narrow_offset(struct weir_widener *w, LLVMValueRef pointer, unsigned copy,
                                 bool in_all_lanes);
-/* Where lane 0 would access through a linear pointer, also if it is inactive. */
+/* The pointer's base plus such an offset. */
+LLVMValueRef weir_from_base(struct weir_widener *w, LLVMValueRef pointer, LLVMValueRef offset);
+/* Where lane 0 would access through a pointer that follows from the ids, also if it is inactive. */
 LLVMValueRef weir_first_address(struct weir_widener *w, LLVMValueRef pointer, unsigned copy);
-/* Whether the target loads, or stores, elements of this type under a mask at little cost. */
-bool weir_has_masked_access(const struct weir_widener *w, LLVMValueRef access);
-/* Loads a vector of that type, or stores `stored`, as a part of `access`. The mask may be NULL, and
- * the address may be a vector. */
-LLVMValueRef weir_vector_access(struct weir_widener *w, LLVMValueRef access, LLVMTypeRef type,
-                                LLVMValueRef address, LLVMValueRef stored, LLVMValueRef mask);
+/* Somewhere harmless for inactive lanes to access instead. */
+LLVMValueRef weir_scrap_like(struct weir_widener *w, LLVMValueRef pointer);
 
-/* interleave.c. Returns false if the access must be widened by itself. */
+/* wide_memory.c and scattered.c */
 
-bool weir_widen_interleaved(struct weir_widener *w, LLVMValueRef access, unsigned copies);
+/* One copy of a load or store. */
+struct weir_move {
+  LLVMValueRef instruction;
+  LLVMValueRef pointer;
+  struct weir_access access;
+  unsigned copy;
+  LLVMValueRef mask;   /* NULL if every lane is active */
+  LLVMValueRef stored; /* NULL for a load */
+};
+
+void weir_widen_access(struct weir_widener *w, LLVMValueRef instruction);
+/* Loads a value of that type, or stores `stored`, as a part of the move. The mask may be NULL, and
+ * the address may be a vector. Like the next, it returns NULL for a store. */
+LLVMValueRef weir_move_vector(struct weir_widener *w, const struct weir_move *move,
+                              LLVMTypeRef type, LLVMValueRef address, LLVMValueRef stored,
+                              LLVMValueRef mask);
+/* Makes the move wherever its lanes lie. */
+LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move *move);
+
+static inline bool has_avx512(const struct weir_widener *w) {
+  return w->unit->job->target->vector_bits == 512;
+}
 
 /* serial.c */
 

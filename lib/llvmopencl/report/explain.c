@@ -77,13 +77,14 @@ static const char *describe_access(struct weir_ir *ir, const struct weir_shapes 
   static const char *const words[] = {
       [WEIR_UNIFORM_ACCESS] = "uniform",
       [WEIR_CONTIGUOUS] = "contiguous",
-      [WEIR_REVERSED] = "contiguous, in reverse",
+      [WEIR_PERMUTED] = "contiguous, but permuted",
       [WEIR_TESTED] = "gathered, unless found contiguous at run time",
       [WEIR_GATHERED] = "gathered",
       [WEIR_SERIAL] = "lane by lane",
   };
-  enum weir_access_kind kind = weir_classify_access(ir, shapes, access);
-  if (kind != WEIR_STRIDED)
+  enum weir_access_kind kind = weir_classify_access(ir, shapes, access).kind;
+  bool is_linear = weir_shape_of(shapes, weir_address(access)).kind == WEIR_LINEAR;
+  if (kind != WEIR_STRIDED && !(kind == WEIR_PERMUTED && is_linear))
     return words[kind];
   return weir_format(ir->pool, "strided, by %lld bytes",
                      (long long)weir_shape_of(shapes, weir_address(access)).stride);

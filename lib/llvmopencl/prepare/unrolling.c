@@ -1,0 +1,75 @@
+/* Asks LLVM to unroll the barrier loops whose counter doubles or halves, as in sorts, scans and
+ * FFTs. They have few trips, and with the counter a constant, the lanes of their accesses lie in
+ * patterns that are known. LLVM does it only where the number of trips is a constant too. */
+#include "llvmopencl/regions/regions.h"
+
+#include <string.h>
+
+enum {
+  /* The trips that such a loop is taken to make, and the instructions that may come of a nest. */
+  LIKELY_TRIPS = 7,
+  MAX_UNROLLED_SIZE = 3500,
+};
+
+static bool is_geometric(const struct weir_loop *loop) {
+  foreach_phi (phi, loop->header->block) {
+    LLVMValueRef next = weir_incoming(phi, loop->turn->predecessors.at[0]->block);
+    bool scales = has_opcode(next, LLVMShl) || has_opcode(next, LLVMLShr) ||
+                  has_opcode(next, LLVMAShr) || has_opcode(next, LLVMSDiv);
+    LLVMValueRef test = LLVMGetBasicBlockTerminator(loop->turn->predecessors.at[0]->block);
+    if (!scales || operand(next, 0) != phi || !LLVMIsConstant(operand(next, 1)) ||
+        !LLVMIsConditional(test) || !LLVMIsAICmpInst(LLVMGetCondition(test)))
+      continue;
+    LLVMValueRef counter = operand(LLVMGetCondition(test), 0);
+    if (counter == phi || counter == next)
+      return true;
+  }
+  return false;
+}
+
+/* The size of a loop with the marked loops in it unrolled, or 0 if it holds no barrier. */
+static uint64_t unrolled_size(const struct weir_flow *flow, const struct weir_loop *loop,
+                              const struct weir_map *marked) {
+  uint64_t size = 0;
+  bool has_barrier = false;
+  for (unsigned i = loop->header->index; i < loop->turn->index; i++) {
+    const struct weir_node *node = flow->nodes.at[i];
+    uint64_t copies = LIKELY_TRIPS;
+    for (const struct weir_loop *inner = node->loop; inner != loop; inner = inner->parent)
+      copies *= weir_get(marked, inner) ? LIKELY_TRIPS : 1;
+    if (!node->block)
+      continue;
+    foreach_instruction (instruction, node->block) {
+      size += copies;
+      has_barrier |= weir_cut_at(instruction) == WEIR_BARRIER_CUT;
+    }
+  }
+  return has_barrier ? size : 0;
+}
+
+static void mark(struct weir_ir *ir, LLVMValueRef back_edge) {
+  static const char hint[] = "llvm.loop.unroll.full";
+  unsigned kind = LLVMGetMDKindIDInContext(ir->context, "llvm.loop", strlen("llvm.loop"));
+  LLVMMetadataRef name = LLVMMDStringInContext2(ir->context, hint, strlen(hint));
+  /* A loop's node starts with itself. */
+  LLVMMetadataRef self = LLVMTemporaryMDNode(ir->context, NULL, 0);
+  LLVMMetadataRef fields[] = {self, LLVMMDNodeInContext2(ir->context, &name, 1)};
+  LLVMMetadataRef node = LLVMMDNodeInContext2(ir->context, fields, 2);
+  LLVMMetadataReplaceAllUsesWith(self, node);
+  LLVMSetMetadata(back_edge, kind, LLVMMetadataAsValue(ir->context, node));
+}
+
+void weir_mark_unrolling(struct weir_unit *unit) {
+  if (unit->method != WEIR_METHOD_SIMD || !unit->geometry.size[WEIR_X])
+    return;
+  const struct weir_flow *flow = weir_analyse_flow(unit->ir, unit->kernel);
+  struct weir_map marked = {0};
+  for (unsigned i = flow->loops.count; i-- > 0;) {
+    struct weir_loop *loop = flow->loops.at[i];
+    uint64_t size = is_geometric(loop) ? unrolled_size(flow, loop, &marked) : 0;
+    if (size && size <= MAX_UNROLLED_SIZE) {
+      weir_insert(unit->ir->pool, &marked, loop);
+      mark(unit->ir, LLVMGetBasicBlockTerminator(loop->turn->predecessors.at[0]->block));
+    }
+  }
+}

@@ -1,0 +1,56 @@
+/* Decides whether a kernel's vectors are better left whole.
+ *
+ * Split, each component has a register of lanes: swizzles and scalar work are free, but every load
+ * and store is a transposition. Whole, a register holds a few work-items' vectors end to end: loads
+ * and stores are free, but each swizzle is a shuffle, and scalar work has fewer lanes. */
+#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/replicate/widen.h"
+
+enum {
+  TRIPS_OF_A_LOOP = 8,
+  MATH_CALL = 25
+};
+
+/* In operations for one register's worth of lanes. */
+struct costs {
+  double transposing;
+  double narrow_work; /* is done once for each component of the widest vector, if they are whole */
+  unsigned widest;
+};
+
+static void add_instruction(struct costs *costs, const struct weir_shapes *shapes,
+                            LLVMValueRef instruction, double runs) {
+  LLVMValueRef subject = weir_address(instruction) ? weir_address(instruction) : instruction;
+  enum weir_shape_kind kind = weir_shape_of(shapes, subject).kind;
+  if (kind <= WEIR_UNIFORM || LLVMIsAPHINode(instruction))
+    return;
+  unsigned count = components_of(weir_is_plain_access(instruction) ? weir_accessed_type(instruction)
+                                                                   : LLVMTypeOf(instruction));
+  if (weir_address(instruction) && count > 1) {
+    costs->transposing += runs * count * count / 2;
+    costs->widest = count > costs->widest ? count : costs->widest;
+  } else if (weir_calls_family(instruction, WEIR_MATH)) {
+    costs->narrow_work += runs * MATH_CALL;
+  } else if (LLVMIsAInsertElementInst(instruction) || LLVMIsAShuffleVectorInst(instruction) ||
+             (count == 1 && (kind != WEIR_LINEAR || weir_address(instruction)))) {
+    costs->narrow_work += runs;
+  }
+}
+
+bool weir_vectors_are_better_whole(struct weir_unit *unit) {
+  if (!unit->optimise || weir_obstacle_to_widening(unit->kernel))
+    return false;
+  struct weir_bundle bundle = {.lanes = native_lanes(unit), .copies = 1, .settled = true};
+  const struct weir_flow *flow = weir_analyse_flow(unit->ir, unit->kernel);
+  const struct weir_shapes *shapes = weir_analyse_shapes(unit->ir, flow, bundle);
+  struct costs costs = {.widest = 1};
+  foreach_item (node, flow->nodes) {
+    double runs = 1;
+    for (const struct weir_loop *loop = node->loop; loop; loop = loop->parent)
+      runs *= TRIPS_OF_A_LOOP;
+    if (node->block)
+      foreach_instruction (instruction, node->block)
+        add_instruction(&costs, shapes, instruction, runs);
+  }
+  return costs.narrow_work * costs.widest < costs.transposing;
+}

@@ -1,0 +1,64 @@
+/* Finds what the vectoriser has no wide form for. */
+#include "llvmopencl/replicate/widen.h"
+
+static bool is_scalar(LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMVectorTypeKind &&
+         kind != LLVMTargetExtTypeKind && kind != LLVMMetadataTypeKind;
+}
+
+/* Such structs come from intrinsics and cmpxchg, on their way to an extractvalue. */
+static bool is_struct_of_scalars(LLVMTypeRef type) {
+  if (LLVMGetTypeKind(type) != LLVMStructTypeKind || !LLVMIsLiteralStruct(type))
+    return false;
+  for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+    if (!is_scalar(LLVMStructGetTypeAtIndex(type, i)))
+      return false;
+  return LLVMCountStructElementTypes(type);
+}
+
+static bool is_vector_of_numbers(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
+         LLVMGetTypeKind(LLVMGetElementType(type)) != LLVMPointerTypeKind;
+}
+
+static bool takes_vectors(LLVMValueRef instruction) {
+  int64_t index = 0;
+  unsigned intrinsic = weir_called_intrinsic(instruction);
+  if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction))
+    return weir_is_integer(operand(instruction, weir_operand_count(instruction) - 1), &index) &&
+           index >= 0 && index < components_of(LLVMTypeOf(operand(instruction, 0)));
+  if (LLVMIsACallInst(instruction))
+    return weir_intrinsic_is_elementwise(intrinsic);
+  if (!weir_is_plain_access(instruction))
+    return !weir_touches_memory(instruction);
+  LLVMTypeRef type = component_type(weir_accessed_type(instruction));
+  if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
+    return true;
+  unsigned width = LLVMGetIntTypeWidth(type);
+  return is_power_of_two(width) && width >= 8 && width <= 64;
+}
+
+static bool has_wide_form(LLVMValueRef instruction, LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  if (is_vector_of_numbers(type))
+    return takes_vectors(instruction);
+  if (!is_struct_of_scalars(type))
+    return is_scalar(type);
+  bool makes_it = value == instruction &&
+                  (LLVMIsACallInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction));
+  return makes_it || LLVMIsAPHINode(instruction) || LLVMIsAExtractValueInst(instruction);
+}
+
+LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function) {
+  foreach_block (block, function) {
+    foreach_instruction (instruction, block) {
+      if (!has_wide_form(instruction, instruction))
+        return instruction;
+      foreach_operand (i, instruction)
+        if (!has_wide_form(instruction, operand(instruction, i)))
+          return instruction;
+    }
+  }
+  return NULL;
+}
