@@ -46,7 +46,7 @@ test_a_server_that_died_idle_is_replaced() {
 dies_of() {
   watch_driver
   write_endless_source
-  "$CLIENT" source=k.cl check=1 >log &
+  "$CLIENT" check=1 source=k.cl check=2 >log &
   eventually is_building
   kill "-$1" "$(server)"
   wait $!
