@@ -11,6 +11,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Both by enum weircc_format. */
 static const char *const FORMATS[] = {"obj",     "shared", "asm", "llvm",
@@ -81,7 +82,7 @@ void weircc_refuse(const char *format, ...) {
   vfprintf(stderr, format, arguments);
   fputc('\n', stderr);
   va_end(arguments);
-  exit(WEIRCC_WRONG_CALL);
+  _exit(WEIRCC_WRONG_CALL);
 }
 
 size_t weircc_choose(const char *what, const char *name, const char *const *choices) {
@@ -92,7 +93,7 @@ size_t weircc_choose(const char *what, const char *name, const char *const *choi
   for (size_t i = 0; choices[i]; i++)
     fprintf(stderr, "%s %s", i ? "," : "", choices[i]);
   fputc('\n', stderr);
-  exit(WEIRCC_WRONG_CALL);
+  _exit(WEIRCC_WRONG_CALL);
 }
 
 bool weircc_has_extension(const char *path, const char *extension) {
@@ -110,7 +111,7 @@ static _Noreturn void refuse_option(const char *option) {
       fprintf(stderr, ", --%s", known->name);
   }
   fputc('\n', stderr);
-  exit(WEIRCC_WRONG_CALL);
+  _exit(WEIRCC_WRONG_CALL);
 }
 
 static const char *choose_pass(const char *name, bool allows_front_end) {

@@ -33,7 +33,7 @@ static void choose_target(const struct weircc_call *call, struct weir_target *ta
   fclose(log);
   if (!is_known) {
     fprintf(stderr, "weircc: %s", message);
-    exit(WEIRCC_WRONG_CALL);
+    _exit(WEIRCC_WRONG_CALL);
   }
   free(message);
 }
