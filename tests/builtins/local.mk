@@ -2,8 +2,8 @@
 
 builtins_tests = %D%/test_facts %D%/test_format %D%/test_image %D%/test_math %D%/test_printf
 check_PROGRAMS += $(builtins_tests)
-TESTS += $(builtins_tests) %D%/methods.sh
-EXTRA_DIST += %D%/facts %D%/methods.sh
+TESTS += $(builtins_tests) %D%/library.sh %D%/methods.sh
+EXTRA_DIST += %D%/facts %D%/library.sh %D%/methods.sh
 
 %C%_test_facts_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 %C%_test_facts_LDADD = $(SUPPORT_LIBS)

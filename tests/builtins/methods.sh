@@ -1,5 +1,5 @@
 #!/bin/bash
-# The built-ins' tests under the other methods and narrower vectors, with the same bits from math.
+# The built-ins' tests under the other methods and vector widths, with the same bits from math.
 # shellcheck source=../tap.bash
 source "${srcdir:?}/tests/tap.bash"
 
@@ -30,6 +30,15 @@ test_replicate() {
 
 test_four_lanes() {
   passes_with WEIR_LANES=4
+}
+
+# Without FMA the bits may differ, but the bounds hold.
+test_sse2() {
+  [[ $(uname -m) == x86_64 ]] || skip "needs x86-64"
+  local name
+  for name in facts image math; do
+    exits 0 env WEIR_CPU=x86-64 "$programs/test_$name"
+  done
 }
 
 run_tests

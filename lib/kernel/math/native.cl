@@ -48,6 +48,8 @@ HELPER float quick_sine(float x, double phase) {
   float s = r * r;
   float sine =
       r * POLYNOMIAL(s, 2.60563111e-06f, -0.00019809539f, 0.00833306543f, -0.166666595f, 1);
+  sine = sine > 1 ? 1 : sine;
+  sine = sine < -1 ? -1 : sine;
   return as_float(bits_of(sine) ^ (int)bits_of(shifted) << 31);
 }
 

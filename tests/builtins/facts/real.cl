@@ -10,6 +10,7 @@ FACTS(common_functions) {
   CHECK(smoothstep(DOUBLE(0), DOUBLE(4), DOUBLE(1)) == 0.15625);
   CHECK(NEAR(degrees(FLOAT(M_PI_F)), 180));
   CHECK(fabs(half_cos(FLOAT(0x1.92cp53f))) <= 1 && !isnan(half_tan(FLOAT(0x1.a04p68f))));
+  CHECK(native_cos(FLOAT(0)) == 1 && native_exp(FLOAT(0)) == 1 && native_log(FLOAT(1)) == 0);
 }
 
 FACTS(lengths_neither_overflow_nor_vanish) {

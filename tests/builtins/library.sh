@@ -1,0 +1,67 @@
+#!/bin/bash
+# The library as a whole: nothing missing, nothing that stops vectors, and math bound on each CPU.
+# shellcheck source=../tap.bash
+source "${srcdir:?}/tests/tap.bash"
+
+# The mangled name of each function that Clang's header declares for the device's features.
+# Usage: declared VERSION
+declared() {
+  local feature extensions=-all macros=()
+  while read -r feature; do
+    extensions+=,+$feature
+    macros+=("-D$feature=1")
+  done < <(grep -oP 'X\(\K(cl_|__opencl_c)\w+' "$srcdir/include/weir/features.h")
+  "$LLVM_BINDIR/clang" -target spir64 -x cl -cl-std="$1" -U__SPIR__ "${macros[@]}" -w \
+    -cl-no-stdinc -include opencl-c.h -Xclang -cl-ext="$extensions" -Xclang -ast-dump=json \
+    -fsyntax-only /dev/null | grep -oP '"mangledName": "\K_Z\w+'
+}
+
+# Writes a kernel that calls each symbol of the standard input.
+call_all() {
+  awk '{ printf "void f%d(void) __asm__(\"%s\");\n", NR, $0 }
+       END { print "kernel void all_of_them(void) {"
+             for (i = 1; i <= NR; i++) printf "f%d();\n", i
+             print "}" }'
+}
+
+# Depth images are an extension that the device lacks. Only the header, and not the specification,
+# mixes signs in the bitwise and min atomics on pointer-sized integers.
+test_every_overload_is_defined() {
+  declared CL3.0 | grep -vE 'depth_[rw]|atomic_fetch_(and|or|xor|min).*Atomic(ml|lm)' >symbols
+  (($(wc -l <symbols) > 10000))
+  call_all <symbols >all.cl
+  exits 0 "$WEIRCC" all.cl --stop-after=frontend --emit=llvm -o /dev/null
+}
+
+test_an_overload_that_opencl_lacks_is_not_defined() {
+  local symbol
+  for symbol in _Z3sinDv4_i _Z4fmaxDv2_fDv4_f _Z12convert_int2Dv4_f; do
+    echo "$symbol" | call_all >wrong.cl
+    exits 1 "$WEIRCC" wrong.cl --stop-after=frontend --emit=llvm -o /dev/null
+  done
+}
+
+test_a_programs_own_overload_leaves_the_library_alone() {
+  cat >own.cl <<'SOURCE'
+__attribute__((overloadable)) float cos(float x) { return 12345; }
+kernel void test(global float *p) { sincos(p[0], p + 1); p[2] = cos(p[2]); }
+SOURCE
+  exits 0 "$WEIRCC" own.cl --emit=llvm -o own.ll
+  has own.ll 'Sleef_.inz_cos' '1.234500e\+04'
+}
+
+# Usage: binds TARGET CPU PATTERN...
+binds() {
+  echo 'kernel void test(global float *p) { p += get_global_id(0); *p = erf(sin(*p)); }' >math.cl
+  exits 0 "$WEIRCC" math.cl --target="$1" --cpu="$2" --local-size=64 --require-simd -S -o math.s
+  has math.s "${@:3}"
+}
+
+test_math_uses_each_targets_widest_functions() {
+  binds x86_64-linux-gnu x86-64 Sleef_cinz_sinf4_u35sse2 Sleef_cinz_erff4_u10sse2
+  binds x86_64-linux-gnu x86-64-v3 Sleef_finz_sinf8_u35avx2 _ZGVdN8v_erff
+  binds x86_64-linux-gnu x86-64-v4 Sleef_finz_sinf16_u35avx512f _ZGVdN8v_erff
+  binds aarch64-linux-gnu generic Sleef_finz_sinf4_u35advsimd Sleef_finz_erff4_u10advsimd
+}
+
+run_tests
