@@ -4,8 +4,8 @@ TESTS += tests/barriers/suite.sh tests/barriers/command.sh
 EXTRA_DIST += tests/barriers/suite.sh tests/barriers/cases \
   tests/barriers/command.sh tests/barriers/format-1.cl
 
-# How many random kernels each method gets, with and without optimisation, and the first seed.
-BARRIERS_RANDOM = 300
+# How many random kernels each of the script's 18 runs gets, and the first seed.
+BARRIERS_RANDOM = 100
 BARRIERS_SEED = 1000
 .PHONY: check-barriers
 check-barriers: all

@@ -1,8 +1,9 @@
 #!/bin/bash
-# The named cases and COUNT random kernels, under each method, with and without optimisation.
+# The named cases and COUNT random kernels of each kind, under each method, with and without
+# optimisation.
 # Usage: suite.sh [COUNT [FIRST-SEED]]
 set -u
-count=${1:-12}
+count=${1:-5}
 seed=${2:-0}
 number=0
 status=0
@@ -20,16 +21,17 @@ run() {
   echo "$result $((++number)) - $title: ${output##*$'\n'}"
 }
 
-echo 1..18
+echo 1..24
 for method in simd replicate loops; do
   export WEIR_METHOD=$method
   for options in '' -cl-opt-disable; do
     title=$method${options:+ $options}
     run "$title, named" --options "$options"
-    run "$title, from seed $seed" --options "$options" --random $((count - count / 3)) --seed "$seed"
-    run "$title, early returns from seed $((seed + count))" --options "$options" \
-      --random $(((count + 2) / 3)) --seed $((seed + count)) --early-returns
-    seed=$((seed + 2 * count))
+    for kind in '' --early-returns --extensions; do
+      run "$title${kind:+ $kind}, from seed $seed" --options "$options" ${kind:+"$kind"} \
+        --random "$count" --seed "$seed"
+      seed=$((seed + count))
+    done
   done
 done
 exit $status

@@ -87,6 +87,12 @@ test_source_with_crlf_and_tabs_is_shown_right() {
   has err $'^    9 \\| \t/\\* é \\*/ out\\[1\\] = 1;$' $'^      \\| \t {15}\\^$'
 }
 
+test_a_line_directive_names_the_source() {
+  write_case case.cl 1 1 1 0 <<<$'#line 3 "mine.cl"\n\nout[1] = 1;'
+  exits 1 "$check" "${run[@]}" case.cl
+  has err '^mine.cl:4:8: bounds: ' '^    4 \| out\[1\] = 1;$'
+}
+
 test_valid_kernels_are_silent_and_right() {
   local names
   mapfile -t names < <("${run[@]}" --list --specification | cut -d' ' -f1)
@@ -163,13 +169,14 @@ test_valid_kernels_are_right_in_any_order() {
 test_gdb_shows_a_work_items_variables() {
   needs gdb
   [[ -z ${SANITIZER-} ]] || skip 'sanitizers do not work under ptrace'
+  cp "$srcdir/tests/barriers/cases/carried-sum.cl" program.cl
   WEIR_THREADS=1 gdb -q -batch -nx -iex 'set debuginfod enabled off' \
     -ex 'set follow-fork-mode child' -ex 'set breakpoint pending on' \
     -ex 'break clBuildProgram' -ex run -ex 'set follow-fork-mode parent' \
-    -ex 'break test' -ex continue -ex delete -ex 'break 16 if lid == 1 && i == 2' -ex continue \
+    -ex delete -ex 'break program.cl:14 if lid == 1 && i == 2' -ex continue \
     -ex 'print sum' -ex 'print trips' -ex 'whatis sum' -ex 'print in[2 * i + lid]' \
     --args "${run[@]}" --options '-g -cl-opt-disable' carried-sum >out 2>&1 || true
-  has out '^16\s+sum \+= in' '^[$]1 = 30$' '^[$]2 = 4$' '^type = int$' '^[$]3 = 30$'
+  has out '^14\s+sum \+= in' '^[$]1 = 30$' '^[$]2 = 4$' '^type = int$' '^[$]3 = 30$'
 }
 
 run_tests

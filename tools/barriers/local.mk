@@ -13,6 +13,7 @@ weir_barriers_SOURCES = \
   tools/barriers/noise.h \
   tools/barriers/options.c \
   tools/barriers/options.h \
+  tools/barriers/random/collectives.c \
   tools/barriers/random/evaluate.c \
   tools/barriers/random/export.c \
   tools/barriers/random/expressions.c \

@@ -73,7 +73,7 @@ static void run_random(struct options *options, struct report *report, uint64_t 
   snprintf(name, sizeof name, "random-%" PRIu64, seed);
   report_progress(report, "running", name);
   struct program program;
-  generate_program(&program, seed, options->early_returns);
+  generate_program(&program, seed, options->early_returns, options->extensions);
   char *text = case_text(&program, "");
   struct outcome outcome = run_in_worker(&options->worker, text);
   report_outcome(report, name, &outcome);
@@ -118,7 +118,7 @@ static int run_all(struct options *options, const struct catalogue *catalogue) {
 static void show_random(const struct options *options) {
   for (uint64_t i = 0; i < options->random; i++) {
     struct program program;
-    generate_program(&program, options->seed + i, options->early_returns);
+    generate_program(&program, options->seed + i, options->early_returns, options->extensions);
     char *text = case_text(&program, options->worker.options);
     fputs(text, stdout);
     free(text);

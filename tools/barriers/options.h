@@ -12,7 +12,7 @@ struct options {
   const char *save;      /* the folder for failing random kernels */
   uint64_t random, seed; /* how many random kernels, and the first one's seed */
   unsigned shrink_seconds;
-  bool early_returns, specification_only, list, show, tap;
+  bool early_returns, extensions, specification_only, list, show, tap;
   char **operands;
   int operand_count;
 };

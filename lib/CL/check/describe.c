@@ -1,6 +1,7 @@
 /* Puts a launch's faults into words. */
 #include "check/findings.h"
 #include "check/inspection.h"
+#include "check/lines.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,28 +14,11 @@ struct describer {
   FILE *out;
 };
 
-static const char *find_line(const struct weir_container *container, const char *file,
-                             uint32_t number) {
-  for (uint32_t i = 0; number && i < container->file_count; i++) {
-    /* Line tables may drop a leading "./". */
-    const char *name = container->files[i].name;
-    if (strcmp(name, file) != 0 && (strncmp(name, "./", 2) != 0 || strcmp(name + 2, file) != 0))
-      continue;
-    const char *text = container->files[i].text.data;
-    while (*text && --number) {
-      text += strcspn(text, "\r\n");
-      text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != '\0';
-    }
-    return *text ? text : NULL;
-  }
-  return NULL;
-}
-
 static struct weir_line line_at(const struct weir_inspection *inspection,
                                 struct weir_source_place place) {
   const char *file = inspection->text + place.file;
   return (struct weir_line){file, place.line, place.column,
-                            find_line(inspection->watch->container, file, place.line)};
+                            weir_find_line(inspection->watch->container, file, place.line)};
 }
 
 static void print_ids(const struct describer *d, const char *before, const uint64_t ids[3]) {

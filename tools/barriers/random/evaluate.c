@@ -135,8 +135,11 @@ static unsigned coordinate(unsigned linear, const unsigned sizes[3], uint64_t di
 
 static unsigned answer_query(const struct machine *machine, enum operation query, uint64_t axis) {
   const struct program *program = machine->program;
-  unsigned item = coordinate(machine->item->number, program->local, axis);
-  unsigned group = coordinate(machine->group, program->groups, axis);
+  unsigned linear = machine->item->number;
+  unsigned item = coordinate(linear, machine->local_size, axis);
+  unsigned group = machine->group_id[axis];
+  unsigned width = program->sub_group_size ? program->sub_group_size : 1;
+  unsigned rest = machine->item_count - (linear - (linear % width));
   switch (query) {
   case LOCAL_ID:
     return item;
@@ -145,11 +148,17 @@ static unsigned answer_query(const struct machine *machine, enum operation query
   case GROUP_ID:
     return group;
   case LOCAL_SIZE:
-    return program->local[axis];
+    return machine->local_size[axis];
   case GLOBAL_SIZE:
-    return program->local[axis] * program->groups[axis];
+    return global_size(program, (unsigned)axis);
   case GROUP_COUNT:
     return program->groups[axis];
+  case SUB_GROUP_ID:
+    return linear / width;
+  case SUB_GROUP_LOCAL_ID:
+    return linear % width;
+  case SUB_GROUP_SIZE:
+    return rest < width ? rest : width;
   default:
     return program->offset[axis];
   }

@@ -69,14 +69,19 @@ static void print_header(FILE *out, const struct machine *machine, const char *o
   const struct program *program = machine->program;
   unsigned global[3];
   for (unsigned i = 0; i < 3; i++)
-    global[i] = program->local[i] * program->groups[i];
+    global[i] = global_size(program, i);
   fputs("// weir-barriers 1\n", out);
   fprintf(out, "// rule: The kernel from seed %" PRIu64 " gives what an interpreter gives.\n",
           program->seed);
-  if (program->early_returns)
+  /* The specification leaves open which work-items of several rows form a sub-group. */
+  if (program->early_returns || (program->sub_group_size && program->dimensions > 1))
     fputs("// basis: weir\n", out);
-  if (*options)
-    fprintf(out, "// options: %s\n", options);
+  if (program->sub_group_size)
+    fputs(
+        "// needs: defined(cl_intel_required_subgroup_size) && defined(cl_khr_subgroup_shuffle)\n",
+        out);
+  if (*options || program->sub_group_size)
+    fprintf(out, "// options: %s%s\n", program->sub_group_size ? "-cl-std=CL3.0 " : "", options);
   print_sizes(out, "global", global, program->dimensions);
   print_sizes(out, "local", program->local, program->dimensions);
   if (program->offset[0] || program->offset[1] || program->offset[2])

@@ -3,7 +3,6 @@
 #include "random.h"
 
 enum {
-  MAX_GROUP = 256,
   MAX_RANGE = 640,
   UNWRITTEN = 77
 };
@@ -21,6 +20,10 @@ struct object *new_object(struct generator *g, const char *prefix, enum space sp
   /* A prefix of one letter is numbered. */
   snprintf(object->name, sizeof object->name, prefix[1] ? "%s" : "%s%u", prefix, object->number);
   return object;
+}
+
+bool has_room(const struct generator *g) {
+  return g->program->object_count < MAX_OBJECTS - (2 * MAX_MEMBERS);
 }
 
 struct object *any_of(struct generator *g, const struct set *set) {
@@ -47,7 +50,10 @@ static void choose_launch(struct program *p) {
   if (chance(p, 15))
     for (unsigned i = 0; i < p->dimensions; i++)
       p->offset[i] = below(p, 20);
-  p->requires_size = chance(p, 35);
+  bool is_uniform = !p->sub_group_size || chance(p, 60);
+  for (unsigned i = 0; !is_uniform && i < p->dimensions; i++)
+    p->shortfall[i] = below(p, p->local[i]);
+  p->requires_size = is_uniform && chance(p, 35);
   p->uses_restrict = chance(p, 30);
 }
 
@@ -189,6 +195,21 @@ static struct expression *define_linear(struct generator *g, const char *name, e
   return variable;
 }
 
+static void define_ids(struct generator *g) {
+  struct program *p = g->program;
+  g->gid = define_linear(g, "gid", GLOBAL_ID, GLOBAL_SIZE);
+  g->total = define_linear(g, "total", GLOBAL_SIZE, GLOBAL_SIZE);
+  if (g->ignores_groups) {
+    g->size = literal(p, g->gid->type, group_size(p));
+    g->lid = binary(p, REMAINDER, g->gid, g->size);
+    g->group = binary(p, DIVIDE, g->gid, g->size);
+    return;
+  }
+  g->lid = define_linear(g, "lid", LOCAL_ID, LOCAL_SIZE);
+  g->group = define_linear(g, "group", GROUP_ID, GROUP_COUNT);
+  g->size = define_linear(g, "size", LOCAL_SIZE, LOCAL_SIZE);
+}
+
 static struct expression *input_at(struct generator *g, struct expression *index) {
   return place(g->program, g->inputs.members[0],
                with_number(g->program, ADD, index, below(g->program, 200)));
@@ -208,13 +229,10 @@ static void fill_local(struct generator *g, struct object *array, struct type re
 
 static void emit_prologue(struct generator *g, struct type record) {
   struct program *p = g->program;
-  g->lid = define_linear(g, "lid", LOCAL_ID, LOCAL_SIZE);
-  g->gid = define_linear(g, "gid", GLOBAL_ID, GLOBAL_SIZE);
-  g->group = define_linear(g, "group", GROUP_ID, GROUP_COUNT);
-  g->size = define_linear(g, "size", LOCAL_SIZE, LOCAL_SIZE);
-  g->total = define_linear(g, "total", GLOBAL_SIZE, GLOBAL_SIZE);
+  define_ids(g);
   for (unsigned i = 0; i < g->uniforms.count; i++)
-    emit(g, assignment(g, place(p, g->uniforms.members[i], NULL), input_at(g, g->group)));
+    emit(g, assignment(g, place(p, g->uniforms.members[i], NULL),
+                       input_at(g, g->ignores_groups ? g->k : g->group)));
   for (unsigned i = 0; i < g->variables.count; i++) {
     struct object *variable = g->variables.members[i];
     if (!variable->count && variable->type.base < FLOAT && chance(p, 70))
@@ -289,9 +307,11 @@ static void keep(struct generator *g, struct object *object) {
 }
 
 static void emit_epilogue(struct generator *g) {
+  /* What is not kept is dead, and leaves a leaner kernel. */
+  unsigned percent = chance(g->program, 70) ? 85 : 25;
   keep(g, g->variables.members[1]);
   for (unsigned i = 0; i < g->variables.count; i++)
-    if (i != 1 && chance(g->program, 85))
+    if (i != 1 && chance(g->program, percent))
       keep(g, g->variables.members[i]);
   keep(g, any_of(g, &g->uniforms));
   for (unsigned i = 0; i < g->locals.count; i++)
@@ -301,16 +321,20 @@ static void emit_epilogue(struct generator *g) {
     keep(g, g->counters.members[0]);
 }
 
-void generate_program(struct program *program, uint64_t seed, bool early_returns) {
+void generate_program(struct program *program, uint64_t seed, bool early_returns, bool extensions) {
   *program = (struct program){.seed = seed, .early_returns = early_returns};
-  struct generator g = {.program = program, .has_barriers = chance(program, 80)};
+  struct generator g = {.program = program, .has_barriers = chance(program, 75)};
+  g.ignores_groups = !g.has_barriers && chance(program, 45);
+  g.uses_sub_groups = extensions && !g.ignores_groups && chance(program, 75);
+  program->sub_group_size = extensions ? 8U << below(program, 3) : 0;
   choose_launch(program);
   struct type record = define_record(&g);
   declare_buffers(&g);
   declare_shared(&g, record);
   declare_private(&g, record);
   emit_prologue(&g, record);
-  g.budget = 8 + (int)below(program, 30);
+  /* Some transformations are kept for small kernels. */
+  g.budget = 2 + (int)below(program, chance(program, 35) ? 6 : 36);
   struct scope scope = {.is_convergent = g.has_barriers, .is_uniform = true};
   while (g.budget > 0)
     emit(&g, any_statements(&g, &scope, 1));

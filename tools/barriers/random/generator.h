@@ -32,6 +32,9 @@ struct open_label {
 struct generator {
   struct program *program;
   bool has_barriers;
+  /* It asks only for global ids, and `lid`, `group` and `size` are made up from those. */
+  bool ignores_groups;
+  bool uses_sub_groups;
   int budget; /* statements still to make */
 
   /* Linear ids and sizes: in the group, and in the whole range. */
@@ -61,6 +64,7 @@ struct scope {
   unsigned depth;
   bool is_convergent; /* the group is together, and barriers may stand here */
   bool is_uniform;    /* every branch on the way was uniform */
+  bool splits_sub_groups;
   bool in_loop, in_switch;
   bool loop_is_convergent;
   struct expression *counter; /* of the innermost loop, if any */
@@ -70,6 +74,8 @@ struct scope {
 
 struct object *new_object(struct generator *g, const char *prefix, enum space space,
                           struct type type, unsigned count);
+/* Whether another object would still leave enough for the end of the kernel. */
+bool has_room(const struct generator *g);
 struct object *any_of(struct generator *g, const struct set *set);
 enum base index_base(struct generator *g);
 

@@ -11,8 +11,10 @@ enum base index_base(struct generator *g) {
 struct expression *any_id(struct generator *g) {
   struct program *p = g->program;
   if (chance(p, 55))
-    return chance(p, 65) ? g->lid : g->gid;
-  enum operation id = chance(p, 65) ? LOCAL_ID : GLOBAL_ID;
+    return chance(p, g->ignores_groups ? 10 : 65) ? g->lid : g->gid;
+  if (g->uses_sub_groups && chance(p, 30))
+    return query(p, chance(p, 60) ? SUB_GROUP_LOCAL_ID : SUB_GROUP_ID, 0);
+  enum operation id = !g->ignores_groups && chance(p, 65) ? LOCAL_ID : GLOBAL_ID;
   unsigned dimension = chance(p, 40) ? 0 : below(p, p->dimensions);
   return convert(p, scalar(index_base(g)), query(p, id, dimension));
 }
@@ -30,6 +32,8 @@ struct expression *small_uniform(struct generator *g, const struct scope *scope)
   case 3:
     return with_number(p, AND, place(p, any_of(g, &g->uniforms), NULL), 7);
   case 4:
+    if (g->ignores_groups)
+      return query(p, GLOBAL_SIZE, below(p, p->dimensions));
     return query(p, chance(p, 50) ? GROUP_ID : LOCAL_SIZE, below(p, p->dimensions));
   case 5:
     return literal(p, scalar(INT), below(p, group_size(p) + 2));

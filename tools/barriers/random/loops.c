@@ -31,6 +31,7 @@ static struct scope inside(const struct scope *scope, const struct statement *lo
   struct scope inner = *scope;
   inner.depth++;
   inner.is_uniform &= is_uniform;
+  inner.splits_sub_groups |= !is_uniform;
   inner.is_convergent &= may_hold_barriers;
   inner.in_loop = true;
   inner.in_switch = false;
@@ -199,7 +200,7 @@ static struct statement *pointer_walk(struct generator *g, const struct scope *s
 
 struct statement *any_loop(struct generator *g, const struct scope *scope) {
   unsigned kind = below(g->program, 100);
-  if (g->program->object_count > MAX_OBJECTS - (3 * MAX_MEMBERS))
+  if (!has_room(g))
     return NULL;
   if (kind < 16)
     return divergent_loop(g, scope);

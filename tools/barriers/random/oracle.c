@@ -132,6 +132,8 @@ static struct statement *execute(struct machine *machine, const struct statement
   case RETURN:
     return NULL;
   case BARRIER:
+  case ACROSS_GROUP:
+  case ACROSS_SUB_GROUP:
   case CASE:
   case LABEL:
     break;
@@ -139,9 +141,13 @@ static struct statement *execute(struct machine *machine, const struct statement
   return after(statement);
 }
 
+static bool is_meeting(const struct statement *statement) {
+  return statement->action >= BARRIER && statement->action <= ACROSS_SUB_GROUP;
+}
+
 static void run_to_barrier(struct machine *machine, struct item *item) {
   machine->item = item;
-  while (item->at && item->at->action != BARRIER && machine->flaw.kind == NO_FLAW) {
+  while (item->at && !is_meeting(item->at) && machine->flaw.kind == NO_FLAW) {
     item->steps++;
     item->at = execute(machine, item->at);
   }
@@ -161,26 +167,65 @@ static struct statement *skipped_barrier(struct statement *a, struct statement *
   return b && b->position < a->position ? b : a;
 }
 
-/* Lets the group through its barrier. False if the group has ended, or has not met. */
-static bool pass_barrier(struct machine *machine, struct item *items, unsigned count) {
+/* Lets these work-items through their barrier or collective. False if they have all ended, or have
+ * not met. */
+static bool pass_meeting(struct machine *machine, struct item *items, unsigned count) {
   const struct item *first = items;
   while (first < items + count && !first->at)
     first++;
   if (first == items + count)
     return false;
+  bool is_barrier = first->at->action == BARRIER;
+  bool may_miss = is_barrier && machine->program->early_returns;
   for (const struct item *item = items; item < items + count; item++) {
-    if ((item->at || !machine->program->early_returns) && !wait_together(first, item)) {
+    if ((item->at || !may_miss) && !wait_together(first, item)) {
       note_flaw(machine, (struct flaw){.kind = FLAW_STATEMENT,
                                        .statement = skipped_barrier(first->at, item->at)});
       return false;
     }
   }
-  machine->local_epoch += (first->at->number & FENCE_LOCAL) != 0;
-  machine->global_epoch += (first->at->number & FENCE_GLOBAL) != 0;
+  machine->local_epoch += is_barrier && first->at->number & FENCE_LOCAL;
+  machine->global_epoch += is_barrier && first->at->number & FENCE_GLOBAL;
+  if (!is_barrier)
+    run_collective(machine, items, count);
   for (struct item *item = items; item < items + count; item++)
     if (item->at)
       item->at = after(item->at);
   return true;
+}
+
+/* Runs a sub-group until it needs the rest of the group. */
+static void run_sub_group(struct machine *machine, struct item *items, unsigned count) {
+  bool is_internal = true;
+  while (is_internal && machine->flaw.kind == NO_FLAW) {
+    is_internal = false;
+    for (struct item *item = items; item < items + count; item++) {
+      run_to_barrier(machine, item);
+      is_internal |= item->at && item->at->action == ACROSS_SUB_GROUP;
+    }
+    if (is_internal)
+      pass_meeting(machine, items, count);
+  }
+}
+
+static void run_group(struct machine *machine, struct item *items) {
+  unsigned count = machine->item_count;
+  unsigned width = machine->program->sub_group_size ? machine->program->sub_group_size : count;
+  do {
+    for (unsigned first = 0; first < count; first += width)
+      run_sub_group(machine, items + first, count - first < width ? count - first : width);
+  } while (machine->flaw.kind == NO_FLAW && pass_meeting(machine, items, count));
+}
+
+static void place_group(struct machine *machine) {
+  const struct program *program = machine->program;
+  machine->item_count = 1;
+  for (unsigned i = 0, rest = machine->group; i < 3; rest /= program->groups[i++]) {
+    machine->group_id[i] = rest % program->groups[i];
+    unsigned left = global_size(program, i) - (machine->group_id[i] * program->local[i]);
+    machine->local_size[i] = left < program->local[i] ? left : program->local[i];
+    machine->item_count *= machine->local_size[i];
+  }
 }
 
 static void reset_object(struct machine *machine, const struct object *object) {
@@ -228,11 +273,9 @@ bool interpret(struct program *program, struct machine *machine) {
   struct item *items = zeroed(count, sizeof *items);
   uint64_t *private_cells = zeroed((size_t)count * machine->private_count, sizeof(uint64_t));
   for (; machine->group < group_count(program) && machine->flaw.kind == NO_FLAW; machine->group++) {
+    place_group(machine);
     start_group(machine, items, private_cells);
-    do {
-      for (unsigned i = 0; i < count; i++)
-        run_to_barrier(machine, &items[i]);
-    } while (machine->flaw.kind == NO_FLAW && pass_barrier(machine, items, count));
+    run_group(machine, items);
   }
   machine->item = NULL;
   free(private_cells);

@@ -59,6 +59,7 @@ struct machine {
   unsigned private_start[MAX_OBJECTS];
   unsigned private_count;
   unsigned group;
+  unsigned group_id[3], local_size[3], item_count;
   unsigned local_epoch, global_epoch;
   struct item *item;
 };
@@ -70,6 +71,8 @@ void free_machine(struct machine *machine);
 /* Between the oracle's own files. */
 void note_flaw(struct machine *machine, struct flaw flaw);
 bool link_statements(struct machine *machine);
+/* Carries out the collective at which all these work-items wait. */
+void run_collective(struct machine *machine, struct item *items, unsigned count);
 uint64_t evaluate(struct machine *machine, struct expression *expression, unsigned cell);
 bool calculate(enum operation operation, struct type type, uint64_t a, uint64_t b,
                uint64_t *result);

@@ -34,9 +34,12 @@ static const char *const spellings[] = {
     [GLOBAL_SIZE] = "get_global_size",
     [GROUP_COUNT] = "get_num_groups",
     [GLOBAL_OFFSET] = "get_global_offset",
+    [SUB_GROUP_ID] = "get_sub_group_id()",
+    [SUB_GROUP_LOCAL_ID] = "get_sub_group_local_id()",
+    [SUB_GROUP_SIZE] = "get_sub_group_size()",
 };
 
-static const char *const atomic_names[] = {
+static const char *const fold_names[] = {
     [ADD] = "add", [SUBTRACT] = "sub", [AND] = "and",     [OR] = "or",
     [XOR] = "xor", [MINIMUM] = "min",  [MAXIMUM] = "max",
 };
@@ -185,6 +188,8 @@ static void print_expression(FILE *out, const struct expression *expression) {
   default:
     if (is_infix(expression)) {
       print_infix(out, expression);
+    } else if (expression->operation >= SUB_GROUP_ID) {
+      fputs(spellings[expression->operation], out);
     } else if (expression->operation >= LOCAL_ID) {
       fprintf(out, "%s(%u)", spellings[expression->operation], (unsigned)expression->value);
     } else {
@@ -215,10 +220,23 @@ static void print_atomic(FILE *out, const struct statement *statement) {
     print_place(out, statement->result);
     fputs(" = ", out);
   }
-  fprintf(out, "atomic_%s(&", atomic_names[statement->operation]);
+  fprintf(out, "atomic_%s(&", fold_names[statement->operation]);
   print_place(out, statement->place);
   fputs(", ", out);
   print_expression(out, statement->value);
+  fputc(')', out);
+}
+
+static void print_collective(FILE *out, const struct statement *call) {
+  static const char *const names[] = {"reduce_", "scan_inclusive_", "scan_exclusive_", "shuffle"};
+  print_place(out, call->place);
+  fprintf(out, " = %s_group_%s%s(", call->action == ACROSS_GROUP ? "work" : "sub",
+          names[call->number], call->number == SHUFFLE ? "" : fold_names[call->operation]);
+  print_expression(out, call->value);
+  if (call->number == SHUFFLE) {
+    fputs(", ", out);
+    print_expression(out, call->condition);
+  }
   fputc(')', out);
 }
 
@@ -276,6 +294,10 @@ static void print_simple(FILE *out, const struct statement *statement) {
     break;
   case BARRIER:
     fprintf(out, "barrier(%s)", fences[statement->number]);
+    break;
+  case ACROSS_GROUP:
+  case ACROSS_SUB_GROUP:
+    print_collective(out, statement);
     break;
   case CASE:
     fprintf(out, statement->number < 0 ? "default:" : "case %d:", statement->number);
@@ -362,6 +384,8 @@ void print_source(FILE *out, const struct program *program) {
   if (program->requires_size)
     fprintf(out, "__attribute__((reqd_work_group_size(%u, %u, %u)))\n", program->local[0],
             program->local[1], program->local[2]);
+  if (program->sub_group_size)
+    fprintf(out, "__attribute__((intel_reqd_sub_group_size(%u)))\n", program->sub_group_size);
   fputs("kernel void test(", out);
   const char *separator = "";
   for (const struct object *object = program->objects; object < end; object++) {

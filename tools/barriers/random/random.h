@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* Fills `program` with a kernel that the oracle accepts. Release it with free_program. */
-void generate_program(struct program *program, uint64_t seed, bool early_returns);
+void generate_program(struct program *program, uint64_t seed, bool early_returns, bool extensions);
 
 /* The text of a case, to be freed, or NULL if the oracle refuses the program. */
 char *case_text(struct program *program, const char *options);

@@ -35,6 +35,7 @@ static void shrink_launch(struct shrinker *shrinker) {
   struct program *program = shrinker->program;
   for (unsigned i = 0; i < program->dimensions; i++) {
     try_size(shrinker, &program->offset[i], 0);
+    try_size(shrinker, &program->shortfall[i], 0);
     if (!try_size(shrinker, &program->groups[i], 1))
       try_size(shrinker, &program->groups[i], (program->groups[i] + 1) / 2);
     while (try_size(shrinker, &program->local[i], (program->local[i] + 1) / 2))

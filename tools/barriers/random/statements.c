@@ -139,6 +139,7 @@ static struct scope nested(const struct scope *scope, bool is_uniform) {
   inner.depth++;
   inner.is_convergent &= is_uniform;
   inner.is_uniform &= is_uniform;
+  inner.splits_sub_groups |= !is_uniform;
   return inner;
 }
 
@@ -147,6 +148,11 @@ static struct statement *any_branch(struct generator *g, const struct scope *sco
   bool is_uniform = chance(p, scope->is_convergent ? 55 : 25);
   struct scope inner = nested(scope, is_uniform);
   struct expression *condition = is_uniform ? uniform_test(g, scope) : varying_test(g, scope);
+  if (g->uses_sub_groups && !is_uniform && chance(p, 35)) {
+    struct expression *mixed = binary(p, ADD, query(p, SUB_GROUP_ID, 0), small_uniform(g, scope));
+    condition = with_number(p, AND, mixed, 1);
+    inner.splits_sub_groups = scope->splits_sub_groups;
+  }
   struct statement *branch = guarded(g, condition, any_statements(g, &inner, 1 + below(p, 3)));
   if (chance(p, 40))
     branch->otherwise = any_statements(g, &inner, 1 + below(p, 2));
@@ -200,6 +206,20 @@ static struct statement *any_jump(struct generator *g, const struct scope *scope
   return guarded(g, condition, chain(chance(p, 50) ? simple_statement(g, &inner) : NULL, jump));
 }
 
+static struct statement *any_collective(struct generator *g, const struct scope *scope) {
+  static const enum operation folds[] = {ADD, ADD, MINIMUM, MAXIMUM};
+  struct program *p = g->program;
+  struct expression *result = place(p, new_object(g, "c", PRIVATE, scalar(UINT), 0), NULL);
+  struct statement *call = assignment(g, result, any_value(g, scope, scalar(UINT), 1));
+  call->action = scope->is_convergent && chance(p, 30) ? ACROSS_GROUP : ACROSS_SUB_GROUP;
+  call->number = (int)below(p, SHUFFLE + (call->action == ACROSS_SUB_GROUP));
+  call->operation = ONE_OF(p, folds);
+  if (call->number == SHUFFLE)
+    call->condition = binary(p, REMAINDER, convert(p, scalar(UINT), any_index(g, scope, 32)),
+                             query(p, SUB_GROUP_SIZE, 0));
+  return chain(call, accumulation(g, place(p, g->variables.members[1], NULL), result));
+}
+
 static struct statement *close_label(struct generator *g, unsigned index) {
   struct statement *label = statement(g->program, LABEL);
   label->number = g->open_labels[index].number;
@@ -222,6 +242,8 @@ static struct statement *any_statement(struct generator *g, const struct scope *
   unsigned kind = below(p, 100);
   if (scope->is_convergent && chance(p, scope->depth ? 30 : 18))
     return chain(close_labels(g, false), barrier(g, ONE_OF(p, fences)));
+  if (g->uses_sub_groups && !scope->splits_sub_groups && has_room(g) && chance(p, 25))
+    return any_collective(g, scope);
   if (--g->budget <= 0 || scope->depth >= MAX_DEPTH || kind < 42)
     return simple_statement(g, scope);
   if (kind < 62)

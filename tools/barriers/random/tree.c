@@ -88,6 +88,12 @@ unsigned group_count(const struct program *program) {
   return program->groups[0] * program->groups[1] * program->groups[2];
 }
 
+/* The shrinker may have made the group smaller than its shortfall. */
+unsigned global_size(const struct program *program, unsigned dimension) {
+  unsigned local = program->local[dimension];
+  return (local * program->groups[dimension]) - (program->shortfall[dimension] % local);
+}
+
 unsigned object_cells(const struct object *object) {
   return object->type.cells * (object->count ? object->count : 1);
 }
@@ -146,7 +152,8 @@ struct expression *choose(struct program *program, struct expression *condition,
 }
 
 struct expression *query(struct program *program, enum operation operation, unsigned dimension) {
-  struct expression *result = node(program, operation, scalar(SIZE), NULL, NULL);
+  struct expression *result =
+      node(program, operation, scalar(operation < SUB_GROUP_ID ? SIZE : UINT), NULL, NULL);
   result->value = dimension;
   return result;
 }

@@ -12,6 +12,7 @@ enum {
   /* No value has more cells: a vector has one for each component, and so has a struct. */
   MAX_CELLS = 32,
   MAX_LOOPS = 64,
+  MAX_GROUP = 256,
   WHOLE = -1,
 };
 
@@ -114,6 +115,10 @@ enum operation {
   GLOBAL_SIZE,
   GROUP_COUNT,
   GLOBAL_OFFSET,
+  /* These have none, and give a uint. */
+  SUB_GROUP_ID,
+  SUB_GROUP_LOCAL_ID,
+  SUB_GROUP_SIZE,
 };
 
 /* Nodes may be shared. */
@@ -131,6 +136,10 @@ enum action {
   ASSIGN, /* place = value */
   ATOMIC, /* place = place `operation` value, atomically; the old value goes to `result`, if any */
   BARRIER,
+  /* place = the enum collective `number` of `value`, folded by `operation`. A shuffle takes it from
+   * the work-item `condition`. */
+  ACROSS_GROUP,
+  ACROSS_SUB_GROUP,
   IF,
   FOR, /* starts with place = value */
   DO,  /* the same, with no test before the first trip */
@@ -142,6 +151,13 @@ enum action {
   GOTO,
   LABEL,
   RETURN,
+};
+
+enum collective {
+  REDUCE,
+  SCAN_INCLUSIVE,
+  SCAN_EXCLUSIVE,
+  SHUFFLE
 };
 
 enum fence {
@@ -171,6 +187,9 @@ struct program {
   bool early_returns;
   unsigned dimensions;
   unsigned local[3], groups[3], offset[3];
+  /* Unless 0, the kernel may use sub-groups of this size and OpenCL C 3.0. */
+  unsigned sub_group_size;
+  unsigned shortfall[3]; /* by which the last group is smaller */
   bool requires_size, uses_restrict;
   struct object objects[MAX_OBJECTS];
   unsigned object_count;
@@ -201,6 +220,7 @@ uint64_t cell_of(float value);
 
 unsigned group_size(const struct program *program);
 unsigned group_count(const struct program *program);
+unsigned global_size(const struct program *program, unsigned dimension);
 unsigned object_cells(const struct object *object);
 uint64_t initial_cell(const struct object *object, unsigned cell);
 
