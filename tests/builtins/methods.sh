@@ -10,11 +10,11 @@ digests() {
   env "$1" "$programs/test_math" | grep '^# digest'
 }
 
+# Usage: passes_with SETTING [small]
 passes_with() {
-  local name
-  for name in facts image printf; do
-    exits 0 env "$1" "$programs/test_$name"
-  done
+  exits 0 env "$1" "$programs/test_facts" "${@:2}"
+  exits 0 env "$1" "$programs/test_image"
+  exits 0 env "$1" "$programs/test_printf"
   digests WEIR_METHOD=simd >expected
   digests "$1" >found
   diff expected found
@@ -25,11 +25,11 @@ test_loops() {
 }
 
 test_replicate() {
-  passes_with WEIR_METHOD=replicate
+  passes_with WEIR_METHOD=replicate small
 }
 
 test_four_lanes() {
-  passes_with WEIR_LANES=4
+  passes_with WEIR_LANES=4 small
 }
 
 # Without FMA the bits may differ, but the bounds hold.

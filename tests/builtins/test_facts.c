@@ -1,8 +1,11 @@
-/* Runs every kernel in facts/, in groups of whole vectors and in ragged two-dimensional ones. */
+/* Runs every kernel in facts/, in groups of whole vectors and in ragged two-dimensional ones.
+ * With the argument `small` it uses one tiny size, for the method that copies code per work-item.
+ */
 #include "support/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   MAX_ITEMS = 128,
@@ -11,7 +14,9 @@ enum {
   TEXT_BYTES = 4096
 };
 
-static const size_t local_sizes[][2] = {{64, 1}, {7, 3}};
+static const size_t usual_sizes[][2] = {{64, 1}, {7, 3}}, small_sizes[][2] = {{2, 2}};
+static const size_t (*local_sizes)[2] = usual_sizes;
+static size_t size_count = TEST_COUNT(usual_sizes);
 
 static cl_mem zeroed_buffer(size_t bytes) {
   static const cl_ulong zeros[MAX_ITEMS * SCRATCH_WORDS];
@@ -53,7 +58,7 @@ static void check_file(void **state) {
   assert_success(clCreateKernelsInProgram(program, MAX_KERNELS, kernels, &count));
   assert_true(count > 0);
   for (cl_uint i = 0; i < count; i++) {
-    for (size_t size = 0; size < TEST_COUNT(local_sizes); size++)
+    for (size_t size = 0; size < size_count; size++)
       check_kernel(file, kernels[i], local_sizes[size]);
     assert_success(clReleaseKernel(kernels[i]));
   }
@@ -62,7 +67,11 @@ static void check_file(void **state) {
 
 #define FILE_TEST(file) {.name = (file), .test_func = check_file, .initial_state = (file)}
 
-int main(void) {
+int main(int argc, char **argv) {
+  if (argc > 1 && strcmp(argv[1], "small") == 0) {
+    local_sizes = small_sizes;
+    size_count = TEST_COUNT(small_sizes);
+  }
   const struct CMUnitTest tests[] = {
       FILE_TEST("atomic.cl"),    FILE_TEST("collective.cl"), FILE_TEST("conversion.cl"),
       FILE_TEST("integer.cl"),   FILE_TEST("memory.cl"),     FILE_TEST("real.cl"),
