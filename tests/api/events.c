@@ -119,6 +119,26 @@ TEST(callbacks_come_once_each_in_the_order_of_statuses) {
   assert_success(clReleaseMemObject(buffer));
 }
 
+static void read_in_callback(cl_event event, cl_int status, void *buffer) {
+  (void)event;
+  cl_int value = status;
+  clEnqueueReadBuffer(test_queue(), buffer, CL_TRUE, 0, sizeof value, &value, NO_EVENTS);
+  value *= 10;
+  clEnqueueWriteBuffer(test_queue(), buffer, CL_TRUE, 0, sizeof value, &value, NO_EVENTS);
+}
+
+TEST(a_callback_may_wait_for_its_own_queue) {
+  cl_mem buffer = test_buffer(sizeof ONE, NULL);
+  cl_event gate = new_gate();
+  cl_event first = write_after(test_queue(), buffer, &ONE, gate);
+  cl_event second = write_after(test_queue(), buffer, &TWO, NULL);
+  assert_success(clSetEventCallback(first, CL_COMPLETE, read_in_callback, buffer));
+  assert_success(clSetUserEventStatus(gate, CL_COMPLETE));
+  assert_int_equal(first_int(buffer), 20);
+  RELEASE_EVENTS(gate, first, second);
+  assert_success(clReleaseMemObject(buffer));
+}
+
 struct addition {
   atomic_int *sum;
   int term;
@@ -203,6 +223,7 @@ int main(void) {
       cmocka_unit_test(a_user_event_that_is_dropped_does_not_hang_its_queue),
       cmocka_unit_test(a_long_chain_needs_no_deep_stack),
       cmocka_unit_test(callbacks_come_once_each_in_the_order_of_statuses),
+      cmocka_unit_test(a_callback_may_wait_for_its_own_queue),
       cmocka_unit_test(a_native_kernel_gets_the_memory_of_its_buffers),
       cmocka_unit_test(commands_run_with_no_help_from_the_application),
       cmocka_unit_test(many_commands_may_become_ready_at_once),

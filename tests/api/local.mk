@@ -45,4 +45,4 @@ tests_api_placement_CPPFLAGS = $(SUPPORT_CPPFLAGS) -I$(srcdir)/lib/CL $(HWLOC_CF
 tests_api_placement_LDADD = $(API_LIBS) $(HWLOC_LIBS)
 
 # For examples/ranks.c.
-TIDY_FLAGS += $$(mpicc --showme:compile)
+TIDY_FLAGS += $$(mpicc --showme:compile | sed 's/-I/-isystem /g')

@@ -60,6 +60,7 @@ TEST(a_binary_loads_again_unless_it_is_damaged) {
   cl_device_id device = test_device();
   const unsigned char *binary = bytes;
   program = CREATE(clCreateProgramWithBinary, test_context(), 1, &device, &size, &binary, NULL);
+  expect_stored(program, 2, 3);
   assert_success(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
   expect_stored(program, 4, 5);
   assert_success(clReleaseProgram(program));
@@ -100,6 +101,10 @@ TEST(objects_link_with_libraries_and_embedded_headers) {
 
 TEST(arguments_are_described_and_checked) {
   cl_kernel kernel = test_kernel(STORE, "-DOFFSET=1");
+  assert_status(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, NULL),
+                CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+  assert_success(clReleaseKernel(kernel));
+  kernel = test_kernel(STORE, "-DOFFSET=1 -cl-kernel-arg-info");
   assert_text_answer("value", clGetKernelArgInfo, kernel, 1, CL_KERNEL_ARG_NAME);
   assert_text_answer("int*", clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_TYPE_NAME);
   assert_status(clSetKernelArg(kernel, 2, 4, &(cl_int){0}), CL_INVALID_ARG_INDEX);

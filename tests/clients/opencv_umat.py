@@ -47,9 +47,7 @@ def main() -> int:
     assert "Weir" in cv2.ocl.Device.getDefault().version()
     noise = np.random.default_rng(1).integers(0, 256, (60, 80, 3), np.uint8)
     image = cv2.resize(noise, (640, 480), interpolation=cv2.INTER_CUBIC)
-    wrong = [
-        name for name, (operation, most) in OPERATIONS.items() if difference(operation, image) > most
-    ]
+    wrong = [name for name, (run, most) in OPERATIONS.items() if difference(run, image) > most]
     # OpenCV turns OpenCL off when it meets an error.
     assert cv2.ocl.useOpenCL()
     print(f"{len(OPERATIONS) - len(wrong)} of {len(OPERATIONS)} operations agree", *wrong, sep="; ")

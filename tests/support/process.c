@@ -12,6 +12,12 @@ enum {
   HANG_SECONDS = 120
 };
 
+static FILE *opened(FILE *file) {
+  if (!file)
+    abort();
+  return file;
+}
+
 static _Noreturn void be_child(void (*scenario)(void), FILE *output) {
   /* CMocka would go on to the next test, in the child. */
   static const int caught[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGSYS};
@@ -39,8 +45,7 @@ static char *read_all(FILE *file) {
 }
 
 char *test_in_child(void (*scenario)(void)) {
-  FILE *output = tmpfile();
-  assert_non_null(output);
+  FILE *output = opened(tmpfile());
   fflush(NULL);
   pid_t child = fork();
   assert_true(child >= 0);
@@ -63,8 +68,7 @@ void test_silent_child(void (*scenario)(void)) {
 }
 
 long test_process_status(const char *label) {
-  FILE *status = fopen("/proc/self/status", "re");
-  assert_non_null(status);
+  FILE *status = opened(fopen("/proc/self/status", "re"));
   long number = -1;
   char line[256];
   while (number < 0 && fgets(line, sizeof line, status))

@@ -38,6 +38,12 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param
   return WEIR_ANSWER(WEIR_QUERY, answers);
 }
 
+/* The answers are always there, but the specification withholds them from a build of source that
+ * does not ask. */
+static bool describes_arguments(cl_program program) {
+  return !program->source || strstr(program->result->container->options, "-cl-kernel-arg-info");
+}
+
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name,
                           size_t param_value_size, void *param_value,
                           size_t *param_value_size_ret) {
@@ -45,6 +51,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
   WEIR_CHECK(kernel, weir_kernel_kind);
   WEIR_REQUIRE(arg_indx < kernel->info->argument_count, CL_INVALID_ARG_INDEX,
                "the kernel has %u arguments", kernel->info->argument_count);
+  WEIR_REQUIRE(describes_arguments(kernel->program), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+               "the program was built without -cl-kernel-arg-info");
   const struct weir_argument_info *info = &kernel->info->arguments[arg_indx];
   const struct weir_answer answers[] = {
       WEIR_VALUE(CL_KERNEL_ARG_ADDRESS_QUALIFIER, cl_uint, info->address_qualifier),

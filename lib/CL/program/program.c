@@ -50,8 +50,22 @@ const struct weir_container *weir_program_container(cl_program program) {
   return program->result ? program->result->container : program->binary;
 }
 
+static bool is_unbuilt_executable(cl_program program) {
+  return program->status == CL_BUILD_NONE && program->binary &&
+         program->binary->type == WEIR_BINARY_EXECUTABLE;
+}
+
 cl_int weir_check_executable(cl_program program) {
-  WEIR_REQUIRE(program->status == CL_BUILD_SUCCESS && program->result->routines,
+  /* Some programs skip clBuildProgram for a binary, which other platforms allow. */
+  if (is_unbuilt_executable(program) && !program->result) {
+    struct weir_bytes stored = program->binary->stored;
+    struct weir_container *copy = weir_container_open(stored.data, stored.size);
+    program->result = copy ? weir_executable_create(copy) : NULL;
+    if (!program->result)
+      return WEIR_NO_MEMORY();
+  }
+  WEIR_REQUIRE(program->status != CL_BUILD_IN_PROGRESS && program->result &&
+                   program->result->routines,
                CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built into an executable");
   return CL_SUCCESS;
 }

@@ -115,7 +115,35 @@ static void unblock(struct weir_command *command, struct ready_list *ready) {
   }
 }
 
-/* Callbacks come before followers, so that they are over when a later command has ended. */
+static void release_followers(struct weir_command *command, struct ready_list *ready) {
+  if (command->queue)
+    weir_queue_retire(command);
+  struct weir_edge *edge = atomic_exchange(&command->followers, &closed);
+  while (edge) {
+    struct weir_edge followed = *edge;
+    if (followed.passes_failure)
+      inherit_failure(followed.follower, command);
+    unblock(followed.follower, ready);
+    edge = followed.next;
+  }
+}
+
+/* The command whose last callbacks this thread is in, while it still holds back its followers. */
+static _Thread_local struct weir_command *calling_back;
+
+/* Callbacks come before followers, so that they are over when a later command has ended. Returns
+ * false if one of them waited, and so let the followers go. */
+static bool call_back(struct weir_command *command) {
+  if (!atomic_load(&command->callbacks))
+    return true;
+  struct weir_command *outer = calling_back;
+  calling_back = command;
+  weir_event_notify(command);
+  bool holds_back = calling_back == command;
+  calling_back = outer;
+  return holds_back;
+}
+
 static void end_command(struct weir_command *command, struct ready_list *ready) {
   if (command->is_profiled) {
     command->ended_ns = weir_now_ns();
@@ -127,17 +155,8 @@ static void end_command(struct weir_command *command, struct ready_list *ready) 
   atomic_store(&command->status, atomic_load(&command->error));
   if (atomic_load(&command->has_sleepers))
     weir_wake_sleepers(&command->status);
-  weir_event_notify(command);
-  if (command->queue)
-    weir_queue_retire(command);
-  struct weir_edge *edge = atomic_exchange(&command->followers, &closed);
-  while (edge) {
-    struct weir_edge followed = *edge;
-    if (followed.passes_failure)
-      inherit_failure(followed.follower, command);
-    unblock(followed.follower, ready);
-    edge = followed.next;
-  }
+  if (call_back(command))
+    release_followers(command, ready);
   weir_command_release(command);
 }
 
@@ -185,6 +204,13 @@ void weir_command_start(struct weir_command *command) {
 }
 
 cl_int weir_command_wait(struct weir_command *command) {
+  /* The specification forbids a callback to wait, but programs do it, often for their own queue. */
+  if (calling_back) {
+    struct ready_list ready = {NULL};
+    release_followers(calling_back, &ready);
+    calling_back = NULL;
+    drain(&ready);
+  }
   if (atomic_load(&command->status) > CL_COMPLETE)
     weir_pool_help(command->work.owner, &command->status);
   for (;;) {
