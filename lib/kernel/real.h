@@ -21,8 +21,8 @@ enum rounding {
 /* X(argument, suffix, rounding) for each suffix of a function that rounds. */
 #define FOR_ROUNDINGS(X, argument, usual)                                                          \
   X(argument, , usual)                                                                             \
-  X(argument, _rte, TO_NEAREST) X(argument, _rtz, TO_ZERO) X(argument, _rtp, UPWARD)               \
-      X(argument, _rtn, DOWNWARD)
+  X(argument, _rte, TO_NEAREST)                                                                    \
+  X(argument, _rtz, TO_ZERO) X(argument, _rtp, UPWARD) X(argument, _rtn, DOWNWARD)
 
 #define MAGNITUDE(x) __builtin_elementwise_abs(x)
 #define WITH_SIGN(magnitude, sign) __builtin_elementwise_copysign(magnitude, sign)

@@ -2,7 +2,9 @@
 #include "support/support.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -16,18 +18,18 @@ static void capture(const char *source, char text[TEXT_BYTES], cl_int returned[I
   cl_mem out = test_buffer(ITEMS * sizeof *returned, NULL);
   TEST_ARGUMENTS(kernel, TEST_BUFFER(out));
 
-  FILE *file = tmpfile();
-  assert_non_null(file);
   fflush(stdout);
-  int saved = dup(STDOUT_FILENO);
-  assert_int_equal(dup2(fileno(file), STDOUT_FILENO), STDOUT_FILENO);
+  int file = memfd_create("output", 0), saved = dup(STDOUT_FILENO);
+  if (file < 0 || saved < 0)
+    abort();
+  assert_int_equal(dup2(file, STDOUT_FILENO), STDOUT_FILENO);
   test_launch(kernel, ITEMS, ITEMS);
   assert_int_equal(dup2(saved, STDOUT_FILENO), STDOUT_FILENO);
+  memset(text, 0, TEXT_BYTES);
+  assert_true(pread(file, text, TEXT_BYTES - 1, 0) >= 0);
   close(saved);
+  close(file);
 
-  assert_int_equal(fseek(file, 0, SEEK_SET), 0);
-  text[fread(text, 1, TEXT_BYTES - 1, file)] = '\0';
-  fclose(file);
   test_read(out, returned, ITEMS * sizeof *returned);
   assert_success(clReleaseMemObject(out));
   assert_success(clReleaseKernel(kernel));
