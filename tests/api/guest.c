@@ -143,6 +143,8 @@ TEST_IN_CHILD(the_host_may_exit_with_commands_in_flight) {
   assert_success(enqueue_items(test_queue(), kernel, 64, 1, NULL));
   while (status_of(event) != CL_RUNNING)
     usleep(100);
+  assert_success(clReleaseEvent(event));
+  assert_success(clReleaseKernel(kernel));
   exit(0);
 }
 
