@@ -161,10 +161,12 @@ int main(int count, char **words) {
   static struct bench bench = {.folder = KERNEL_FOLDER,
                                .round_seconds = DEFAULT_MILLISECONDS / 1e3};
   read_options(&bench, count, words);
-  bench.chosen = words + optind;
+  /* The kernels' names move to the front of the operands. */
+  char **chosen = words + optind;
+  bench.chosen = chosen;
   for (int i = optind; i < count; i++) {
     if (find_kernel(words[i]))
-      bench.chosen[bench.chosen_count++] = words[i];
+      chosen[bench.chosen_count++] = words[i];
     else
       add_platform(&bench, words[i]);
   }

@@ -178,12 +178,12 @@ void time_round(struct runner *runner, double seconds) {
   struct timeval limit = {.tv_sec = PATIENCE_SECONDS + (time_t)seconds};
   setsockopt(runner->socket, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
   send(runner->socket, &seconds, sizeof seconds, MSG_NOSIGNAL);
-  errno = 0;
-  if (recv(runner->socket, &shortest, sizeof shortest, 0) == sizeof shortest) {
+  ssize_t received = recv(runner->socket, &shortest, sizeof shortest, 0);
+  if (received == sizeof shortest) {
     runner->seconds = fmin(runner->seconds, shortest);
     return;
   }
-  runner->failure = errno == EAGAIN ? "hung" : "crashed";
+  runner->failure = received < 0 && errno == EAGAIN ? "hung" : "crashed";
   int status = end_process(runner);
   if (WIFEXITED(status) && WEXITSTATUS(status) >= EXIT_REFUSED)
     runner->failure = WEXITSTATUS(status) == EXIT_WRONG ? "WRONG" : "refused";

@@ -38,8 +38,9 @@ static bool send_all(int socket, const void *data, size_t size) {
 /* After a failure errno is EAGAIN if the time ran out. */
 static bool receive_all(int socket, void *data, size_t size) {
   for (size_t done = 0; done < size;) {
-    errno = 0;
     ssize_t received = recv(socket, (char *)data + done, size - done, 0);
+    if (received == 0)
+      errno = ECONNRESET;
     if (received <= 0 && errno != EINTR)
       return false;
     done += received > 0 ? (size_t)received : 0;

@@ -198,7 +198,8 @@ int main(int count, char **words) {
     print_summary(&tally);
   if (tally.count && options.exit_code)
     status = options.exit_code;
-  if (sarif && (!write_sarif(&tally, sarif) | (fclose(sarif) != 0))) {
+  bool is_written = !sarif || write_sarif(&tally, sarif);
+  if ((sarif && fclose(sarif) != 0) || !is_written) {
     warn("%s", options.sarif);
     status = WRONG_CALL;
   }

@@ -12,7 +12,8 @@ struct target {
   struct weir_shadow *shadow; /* NULL for memory that no two work-items write */
 };
 
-static struct target argument_target(const struct weir_inspection *inspection, uint32_t index) {
+static inline struct target argument_target(const struct weir_inspection *inspection,
+                                            uint32_t index) {
   const struct weir_extent *extent = &inspection->watch->extents[index];
   struct weir_shadow *shadow = inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + index];
   uint64_t origin = shadow == &inspection->shadows[WEIR_LOCAL_SHADOW] ? shadow->start : 0;

@@ -207,6 +207,18 @@ static void describe(struct describer *d, struct weir_finding *finding) {
   make_remark(d, &finding->remarks[1], d->fault.other, print_second);
 }
 
+/* A read that races with the first write may come before it. The race is the one fault. */
+static bool follows_from_race(const struct weir_inspection *inspection,
+                              const struct weir_fault_seen *fault) {
+  for (uint32_t i = 0; fault->fault == WEIR_FAULT_UNINIT && i < inspection->fault_count; i++) {
+    const struct weir_fault_seen *race = &inspection->faults[i];
+    if (race->fault == WEIR_FAULT_RACE && race->object == fault->object &&
+        race->other.site == fault->actor.site)
+      return true;
+  }
+  return false;
+}
+
 void weir_report_faults(const struct weir_inspection *inspection) {
   if (!inspection->fault_count)
     return;
@@ -215,9 +227,11 @@ void weir_report_faults(const struct weir_inspection *inspection) {
     fputs("weir: the checker has findings, and no memory to report them\n", stderr);
     return;
   }
+  uint32_t count = 0;
   for (uint32_t i = 0; i < inspection->fault_count; i++)
-    describe(&(struct describer){.inspection = inspection, .fault = inspection->faults[i]},
-             &findings[i]);
-  weir_submit_findings(findings, inspection->fault_count);
+    if (!follows_from_race(inspection, &inspection->faults[i]))
+      describe(&(struct describer){.inspection = inspection, .fault = inspection->faults[i]},
+               &findings[count++]);
+  weir_submit_findings(findings, count);
   free(findings);
 }

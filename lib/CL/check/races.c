@@ -12,17 +12,30 @@ enum {
   OTHERS = 2
 };
 
+/* Without bit-fields: filling those piece by piece took most of the checker's time. */
 struct record {
   uint32_t tick; /* 0 for none */
-  uint32_t item : 12;
-  uint32_t site : WEIR_SITE_BITS;
-  /* The work-item has written more than one value here since the last barrier. */
-  uint32_t has_varied : 1;
-  /* In a cell's `write`: the present value comes from a release, or from updates after one. */
-  uint32_t is_released : 1;
+  uint32_t bits; /* the work-item, then the site, then the two flags */
 };
 
-_Static_assert(WEIR_MAX_GROUP_SIZE <= 1 << 12, "a record holds any work-item");
+enum {
+  ITEM_BITS = 12,
+  /* The work-item has written more than one value here since the last barrier. */
+  HAS_VARIED = 1 << (ITEM_BITS + WEIR_SITE_BITS),
+};
+
+/* In a cell's `write`: the present value comes from a release, or from updates after one. */
+#define IS_RELEASED (UINT32_C(1) << 31)
+
+static uint32_t item_of(struct record record) {
+  return record.bits & ((1U << ITEM_BITS) - 1);
+}
+
+static uint32_t site_of(struct record record) {
+  return record.bits >> ITEM_BITS & ((1U << WEIR_SITE_BITS) - 1);
+}
+
+_Static_assert(WEIR_MAX_GROUP_SIZE <= 1 << ITEM_BITS, "a record holds any work-item");
 
 struct weir_cell {
   struct record write;
@@ -35,6 +48,7 @@ struct visit {
   struct weir_inspection *inspection;
   const struct weir_touch *touch;
   enum weir_fence fence;
+  uint32_t sub_group_fenced; /* the tick of the last such fence of this work-item's sub-group */
   struct record own;
   bool releases;
   bool changes; /* the present cell's contents */
@@ -55,15 +69,15 @@ static const struct weir_group_history *group_at(const struct weir_inspection *i
 static bool share_sub_group(const struct visit *visit, struct record record) {
   const struct weir_inspection *inspection = visit->inspection;
   return record.tick >= inspection->group.started &&
-         (record.item ^ visit->own.item) < inspection->sub_group_size;
+         (item_of(record) ^ visit->touch->item) < inspection->sub_group_size;
 }
 
 /* Whether this work-item did it, with no barrier since. */
 static bool is_own_and_recent(const struct visit *visit, struct record record) {
   const struct weir_inspection *inspection = visit->inspection;
-  return record.item == visit->own.item && record.tick >= inspection->group.fenced[visit->fence] &&
-         record.tick >=
-             inspection->sub_groups[record.item / inspection->sub_group_size].fenced[visit->fence];
+  return item_of(record) == visit->touch->item &&
+         record.tick >= inspection->group.fenced[visit->fence] &&
+         record.tick >= visit->sub_group_fenced;
 }
 
 static bool is_unordered(const struct visit *visit, struct record record) {
@@ -72,19 +86,17 @@ static bool is_unordered(const struct visit *visit, struct record record) {
   if (record.tick < group->started) {
     if (!record.tick || visit->fence == WEIR_LOCAL_FENCE)
       return false;
-  } else if (record.tick < group->fenced[visit->fence] || record.item == visit->own.item ||
-             (share_sub_group(visit, record) &&
-              record.tick < inspection->sub_groups[record.item / inspection->sub_group_size]
-                                .fenced[visit->fence])) {
+  } else if (record.tick < group->fenced[visit->fence] || item_of(record) == visit->touch->item ||
+             (share_sub_group(visit, record) && record.tick < visit->sub_group_fenced)) {
     return false;
   }
   bool is_acquired =
-      record.tick < group->acquired || record.tick < inspection->items[visit->own.item].acquired;
+      record.tick < group->acquired || record.tick < inspection->items[visit->touch->item].acquired;
   return !is_acquired || record.tick >= group_at(inspection, record.tick)->released;
 }
 
 static uint32_t flags_of(const struct visit *visit, struct record record) {
-  return visit->inspection->sites[record.site].flags;
+  return visit->inspection->sites[site_of(record)].flags;
 }
 
 static bool is_plain_write(uint32_t flags) {
@@ -99,13 +111,13 @@ static bool compare_with(struct visit *visit, struct record record, uint64_t add
   uint32_t theirs = flags_of(visit, record);
   if (!((own | theirs) & WEIR_SITE_WRITES) || own & theirs & WEIR_SITE_ATOMIC)
     return true;
-  bool is_same =
-      is_plain_write(own) && is_plain_write(theirs) && !visit->changes && !record.has_varied;
+  bool is_same = is_plain_write(own) && is_plain_write(theirs) && !visit->changes &&
+                 !(record.bits & HAS_VARIED);
   if (is_same && !(visit->inspection->checks & WEIR_CHECK_SAME_VALUE))
     return true;
   if (!visit->has_raced) {
     visit->race->fault = is_same ? WEIR_FAULT_SAME_VALUE : WEIR_FAULT_RACE;
-    visit->race->other = (struct weir_actor){record.site, record.item,
+    visit->race->other = (struct weir_actor){site_of(record), item_of(record),
                                              group_at(visit->inspection, record.tick)->number};
     visit->race->offset = (int64_t)address;
     visit->has_raced = true;
@@ -138,7 +150,7 @@ static void remember(const struct visit *visit, struct weir_cell *cell, struct r
     return;
   }
   /* Keep two that a sub-group's barrier does not order both. */
-  if ((record.item ^ cell->others[0].item) >= visit->inspection->sub_group_size &&
+  if ((item_of(record) ^ item_of(cell->others[0])) >= visit->inspection->sub_group_size &&
       cell->others[1].tick >= visit->inspection->group.started)
     cell->others[1] = record;
 }
@@ -154,13 +166,13 @@ static bool reads_own_write(const struct visit *visit, const struct weir_cell *c
 
 static void acquire(const struct visit *visit) {
   struct weir_inspection *inspection = visit->inspection;
-  inspection->items[visit->own.item].acquired = inspection->group.acquiring = inspection->tick;
+  inspection->items[visit->touch->item].acquired = inspection->group.acquiring = inspection->tick;
 }
 
 static void visit_cell(struct visit *visit, struct weir_cell *cell, uint64_t address) {
   uint32_t flags = visit->touch->flags;
   bool carries_release =
-      flags & WEIR_SITE_ATOMIC && flags & WEIR_SITE_READS && cell->write.is_released;
+      flags & WEIR_SITE_ATOMIC && flags & WEIR_SITE_READS && cell->write.bits & IS_RELEASED;
   if (carries_release)
     acquire(visit);
   if (!(flags & WEIR_SITE_WRITES) && reads_own_write(visit, cell))
@@ -171,15 +183,16 @@ static void visit_cell(struct visit *visit, struct weir_cell *cell, uint64_t add
     compare_with(visit, cell->others[i], address);
   if (!is_plain_write(flags)) {
     if (flags & WEIR_SITE_WRITES)
-      cell->write.is_released = visit->releases || carries_release;
+      cell->write.bits = (cell->write.bits & ~IS_RELEASED) |
+                         (visit->releases || carries_release ? IS_RELEASED : 0);
     remember(visit, cell, visit->own);
     return;
   }
   if (coexists)
     remember(visit, cell, before);
   cell->write = visit->own;
-  cell->write.has_varied =
-      is_own_and_recent(visit, before) && (visit->changes || before.has_varied);
+  if (is_own_and_recent(visit, before) && (visit->changes || before.bits & HAS_VARIED))
+    cell->write.bits |= HAS_VARIED;
 }
 
 static bool fit_cells(struct weir_shadow *shadow, unsigned shift) {
@@ -228,12 +241,15 @@ bool weir_find_race(struct weir_inspection *inspection, struct weir_shadow *shad
     return false;
   }
   bool releases = release(inspection, touch);
-  struct visit visit = {.inspection = inspection,
-                        .touch = touch,
-                        .fence = shadow->fence,
-                        .own = {inspection->tick, touch->item, touch->site, false, false},
-                        .releases = releases,
-                        .race = race};
+  struct visit visit = {
+      .inspection = inspection,
+      .touch = touch,
+      .fence = shadow->fence,
+      .sub_group_fenced =
+          inspection->sub_groups[touch->item / inspection->sub_group_size].fenced[shadow->fence],
+      .own = {inspection->tick, touch->item | touch->site << ITEM_BITS},
+      .releases = releases,
+      .race = race};
   uint64_t cell_bytes = UINT64_C(1) << shadow->shift;
   for (uint64_t done = 0; done < touch->bytes; done += cell_bytes) {
     visit.changes = touch->flags & WEIR_SITE_WRITES && changes_contents(touch, done, cell_bytes);

@@ -8,9 +8,7 @@
 kernel void test(global int *out) {
   int lid = get_local_id(0), gid = get_global_id(0);
   local int tile[16];
-  tile[lid] = lid;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  tile[lid] += gid;
+  tile[lid] = gid;
   if (!FAULTY)
     barrier(CLK_LOCAL_MEM_FENCE);
   out[gid] = tile[15 - lid]; // race: reads local tile[
