@@ -75,6 +75,7 @@ struct weir_site {
   struct weir_source_place place;
   struct weir_source_place call; /* in the kernel, if `place` is in a function that it calls */
   uint32_t flags;
+  uint32_t object;        /* WEIR_UNKNOWN_OBJECT unless it is always the same */
   uint32_t element_bytes; /* what an index counts here */
   /* Unless component_bytes is 0, a vector of which only these components are meant. */
   uint16_t component_bytes, components;

@@ -171,6 +171,17 @@ static uint64_t position(const struct weir_site *site) {
   return (uint64_t)place.line << 32 | place.column;
 }
 
+/* The other access may have come to the same memory through another argument. */
+static void rename_object(struct describer *d) {
+  const struct weir_watch *watch = d->inspection->watch;
+  uint32_t object = d->inspection->sites[d->fault.actor.site].object;
+  if (object >= watch->kernel->argument_count || d->fault.object >= watch->kernel->argument_count)
+    return;
+  d->fault.offset +=
+      (int64_t)(watch->extents[d->fault.object].pointer - watch->extents[object].pointer);
+  d->fault.object = object;
+}
+
 /* A race is reported at its later line and two barriers at the earlier, whoever ran first. */
 static void settle_order(struct describer *d) {
   struct weir_actor actor = d->fault.actor;
@@ -183,6 +194,8 @@ static void settle_order(struct describer *d) {
   if ((own == theirs ? actor.site < other.site : own < theirs) == is_race) {
     d->fault.actor = other;
     d->fault.other = actor;
+    if (is_race)
+      rename_object(d);
   }
 }
 
@@ -196,9 +209,9 @@ static void describe(struct describer *d, struct weir_finding *finding) {
       [WEIR_FAULT_BOUNDS] = "bounds",
       [WEIR_FAULT_UNINIT] = "uninit",
   };
+  settle_order(d);
   if (d->fault.bytes && d->fault.object < d->inspection->table->object_count)
     d->object = &d->inspection->objects[d->fault.object];
-  settle_order(d);
   finding->kind = kinds[d->fault.fault];
   finding->kernel = d->inspection->watch->kernel->name;
   finding->object = object_name(d);

@@ -116,6 +116,9 @@ static void check(struct weir_checker *checker, struct access access) {
     return;
   access.site.element_bytes = element_bytes(ir, &access);
   struct weir_origin origin = weir_origin_of(checker, pointer);
+  int64_t object = WEIR_UNKNOWN_OBJECT;
+  weir_is_integer(origin.object, &object);
+  access.site.object = (uint32_t)object;
   build_before(ir, instruction);
   LLVMValueRef address = address_as_integer(ir, pointer);
   const LLVMValueRef arguments[] = {
