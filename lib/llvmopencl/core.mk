@@ -21,6 +21,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/bridge/ir.h \
   lib/llvmopencl/finish/finish.c \
   lib/llvmopencl/finish/lower.c \
+  lib/llvmopencl/finish/masks.c \
   lib/llvmopencl/pipeline.c \
   lib/llvmopencl/pipeline.h \
   lib/llvmopencl/prepare/arithmetic.c \
@@ -53,6 +54,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/replicate/id_tests.c \
   lib/llvmopencl/replicate/items.c \
   lib/llvmopencl/replicate/obstacles.c \
+  lib/llvmopencl/replicate/peel.c \
   lib/llvmopencl/replicate/plan.c \
   lib/llvmopencl/replicate/plan.h \
   lib/llvmopencl/replicate/records.c \

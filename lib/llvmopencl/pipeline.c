@@ -67,8 +67,14 @@ void weir_fail(struct weir_unit *unit, const char *format, ...) {
 }
 
 void weir_run_stock_passes(struct weir_unit *unit, const char *names) {
+  weir_run_stock_passes_on(unit, NULL, names);
+}
+
+void weir_run_stock_passes_on(struct weir_unit *unit, LLVMValueRef function, const char *names) {
+  LLVMTargetMachineRef machine = unit->job->target->machine;
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error = LLVMRunPasses(unit->ir->module, names, unit->job->target->machine, options);
+  LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, names, machine, options)
+                                : LLVMRunPasses(unit->ir->module, names, machine, options);
   LLVMDisposePassBuilderOptions(options);
   if (error) {
     char *message = LLVMGetErrorMessage(error);

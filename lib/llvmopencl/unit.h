@@ -69,6 +69,7 @@ __attribute__((format(printf, 2, 3))) void weir_fail(struct weir_unit *unit, con
                                                      ...);
 /* Runs LLVM's own passes, named as for `opt -passes`. */
 void weir_run_stock_passes(struct weir_unit *unit, const char *passes);
+void weir_run_stock_passes_on(struct weir_unit *unit, LLVMValueRef function, const char *passes);
 
 static inline LLVMValueRef parameter(const struct weir_unit *unit, unsigned index) {
   return LLVMGetParam(unit->kernel, index);
@@ -110,6 +111,7 @@ void weir_split_inductions(struct weir_unit *unit);
 void weir_cut_regions(struct weir_unit *unit);
 void weir_replicate(struct weir_unit *unit);
 void weir_lower_operations(struct weir_unit *unit);
+void weir_widen_masks(struct weir_unit *unit);
 void weir_finish(struct weir_unit *unit);
 
 #endif

@@ -10,6 +10,8 @@
 #define WEIR_SHUFFLE "__weir_shuffle_"
 #define WEIR_BALLOT "__weir_ballot"
 #define WEIR_MATH "__weir_math_"
+/* (test, result): true only if an id test gives that result in all lanes. See peel.c. */
+#define WEIR_ALL "__weir_all"
 /* Followed by udiv, sdiv, urem or srem and the type: a division that cannot trap. */
 #define WEIR_DIVIDE "__weir_divide."
 

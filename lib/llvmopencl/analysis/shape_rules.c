@@ -28,6 +28,10 @@ static unsigned least(unsigned first, unsigned second) {
   return first < second ? first : second;
 }
 
+static uint64_t shorter_step(uint64_t first, uint64_t second) {
+  return first && (!second || first < second) ? first : second;
+}
+
 static struct weir_shape address_shape(struct weir_ir *ir, const struct weir_shapes *shapes,
                                        LLVMValueRef pointer) {
   struct weir_shape base = weir_shape_of(shapes, operand(pointer, 0));
@@ -71,6 +75,15 @@ static struct weir_shape with_constant(LLVMValueRef instruction, struct weir_sha
   }
 }
 
+/* An id does not wrap round. Nor does its sum with a parameter up to the last active lane, if that
+ * is marked so. */
+static bool is_unwrapped_id(LLVMValueRef widening) {
+  LLVMValueRef value = operand(widening, 0);
+  return LLVMIsAArgument(value) ||
+         (has_opcode(widening, LLVMZExt) && has_opcode(value, LLVMAdd) && LLVMGetNUW(value) &&
+          LLVMIsAArgument(operand(value, 0)) && LLVMIsAArgument(operand(value, 1)));
+}
+
 /* Every operand is uniform or linear, and one is linear. */
 static struct weir_shape combine_linear(struct weir_ir *ir, const struct weir_shapes *shapes,
                                         LLVMValueRef instruction) {
@@ -89,8 +102,7 @@ static struct weir_shape combine_linear(struct weir_ir *ir, const struct weir_sh
     return linear(instruction, (uint64_t)first.stride - (uint64_t)last.stride, bits);
   case LLVMZExt:
   case LLVMSExt:
-    /* An id does not wrap round. */
-    if (LLVMIsAArgument(operand(instruction, 0)))
+    if (is_unwrapped_id(instruction))
       return linear(instruction, (uint64_t)first.stride, 64);
     return linear(instruction, (uint64_t)first.stride, bits);
   case LLVMTrunc:
@@ -150,6 +162,7 @@ static struct weir_shape settle_steps(const struct weir_shapes *shapes, LLVMValu
                         : is_remainder(weir_division_of(instruction));
   struct weir_shape shape = linear(instruction, keeps_ramp ? (uint64_t)stride : 0, 64);
   shape.per_copy = shapes->bundle.copies > 1 && !shapes->bundle.copies_along_y;
+  shape.step = weir_step_length(instruction) / (uint64_t)stride;
   return shape;
 }
 
@@ -165,6 +178,16 @@ static bool may_settle_test(const struct weir_shapes *shapes, LLVMValueRef ramp,
          !(LLVMIsAArgument(ramp) && LLVMIsConstant(level));
 }
 
+/* A vector starts at a multiple of its length, so it never straddles a power of two that is at
+ * least as long. That takes no assumption. */
+static struct weir_shape aligned_steps(const struct weir_shapes *shapes, LLVMValueRef instruction) {
+  bool cuts_x = shapes->bundle.lanes && weir_operand_count(instruction) == 2 &&
+                operand(instruction, 0) == LLVMGetParam(shapes->flow->function, WEIR_X);
+  return cuts_x && is_power_of_two(weir_step_length(instruction))
+             ? settle_steps(shapes, instruction, 1)
+             : irregular;
+}
+
 /* The shape of an operation on a ramp and a uniform value, in a settled bundle. */
 static struct weir_shape settle(const struct weir_shapes *shapes, LLVMValueRef instruction) {
   if (weir_operand_count(instruction) != 2)
@@ -176,6 +199,10 @@ static struct weir_shape settle(const struct weir_shapes *shapes, LLVMValueRef i
     return irregular;
   int64_t stride = weir_shape_of(shapes, ramp).stride;
   LLVMIntPredicate predicate = LLVMIntEQ;
+  /* On a short ramp that repeats, a test changes inside many vectors. */
+  uint64_t step = weir_shape_of(shapes, ramp).step;
+  if (step && step < 4ULL * shapes->bundle.lanes && !weir_step_length(instruction))
+    return irregular;
   if (has_opcode(instruction, LLVMICmp))
     return may_settle_test(shapes, ramp, level, LLVMGetICmpPredicate(instruction))
                ? linear(instruction, 0, 64)
@@ -214,17 +241,23 @@ struct weir_shape weir_derive_shape(struct weir_ir *ir, const struct weir_shapes
                                     LLVMValueRef instruction, bool *assumed) {
   if (!weir_is_pure(instruction))
     return impure_shape(shapes, instruction);
+  if (weir_calls_function(instruction, WEIR_ALL))
+    return (struct weir_shape){.kind = WEIR_UNIFORM, .bits = 1};
   struct weir_shape shape = {.kind = WEIR_UNIFORM, .bits = width_of(instruction)};
   bool per_copy = false;
   bool upfront = true;
+  uint64_t step = 0;
   foreach_operand (i, instruction) {
     struct weir_shape given = weir_shape_of(shapes, operand(instruction, i));
     shape.kind = given.kind > shape.kind ? given.kind : shape.kind;
     per_copy |= given.per_copy;
     upfront &= given.upfront;
+    step = shorter_step(step, given.step);
   }
   if (shape.kind == WEIR_LINEAR) {
     shape = combine_linear(ir, shapes, instruction);
+    if (shape.kind == WEIR_IRREGULAR)
+      shape = aligned_steps(shapes, instruction);
     if (shape.kind == WEIR_IRREGULAR && upfront && shapes->bundle.settled) {
       shape = settle(shapes, instruction);
       *assumed = shape.kind != WEIR_IRREGULAR;
@@ -232,5 +265,6 @@ struct weir_shape weir_derive_shape(struct weir_ir *ir, const struct weir_shapes
   }
   shape.per_copy |= per_copy;
   shape.upfront = upfront;
+  shape.step = shorter_step(step, shape.step);
   return shape;
 }

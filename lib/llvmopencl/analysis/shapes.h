@@ -45,6 +45,8 @@ struct weir_shape {
   unsigned bits;
   /* The kind holds within each copy, but says nothing about how copies compare. */
   bool per_copy;
+  /* Unless 0, the kind holds only between steps, which lie this many work-items apart. */
+  uint64_t step;
   /* Computed from parameters alone, with no memory, phi or trap on the way. */
   bool upfront;
 };

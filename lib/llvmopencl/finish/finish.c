@@ -1,22 +1,33 @@
 /* Inlines the regions into the group's loops, and cleans up. The list is short on purpose: the work
  * that a loop vectoriser or unroller would do is done, and builds must stay quick. */
 #include "llvmopencl/library/library.h"
-#include "llvmopencl/unit.h"
+#include "llvmopencl/regions/regions.h"
 
-static const char OPTIMISED[] =
-    "function(sroa,adce,simplifycfg),always-inline,globaldce,"
-    "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-mssa(licm<allowspeculation>),loop(indvars,loop-deletion),early-cse<memssa>,"
-    "instcombine<no-verify-fixpoint>,adce,simplifycfg)";
+#define INLINE "function(sroa,adce,simplifycfg),always-inline,globaldce"
+#define CLEAN "early-cse<memssa>,instcombine<no-verify-fixpoint>"
 
-static const char UNOPTIMISED[] = "function(sroa,adce),always-inline,globaldce";
+/* What is hoisted out of this many regions stays live through all of them, and the register
+ * allocator's time grows with the square. */
+enum {
+  MAX_HOISTED_REGIONS = 128
+};
+
+static const char *passes_for(const struct weir_unit *unit) {
+
+  if (unit->keep_variables)
+    return "always-inline,globaldce";
+  if (!unit->optimise)
+    return INLINE;
+  if (unit->regions && unit->regions->all.count > MAX_HOISTED_REGIONS)
+    return INLINE ",function(sroa," CLEAN ",adce,simplifycfg)";
+  return INLINE ",function(sroa," CLEAN ",simplifycfg,loop-mssa(licm<allowspeculation>),"
+                "loop(indvars,loop-deletion)," CLEAN ",adce,simplifycfg)";
+}
 
 void weir_finish(struct weir_unit *unit) {
   if (!(unit->job->variant.flags & WEIR_VARIANT_DEBUG))
     LLVMStripModuleDebugInfo(unit->ir->module);
-  if (unit->keep_variables)
-    weir_run_stock_passes(unit, "always-inline,globaldce");
-  else
-    weir_run_stock_passes(unit, unit->optimise ? OPTIMISED : UNOPTIMISED);
+  weir_run_stock_passes(unit, passes_for(unit));
+  weir_widen_masks(unit);
   weir_bind_math(unit->ir->module, unit->job->target);
 }

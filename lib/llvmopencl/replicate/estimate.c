@@ -2,6 +2,7 @@
 #include "llvmopencl/analysis/accesses.h"
 #include "llvmopencl/analysis/operations.h"
 #include "llvmopencl/replicate/plan.h"
+#include "llvmopencl/replicate/widen.h"
 
 static const double TRIPS_OF_A_LOOP = 8;
 /* A divergent loop runs until its slowest lane is done. */
@@ -15,6 +16,9 @@ static const double MATH_CALL = 25;
 static const double DIVISION = 5;
 static const double LOCKED = 15;
 static const double MISPREDICTION = 3;
+static const double LOAD_LATENCY = 6;
+static const double SUM_LATENCY = 2.5;
+static const double ITEM_LOOP = 2.5;
 
 struct estimator {
   struct weir_unit *unit;
@@ -83,9 +87,13 @@ static double vector_cost(struct estimator *e, LLVMValueRef instruction) {
   return 2 * cost * registers_for(e, instruction);
 }
 
+static bool is_real(LLVMValueRef value) {
+  LLVMTypeKind kind = LLVMGetTypeKind(component_type(LLVMTypeOf(value)));
+  return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+}
+
 static void extend_chain(struct estimator *e, LLVMValueRef instruction) {
-  LLVMTypeKind kind = LLVMGetTypeKind(component_type(LLVMTypeOf(instruction)));
-  if (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind)
+  if (!is_real(instruction))
     return;
   unsigned *length = weir_new(e->unit->ir->pool, unsigned, 1);
   foreach_operand (i, instruction) {
@@ -95,6 +103,43 @@ static void extend_chain(struct estimator *e, LLVMValueRef instruction) {
   }
   weir_put(e->unit->ir->pool, &e->chains, instruction, length);
   e->estimate.chain = *length > e->estimate.chain ? *length : e->estimate.chain;
+}
+
+/* Whether a value hangs on what an earlier trip of the loop computed, other than a counter. */
+static bool is_recurrent(const struct estimator *e, const struct weir_loop *loop,
+                         LLVMValueRef value, unsigned depth) {
+  if (!depth || weir_shape_of(e->shapes, value).kind != WEIR_VARYING ||
+      !loop_holds(loop, node_of(e->shapes->flow, value)))
+    return false;
+  if (LLVMIsAPHINode(value) && node_of(e->shapes->flow, value) == loop->header) {
+    LLVMValueRef next = weir_incoming(value, loop->turn->predecessors.at[0]->block);
+    return !has_opcode(next, LLVMAdd) ||
+           weir_shape_of(e->shapes, operand(next, 1)).kind != WEIR_UNIFORM;
+  }
+  foreach_operand (i, value)
+    if (is_recurrent(e, loop, operand(value, i), depth - 1))
+      return true;
+  return false;
+}
+
+/* What one work-item waits for, and a vector's lanes wait for together. */
+static double scalar_stall(const struct estimator *e, const struct weir_node *node,
+                           LLVMValueRef instruction) {
+  /* The chains of several sums overlap, so only the first counts. */
+  if (is_header(node) && is_real(instruction) && LLVMIsAPHINode(instruction)) {
+    LLVMValueRef first = LLVMGetFirstInstruction(node->block);
+    while (!is_real(first))
+      first = LLVMGetNextInstruction(first);
+    return first == instruction ? SUM_LATENCY : 0;
+  }
+  if (LLVMIsALoadInst(instruction))
+    return node->loop && is_recurrent(e, node->loop, weir_address(instruction), 8) ? LOAD_LATENCY
+                                                                                   : 0;
+  if (!LLVMIsABranchInst(instruction) || !e->shapes->arrivals[node->index].diverges)
+    return 0;
+  bool turns = is_turn(node->successors[0]) || is_turn(node->successors[1]);
+  bool by_data = weir_shape_of(e->shapes, LLVMGetCondition(instruction)).kind == WEIR_VARYING;
+  return by_data && !turns ? MISPREDICTION : OPERATION;
 }
 
 static bool loop_diverges(const struct weir_shapes *shapes, const struct weir_loop *loop) {
@@ -108,19 +153,20 @@ static void add_node(struct estimator *e, const struct weir_node *node) {
   double vector_runs = 1;
   for (const struct weir_loop *loop = node->loop; loop; loop = loop->parent) {
     scalar_runs *= TRIPS_OF_A_LOOP;
-    vector_runs *= TRIPS_OF_A_LOOP * (loop_diverges(e->shapes, loop) ? DIVERGENT_TRIPS : 1);
-    estimate->has_divergent_loop |= loop_diverges(e->shapes, loop);
+    vector_runs *=
+        TRIPS_OF_A_LOOP * (loop_diverges(e->shapes, loop) && !weir_ends_by_id_test(e->shapes, loop)
+                               ? DIVERGENT_TRIPS
+                               : 1);
   }
   estimate->is_masked |= !is_full(e->shapes, node);
-  if (arrival->may_be_empty && !is_full(e->shapes, node))
+  if (arrival->may_be_empty && !is_full(e->shapes, node) && !node->loop)
     scalar_runs *= DIVERGENT_ARM;
-  if (arrival->diverges) {
+  if (arrival->diverges)
     estimate->vector_cost += 2 * vector_runs;
-    estimate->scalar_cost += (node->loop ? OPERATION : MISPREDICTION) * scalar_runs;
-  }
   foreach_instruction (instruction, node->block) {
     struct weir_shape shape = weir_shape_of(e->shapes, instruction);
-    estimate->scalar_cost += scalar_runs * scalar_cost(instruction);
+    estimate->scalar_cost +=
+        scalar_runs * (scalar_cost(instruction) + scalar_stall(e, node, instruction));
     estimate->vector_cost += vector_runs * vector_cost(e, instruction);
     if (shape.kind >= WEIR_IRREGULAR || has_opcode(instruction, LLVMStore)) {
       estimate->size++;
@@ -129,16 +175,35 @@ static void add_node(struct estimator *e, const struct weir_node *node) {
   }
 }
 
+/* For what goes round the loop, and for what comes into it. */
 static unsigned registers_of_loop(const struct estimator *e, const struct weir_loop *loop) {
+  const struct weir_flow *flow = e->shapes->flow;
+  struct weir_map counted = {0};
   unsigned registers = 0;
-  foreach_phi (phi, loop->header->block)
-    if (weir_shape_of(e->shapes, phi).kind >= WEIR_IRREGULAR)
-      registers += registers_for(e, phi);
+  weir_values body = {0};
+  for (unsigned i = loop->header->index; i < loop->turn->index; i++)
+    if (flow->nodes.at[i]->block)
+      foreach_instruction (instruction, flow->nodes.at[i]->block)
+        if (weir_shape_of(e->shapes, instruction).kind >= WEIR_IRREGULAR)
+          weir_push(e->unit->ir->pool, body, instruction);
+  foreach_item (instruction, body) {
+    if (LLVMIsAPHINode(instruction) && node_of(flow, instruction) == loop->header) {
+      registers += registers_for(e, instruction);
+      continue;
+    }
+    foreach_operand (i, instruction) {
+      LLVMValueRef value = operand(instruction, i);
+      if (weir_shape_of(e->shapes, value).kind >= WEIR_IRREGULAR && LLVMIsAInstruction(value) &&
+          !loop_holds(loop, node_of(flow, value)) &&
+          weir_insert(e->unit->ir->pool, &counted, value))
+        registers += registers_for(e, value);
+    }
+  }
   return registers;
 }
 
 struct weir_estimate weir_estimate(struct weir_unit *unit, const struct weir_shapes *shapes) {
-  struct estimator e = {.unit = unit, .shapes = shapes};
+  struct estimator e = {.unit = unit, .shapes = shapes, .estimate.scalar_cost = ITEM_LOOP};
   foreach_item (node, shapes->flow->nodes)
     if (node->block)
       add_node(&e, node);
@@ -146,6 +211,8 @@ struct weir_estimate weir_estimate(struct weir_unit *unit, const struct weir_sha
     unsigned registers = registers_of_loop(&e, loop);
     e.estimate.registers = registers > e.estimate.registers ? registers : e.estimate.registers;
     e.estimate.has_loop = true;
+    e.estimate.has_data_dependent_loop |=
+        loop_diverges(shapes, loop) && !weir_ends_by_id_test(shapes, loop);
   }
   return e.estimate;
 }

@@ -161,7 +161,7 @@ static bool guard_within(struct weir_plan *plan, LLVMValueRef condition, bool re
     unsigned ramp = !weir_is_ramp(shapes, operand(condition, 0));
     int64_t stride = weir_shape_of(shapes, operand(condition, ramp)).stride;
     /* Merged groups are long, and only a stride of one is sure not to overflow over them. */
-    if (!weir_shape_of(shapes, condition).upfront ||
+    if (!weir_shape_of(shapes, condition).upfront || weir_shape_of(shapes, condition).step ||
         !weir_is_ramp(shapes, operand(condition, ramp)) ||
         !is_common(shapes, operand(condition, !ramp)) || (!shapes->bundle.row && stride != 1))
       return false;

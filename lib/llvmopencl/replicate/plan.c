@@ -10,6 +10,8 @@ enum {
   /* The most instructions that a region's copies may come to, or that it is written twice at. */
   MAX_COPIED_SIZE = 1200,
   MAX_DOUBLED_SIZE = 1500,
+  /* In a kernel with more regions than this, each is written once, with one copy. */
+  MAX_DOUBLED_REGIONS = 200,
   /* The processor overlaps shorter chains of successive vectors by itself. */
   LONG_CHAIN = 12,
   /* A small region is worth copying for a whole row, which leaves no loop. */
@@ -118,7 +120,9 @@ static const char *why_scalar(struct weir_unit *unit, struct weir_plan *plan,
     return "a loop may spin on a lock that another lane holds";
   struct weir_estimate estimate = weir_estimate(unit, best);
   unsigned busy = admitted_lanes(plan, best->bundle.lanes);
-  if (busy < best->bundle.lanes)
+  /* In a short row, many vectors are not settled. */
+  unsigned row = best->bundle.row;
+  if (busy < best->bundle.lanes || (plan->guard && row && row <= 4 * best->bundle.lanes))
     estimate = weir_estimate(unit, plan->shapes);
   if (!unit->job->variant.lanes && !unit->job->require_simd &&
       estimate.vector_cost > SCALAR_MARGIN * estimate.scalar_cost * busy)
@@ -137,18 +141,20 @@ static bool has_saved_values(const struct weir_unit *unit) {
 
 /* The most copies that would help, and that fit the registers and the budget for code. */
 static unsigned wanted_copies(struct weir_unit *unit, struct weir_estimate estimate,
-                              unsigned lanes) {
-  unsigned row_vectors = unit->geometry.size[WEIR_X] / lanes;
+                              const struct weir_shapes *shapes) {
+  unsigned row_vectors = unit->geometry.size[WEIR_X] / shapes->bundle.lanes;
   unsigned copies = 1;
-  if (estimate.has_divergent_loop)
+  if (estimate.has_data_dependent_loop)
     copies = 2;
   else if (estimate.has_loop || estimate.chain >= LONG_CHAIN)
     copies = WEIR_MAX_COPIES;
+  else if (row_vectors == 2 || (unit->geometry.merged && shapes->assumptions.count > 1))
+    copies = 2;
   else if (estimate.size <= SMALL_SIZE && has_saved_values(unit) &&
-           row_vectors <= WEIR_MAX_COPIES && !estimate.is_masked)
+           row_vectors <= WEIR_MAX_COPIES && !estimate.is_masked && !shapes->assumptions.count)
     copies = is_power_of_two(row_vectors) ? row_vectors : 1;
   while (copies > 1 && (copies * estimate.size > MAX_COPIED_SIZE ||
-                        copies * estimate.registers > unit->job->target->vector_registers / 2))
+                        copies * estimate.registers > unit->job->target->vector_registers * 3 / 4))
     copies /= 2;
   return unit->optimise && !unit->geometry.sub_group_lanes ? copies : 1;
 }
@@ -182,56 +188,69 @@ static struct weir_version version_for(struct weir_ir *ir, const struct weir_flo
 }
 
 static void plan_vector(struct weir_unit *unit, struct weir_plan *plan,
-                        const struct weir_shapes *best) {
+                        const struct weir_shapes *best, struct weir_estimate estimate) {
   struct weir_ir *ir = unit->ir;
-  struct weir_estimate estimate = weir_estimate(unit, best);
   struct weir_bundle bundle = best->bundle;
   bool has_tail = !bundle.row || bundle.row % bundle.lanes;
   bool is_short = bundle.row && bundle.row < bundle.lanes;
-  if (is_short || (estimate.size > MAX_DOUBLED_SIZE && estimate.is_masked) || !unit->optimise) {
+  bool is_large = (estimate.size > MAX_DOUBLED_SIZE && estimate.is_masked) ||
+                  unit->regions->all.count > MAX_DOUBLED_REGIONS;
+  if (is_short || is_large || !unit->optimise) {
     plan->general = (struct weir_version){plan->shapes, bundle.lanes, 1, has_tail, NULL};
     return;
   }
-  choose_copies(unit, &bundle, wanted_copies(unit, estimate, bundle.lanes));
+  choose_copies(unit, &bundle, wanted_copies(unit, estimate, best));
   plan->copies_along_y = bundle.copies_along_y;
   plan->fast = version_for(ir, best->flow, bundle, false);
   if (!has_tail && !plan->fast.shapes->assumptions.count)
     return;
   bundle.settled = false;
-  bundle.copies = plan->copies_along_y ? bundle.copies : 1;
+  if (!plan->copies_along_y && bundle.row != bundle.lanes * bundle.copies)
+    bundle.copies = 1;
   plan->general = version_for(ir, best->flow, bundle, has_tail);
 }
 
-struct weir_plan *weir_plan_region(struct weir_unit *unit, const struct weir_region *region) {
-  struct weir_ir *ir = unit->ir;
-  struct weir_plan *plan = weir_new(ir->pool, struct weir_plan, 1);
-  plan->region = region;
-  plan->runs_once = runs_once(ir, region) && !unit->keep_variables;
-  struct weir_flow *flow = weir_analyse_flow(ir, region->function);
-  struct weir_bundle bundle = {
-      .lanes = choose_lanes(unit), .copies = 1, .row = unit->geometry.size[WEIR_X]};
-  plan->shapes = weir_analyse_shapes(ir, flow, bundle);
-  if (unit->method != WEIR_METHOD_SIMD || plan->runs_once) {
-    plan_scalar(unit, plan);
-    return plan;
-  }
-  bundle.lanes = lanes_for_vectors(unit, plan->shapes);
-  struct weir_bundle settled = bundle;
-  settled.settled = true;
-  const struct weir_shapes *best = weir_analyse_shapes(ir, flow, settled);
-  bool joined = bundle.lanes > 1 && weir_join_records(ir, best);
-  if (joined)
-    best = weir_analyse_shapes(ir, flow, settled);
-  if (joined || bundle.lanes != plan->shapes->bundle.lanes)
-    plan->shapes = weir_analyse_shapes(ir, flow, bundle);
+/* Brings the plan's shapes up to date with its region, and returns those of a settled vector. */
+static const struct weir_shapes *analyse(struct weir_unit *unit, struct weir_plan *plan,
+                                         unsigned lanes) {
+  const struct weir_flow *flow = weir_analyse_flow(unit->ir, plan->region->function);
+  struct weir_bundle bundle = {.lanes = lanes, .copies = 1, .row = unit->geometry.size[WEIR_X]};
+  plan->shapes = weir_analyse_shapes(unit->ir, flow, bundle);
+  bundle.settled = true;
+  return weir_analyse_shapes(unit->ir, flow, bundle);
+}
+
+static void plan_simd(struct weir_unit *unit, struct weir_plan *plan,
+                      const struct weir_shapes *best) {
+  unsigned lanes = lanes_for_vectors(unit, plan->shapes);
+  if (lanes != best->bundle.lanes)
+    best = analyse(unit, plan, lanes);
+  if (lanes > 1 && weir_join_records(unit->ir, best))
+    best = analyse(unit, plan, lanes);
   if (unit->optimise)
     weir_find_guard(plan);
   plan->why_scalar = why_scalar(unit, plan, best);
-  if (plan->why_scalar)
+  if (plan->why_scalar) {
     plan_scalar(unit, plan);
-  else
-    plan_vector(unit, plan, best);
+    return;
+  }
+  /* The copies should suit the loops that run unmasked, not the few trips that are left. */
+  struct weir_estimate estimate = weir_estimate(unit, best);
+  if (unit->optimise && !unit->geometry.sub_group_lanes && weir_peel_loops(unit, best))
+    best = analyse(unit, plan, lanes);
+  plan_vector(unit, plan, best, estimate);
   if (plan->copies_along_y)
     plan->guard = NULL;
+}
+
+struct weir_plan *weir_plan_region(struct weir_unit *unit, const struct weir_region *region) {
+  struct weir_plan *plan = weir_new(unit->ir->pool, struct weir_plan, 1);
+  plan->region = region;
+  plan->runs_once = runs_once(unit->ir, region) && !unit->keep_variables;
+  const struct weir_shapes *best = analyse(unit, plan, choose_lanes(unit));
+  if (unit->method == WEIR_METHOD_SIMD && !plan->runs_once)
+    plan_simd(unit, plan, best);
+  else
+    plan_scalar(unit, plan);
   return plan;
 }

@@ -57,7 +57,7 @@ struct weir_estimate {
   unsigned registers; /* that a copy keeps busy round its busiest loop */
   unsigned chain;     /* the longest run of dependent floating-point operations in a block */
   bool has_loop;
-  bool has_divergent_loop;
+  bool has_data_dependent_loop; /* its lanes may make very different numbers of trips */
   bool is_masked;
 };
 

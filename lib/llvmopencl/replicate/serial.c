@@ -5,35 +5,39 @@
 
 /* Where each lane's operand comes from. */
 struct source {
-  LLVMValueRef scalar; /* the operand; with `vector` or `stride`, the address they are added to */
+  LLVMValueRef scalar; /* the operand, or the address that `offsets` are added to */
   LLVMValueRef vector;
-  int64_t stride;
+  /* A variable that holds the lanes' offsets. Read from there, they keep updates of one table
+   * several times quicker on AMD's cores than if they are extracted from a register. */
+  LLVMValueRef offsets;
 };
 
 static struct source source_of(struct weir_widener *w, LLVMValueRef instruction, unsigned index,
                                unsigned copy) {
+  struct weir_ir *ir = w->ir;
   LLVMValueRef value = operand(instruction, index);
-  struct weir_shape shape = shape_of(w, value);
-  if (shape.kind == WEIR_UNIFORM)
+  if (shape_of(w, value).kind == WEIR_UNIFORM)
     return (struct source){.scalar = weir_first_lane(w, value, copy)};
   bool is_address = weir_address(instruction) && index == has_opcode(instruction, LLVMStore);
   if (!is_address || !is_in_small_object(value))
     return (struct source){.vector = weir_all_lanes(w, value, copy)};
-  if (shape.kind == WEIR_LINEAR && w->first_lane_active)
-    return (struct source){.scalar = weir_first_address(w, value, copy), .stride = shape.stride};
+  LLVMValueRef offsets = weir_narrow_offset(w, value, copy, true);
   LLVMValueRef base = weir_first_lane(w, weir_base_of(value), 0);
-  return (struct source){LLVMBuildPointerCast(w->ir->builder, base, LLVMTypeOf(value), ""),
-                         weir_narrow_offset(w, value, copy, true), 0};
+  struct source source = {.scalar = LLVMBuildPointerCast(ir->builder, base, LLVMTypeOf(value), "")};
+  source.offsets = weir_new_variable(ir, LLVMTypeOf(offsets), "offsets");
+  LLVMSetVolatile(LLVMBuildStore(ir->builder, offsets, source.offsets), true);
+  return source;
 }
 
 static LLVMValueRef operand_in_lane(struct weir_widener *w, struct source source,
                                     LLVMValueRef lane) {
   struct weir_ir *ir = w->ir;
-  if (!source.vector)
-    return source.stride ? advance(ir, source.scalar, weir_scale(ir, lane, source.stride))
-                         : source.scalar;
-  LLVMValueRef element = weir_get_lane(w, source.vector, lane);
-  return source.scalar ? advance(ir, source.scalar, resize(ir, element, ir->i64)) : element;
+  if (!source.offsets)
+    return source.vector ? weir_get_lane(w, source.vector, lane) : source.scalar;
+  LLVMValueRef offset =
+      weir_load(ir, ir->i32, advance(ir, source.offsets, weir_scale(ir, lane, 4)), 4);
+  LLVMSetVolatile(offset, true);
+  return advance(ir, source.scalar, resize(ir, offset, ir->i64));
 }
 
 static LLVMValueRef run_lane(struct weir_widener *w, LLVMValueRef instruction,

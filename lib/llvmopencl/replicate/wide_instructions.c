@@ -15,7 +15,8 @@ static bool has_wide_operand(struct weir_widener *w, LLVMValueRef instruction) {
 static LLVMValueRef for_first_lane(struct weir_widener *w, LLVMValueRef instruction,
                                    unsigned copy) {
   bool distrusted =
-      (!w->never_masked || weir_get(&w->assumed, instruction)) && has_wide_operand(w, instruction);
+      (!w->never_masked || LLVMIsAICmpInst(instruction) || shape_of(w, instruction).step) &&
+      has_wide_operand(w, instruction);
   if (distrusted && has_opcode(instruction, LLVMOr) && LLVMGetIsDisjoint(instruction))
     return binary(w->ir, LLVMAdd, weir_first_lane(w, operand(instruction, 0), copy),
                   weir_first_lane(w, operand(instruction, 1), copy));
@@ -121,6 +122,52 @@ static void widen_ballot(struct weir_widener *w, LLVMValueRef call, unsigned cop
   weir_define_wide(w, call)->first[copy] = resize(ir, weir_mask_bits(w, votes), ir->i32);
 }
 
+/* A ramp that does not wrap round passes an ordering test everywhere if it does at both ends. */
+static LLVMValueRef ends_agree(struct weir_widener *w, LLVMValueRef test, LLVMValueRef result,
+                               unsigned copy, unsigned count) {
+  struct weir_ir *ir = w->ir;
+  unsigned at = shape_of(w, operand(test, 0)).kind == WEIR_UNIFORM;
+  int64_t stride = shape_of(w, operand(test, at)).stride;
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
+  LLVMValueRef sides[] = {weir_first_lane(w, operand(test, 0), copy),
+                          weir_first_lane(w, operand(test, 1), copy)};
+  LLVMValueRef ends[] = {sides[at], weir_add_constant(ir, sides[at], stride * (count - 1))};
+  LLVMValueRef all = compare(ir, predicate >= LLVMIntSGT ? LLVMIntSLE : LLVMIntULE,
+                             ends[stride < 0], ends[stride >= 0]);
+  for (unsigned end = 0; end < 2; end++) {
+    sides[at] = ends[end];
+    all = binary(ir, LLVMAnd, all,
+                 compare(ir, LLVMIntEQ, compare(ir, predicate, sides[0], sides[1]), result));
+  }
+  return all;
+}
+
+static bool tests_exact_ramp(struct weir_widener *w, LLVMValueRef test) {
+  unsigned at = shape_of(w, operand(test, 0)).kind == WEIR_UNIFORM;
+  LLVMValueRef ramp = operand(test, at);
+  return LLVMGetICmpPredicate(test) > LLVMIntNE && weir_is_ramp(w->shapes, ramp) &&
+         shape_of(w, ramp).bits == width_of(ramp) &&
+         shape_of(w, operand(test, !at)).kind == WEIR_UNIFORM;
+}
+
+static LLVMValueRef holds_everywhere(struct weir_widener *w, LLVMValueRef call) {
+  struct weir_ir *ir = w->ir;
+  LLVMValueRef test = operand(call, 0);
+  bool by_ends = tests_exact_ramp(w, test);
+  bool is_one_ramp = by_ends && !shape_of(w, test).per_copy && !w->shapes->bundle.copies_along_y;
+  LLVMValueRef all = integer(ir->i1, 1);
+  for (unsigned c = 0; c < (is_one_ramp ? 1 : distinct_copies(w, shape_of(w, test))); c++) {
+    LLVMValueRef here =
+        by_ends ? ends_agree(w, test, operand(call, 1), c, w->lanes * (is_one_ramp ? w->copies : 1))
+                : weir_every_lane(
+                      w, compare(ir, LLVMIntEQ,
+                                 LLVMBuildFreeze(ir->builder, weir_all_lanes(w, test, c), ""),
+                                 weir_splat(w, operand(call, 1))));
+    all = binary(ir, LLVMAnd, all, here);
+  }
+  return all;
+}
+
 static bool has_first_lanes(struct weir_widener *w, LLVMValueRef instruction) {
   foreach_operand (i, instruction) {
     const struct weir_wide *given = weir_get(&w->values, operand(instruction, i));
@@ -143,7 +190,9 @@ static void widen_copy(struct weir_widener *w, LLVMValueRef instruction, unsigne
     wide->first[copy] = for_first_lane(w, instruction, copy);
   if (shape.kind == WEIR_UNIFORM)
     return;
-  if (weir_get(&w->assumed, instruction))
+  /* A remainder of the ids is often a constant vector, which this form shows. */
+  if (shape.kind == WEIR_LINEAR && shape.step && shape.bits == width_of(instruction) &&
+      shape.upfront && (has_opcode(instruction, LLVMAnd) || weir_division_of(instruction)))
     wide->vector[copy] = weir_ramp(w, wide->first[copy], shape.stride);
   else if (moves_components(instruction))
     wide->vector[copy] = weir_widen_components(w, instruction, copy);
@@ -156,6 +205,8 @@ static void widen_copy(struct weir_widener *w, LLVMValueRef instruction, unsigne
 void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction) {
   if (weir_is_plain_access(instruction)) {
     weir_widen_access(w, instruction);
+  } else if (weir_calls_function(instruction, WEIR_ALL)) {
+    weir_define_wide(w, instruction)->first[0] = holds_everywhere(w, instruction);
   } else if (has_opcode(instruction, LLVMFence)) {
     weir_clone(w->ir, instruction);
   } else if (weir_is_pure(instruction)) {

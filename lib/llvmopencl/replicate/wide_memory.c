@@ -51,11 +51,13 @@ LLVMValueRef weir_move_vector(struct weir_widener *w, const struct weir_move *mo
   return stored ? NULL : made;
 }
 
-/* It has no tag, since the vector may reach into a neighbouring object. */
+/* It has no tag, since the vector may reach into a neighbouring object. The load is volatile, or
+ * the back end would make a masked store of it all. */
 static void store_by_blending(struct weir_ir *ir, LLVMValueRef address, LLVMValueRef stored,
                               LLVMValueRef mask) {
-  weir_store(ir, choose(ir, mask, stored, weir_load(ir, LLVMTypeOf(stored), address, 1)), address,
-             1);
+  LLVMValueRef old = weir_load(ir, LLVMTypeOf(stored), address, 1);
+  LLVMSetVolatile(old, true);
+  weir_store(ir, choose(ir, mask, stored, old), address, 1);
 }
 
 static LLVMValueRef move_contiguous(struct weir_widener *w, const struct weir_move *move,

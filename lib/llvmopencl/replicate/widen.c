@@ -271,8 +271,7 @@ LLVMValueRef weir_widen(struct weir_unit *unit, const struct weir_shapes *shapes
             .never_masked = true},
       .nodes = weir_new(ir->pool, struct emitted, flow->nodes.count),
   };
-  foreach_item (assumption, shapes->assumptions)
-    weir_insert(ir->pool, &l.w.assumed, assumption);
+
   LLVMValueRef function = declare_function(ir, shapes);
   build_in(ir, LLVMAppendBasicBlockInContext(ir->context, function, "start"));
   LLVMSetCurrentDebugLocation2(ir->builder, NULL);

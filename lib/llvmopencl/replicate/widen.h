@@ -4,9 +4,12 @@
 
 #include "llvmopencl/unit.h"
 
-/* Prepares the function of `shapes` for widening. If it returns true, the shapes are out of date.
- */
+/* These prepare the function of `shapes` for widening, and return whether they changed it. */
+bool weir_peel_loops(struct weir_unit *unit, const struct weir_shapes *shapes);
 bool weir_join_records(struct weir_ir *ir, const struct weir_shapes *shapes);
+
+/* Whether a loop turns on comparing a linear value with a uniform one. */
+bool weir_ends_by_id_test(const struct weir_shapes *shapes, const struct weir_loop *loop);
 
 /* The first instruction whose type has no wide form, or NULL. */
 LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function);

@@ -23,7 +23,7 @@ struct weir_widener {
   unsigned lanes;
   unsigned copies;
   struct weir_map values;
-  struct weir_map assumed;
+
   /* Lane 0 is active everywhere, so its arithmetic overflows no more than the source's. */
   bool never_masked;
   /* Of the block being written. It has an active lane, though not in every copy. */
