@@ -27,6 +27,18 @@ TEST(a_failed_call_prints_one_line_only_if_asked) {
                 "4 bytes at offset 2 do not fit into a buffer of 4\n");
 }
 
+static void build_with_a_warning_and_an_error(void) {
+  setenv("WEIR_DEBUG", "1", 1);
+  assert_status(
+      clBuildProgram(test_source("#warning first\n#error second\n"), 0, NULL, "", NULL, NULL),
+      CL_BUILD_PROGRAM_FAILURE);
+}
+
+TEST(a_failed_build_is_explained_by_its_first_error) {
+  expect_output(build_with_a_warning_and_an_error,
+                "weir: clBuildProgram: the build failed: program.cl:2:2: error: second\n");
+}
+
 static void run_with_nonsense(void) {
   setenv("WEIR_METHOD", "fast", 1);
   setenv("WEIR_THREADS", "-3", 1);
@@ -55,6 +67,7 @@ TEST_IN_CHILD(one_thread_is_enough) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_failed_call_prints_one_line_only_if_asked),
+      cmocka_unit_test(a_failed_build_is_explained_by_its_first_error),
       cmocka_unit_test(nonsense_is_named_and_the_default_holds),
       cmocka_unit_test(the_thread_count_is_read_once),
       cmocka_unit_test(one_thread_is_enough),

@@ -29,14 +29,22 @@ static cl_int begin(cl_program program) {
   return CL_SUCCESS;
 }
 
+/* Picks the first error from a log that may start with warnings. */
+static void explain(const char *log) {
+  const char *line = log ? strstr(log, "error: ") : NULL;
+  while (line && line > log && line[-1] != '\n')
+    line--;
+  line = line ? line : "see the build log";
+  weir_explain_failure("the build failed", "%.*s", (int)strcspn(line, "\n"), line);
+}
+
 static cl_int conclude(cl_program program, const struct order *order, cl_int error,
                        struct weir_build_result built) {
   struct weir_executable *result = built.container ? weir_executable_create(built.container) : NULL;
   if (error == CL_SUCCESS && !result)
     error = WEIR_NO_MEMORY();
   else if (error != CL_SUCCESS)
-    weir_explain_failure("the build failed", "%.*s", built.log ? (int)strcspn(built.log, "\n") : 0,
-                         built.log ? built.log : "");
+    explain(built.log);
   pthread_mutex_lock(&program->lock);
   struct weir_executable *old = program->result;
   free(program->options);
@@ -139,7 +147,7 @@ static cl_int link_inputs(cl_context context, const struct order *order,
                        : error;
   if (refusal == CL_SUCCESS)
     return conclude(*program, order, error, built);
-  weir_explain_failure("the link did not begin", "%s", built.log ? built.log : "");
+  explain(built.log);
   weir_container_free(built.container);
   free(built.log);
   return refusal;

@@ -21,6 +21,8 @@ enum {
   /* A thread wakes at most this many workers, and those wake the rest. */
   FAN_OUT = 4,
   NAP_NS = 1000000,
+  /* Each look interrupts a guest, so they are rarer while one is at work. */
+  LONG_NAP_NS = 4000000,
   /* A worker stops napping when its seat has not been reserved anew for this many naps. */
   NAPS = 16,
 };
@@ -221,12 +223,13 @@ static bool serve(struct seat *seat, const void *owner, const atomic_int *status
 
 /* Returns once the seat is LOOKING. */
 static void doze(struct seat *seat) {
-  static const struct timespec nap = {.tv_nsec = NAP_NS};
   struct pool *pool = seat->pool;
   for (;;) {
     int bell = atomic_load(&seat->bell);
-    if (atomic_load(&seat->state) == LOOKING)
+    int state = atomic_load(&seat->state);
+    if (state == LOOKING)
       return;
+    const struct timespec nap = {.tv_nsec = state == GUEST ? LONG_NAP_NS : NAP_NS};
     bool napping = atomic_load(&seat->naps_left) > 0;
     weir_sleep_on(&seat->bell, bell, napping ? &nap : NULL);
     if (!napping || atomic_load(&seat->bell) != bell)
