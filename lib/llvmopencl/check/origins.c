@@ -95,11 +95,26 @@ static void add_object(struct weir_checker *checker, LLVMValueRef root,
   weir_put(pool, &checker->numbers, root, (void *)(uintptr_t)checker->objects.count);
 }
 
+/* A pointer has no type of its own, but the offsets from it may agree on one. */
+static uint32_t indexed_bytes(struct weir_ir *ir, LLVMValueRef pointer) {
+  uint32_t agreed = 0;
+  foreach_value (user, weir_users(ir, pointer)) {
+    if (!has_opcode(user, LLVMGetElementPtr) || operand(user, 0) != pointer)
+      continue;
+    uint32_t bytes = object_of_type(ir, LLVMGetGEPSourceElementType(user)).element_bytes;
+    /* Built-ins count in bytes. */
+    if (bytes > 1 && agreed && bytes != agreed)
+      return 0;
+    agreed = bytes > 1 ? bytes : agreed;
+  }
+  return agreed;
+}
+
 static void add_argument(struct weir_checker *checker, unsigned index) {
   LLVMValueRef argument = parameter(checker->unit, index);
   LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(
       checker->unit->kernel, index + 1, LLVMGetEnumAttributeKindForName("byval", strlen("byval")));
-  struct weir_checked_object object = {0};
+  struct weir_checked_object object = {.element_bytes = indexed_bytes(checker->ir, argument)};
   if (by_value)
     object = object_of_type(checker->ir, LLVMGetTypeAttributeValue(by_value));
   add_object(checker, argument, object, source_name(checker, weir_name(argument), false));
