@@ -59,6 +59,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/replicate/plan.h \
   lib/llvmopencl/replicate/records.c \
   lib/llvmopencl/replicate/replicate.c \
+  lib/llvmopencl/replicate/row_walks.c \
   lib/llvmopencl/replicate/scattered.c \
   lib/llvmopencl/replicate/sequence.c \
   lib/llvmopencl/replicate/serial.c \

@@ -62,6 +62,8 @@ struct weir_unit {
   /* Private memory is a series of arrays of WEIR_PLACES elements. This is their sum for one. */
   uint64_t place_bytes;
   struct weir_regions *regions;
+  /* A `simd` region that stayed scalar has a loop, which LLVM's own vectoriser might take. */
+  bool has_scalar_loops;
   bool failed;
 };
 

@@ -7,6 +7,10 @@ enum {
   MAX_SPREAD = 4
 };
 
+enum {
+  MAX_EXPANSION = 7
+};
+
 /* An id times a run-time value, as in a walk down a column, is hardly ever contiguous. */
 static bool has_unknown_stride(const struct weir_shapes *shapes, LLVMValueRef value,
                                unsigned depth) {
@@ -21,8 +25,48 @@ static bool has_unknown_stride(const struct weir_shapes *shapes, LLVMValueRef va
   return false;
 }
 
-/* Describes lanes that lie at these offsets from lane 0, if they are close together. */
-static bool fit_window(struct weir_access *access, const int64_t *offsets, unsigned lanes) {
+struct expansion {
+  struct weir_ir *ir;
+  struct weir_offset offset;
+  unsigned least_width; /* arithmetic that is narrower may wrap round in a way that matters */
+};
+
+static void expand(struct expansion *e, LLVMValueRef value, uint64_t scale, unsigned depth) {
+  int64_t constant = 0;
+  if (weir_is_integer(value, &constant)) {
+    e->offset.constant = (int64_t)((uint64_t)e->offset.constant + (uint64_t)constant * scale);
+    return;
+  }
+  bool opens = depth && LLVMIsAInstruction(value) && width_of(value) >= e->least_width;
+  LLVMOpcode opcode = opens ? LLVMGetInstructionOpcode(value) : 0;
+  if (opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(value))) {
+    expand(e, operand(value, 0), scale, depth - 1);
+    expand(e, operand(value, 1), scale, depth - 1);
+  } else if ((opcode == LLVMMul || opcode == LLVMShl) &&
+             weir_is_integer(operand(value, 1), &constant)) {
+    uint64_t factor =
+        opcode == LLVMMul ? (uint64_t)constant : UINT64_C(1) << ((uint64_t)constant % 64);
+    expand(e, operand(value, 0), scale * factor, depth - 1);
+  } else if ((opcode == LLVMSExt || opcode == LLVMZExt) &&
+             width_of(operand(value, 0)) >= e->least_width) {
+    expand(e, operand(value, 0), scale, depth - 1);
+  } else {
+    weir_push(e->ir->pool, e->offset.terms, ((struct weir_term){value, (int64_t)scale}));
+  }
+}
+
+struct weir_offset weir_expand_offset(struct weir_ir *ir, LLVMValueRef pointer) {
+  struct weir_offset given = weir_offset_of(ir, pointer);
+  struct expansion e = {ir, {.constant = given.constant}, is_in_small_object(pointer) ? 32 : 64};
+  foreach_item (term, given.terms)
+    expand(&e, term.index, (uint64_t)term.scale, MAX_EXPANSION);
+  return e.offset;
+}
+
+/* Classifies an access whose offsets are known. */
+static void fit_window(struct weir_access *access, unsigned lanes) {
+  const int64_t *offsets = access->offsets;
+  access->kind = WEIR_STRIDED;
   int64_t size = access->size;
   int64_t reach = (int64_t)MAX_SPREAD * lanes * access->components * size;
   int64_t least = 0;
@@ -30,38 +74,36 @@ static bool fit_window(struct weir_access *access, const int64_t *offsets, unsig
   bool in_order = true;
   for (unsigned lane = 0; lane < lanes; lane++) {
     if (offsets[lane] % size || offsets[lane] < -reach || offsets[lane] > reach)
-      return false;
+      return;
     least = offsets[lane] < least ? offsets[lane] : least;
     most = offsets[lane] > most ? offsets[lane] : most;
     in_order &= offsets[lane] == size * lane * access->components;
   }
   if (most - least >= reach || (!in_order && most - least >= WEIR_MEMORY_PADDING / 4))
-    return false;
+    return;
   access->kind = in_order ? WEIR_CONTIGUOUS : WEIR_PERMUTED;
   access->span = (unsigned)((most - least) / size) + access->components;
   access->before = (unsigned)(-least / size);
   for (unsigned lane = 0; lane < lanes; lane++)
     access->position[lane] = (unsigned)((offsets[lane] - least) / size);
-  return true;
 }
 
 static void classify_address(struct weir_ir *ir, const struct weir_shapes *shapes,
                              LLVMValueRef address, struct weir_access *access) {
   struct weir_shape shape = weir_shape_of(shapes, address);
   unsigned lanes = shapes->bundle.lanes;
-  int64_t offsets[WEIR_MAX_LANES];
+  int64_t *offsets = access->offsets;
   access->kind = WEIR_GATHERED;
   if (shape.kind == WEIR_LINEAR && (shape.bits == 64 || is_in_small_object(address))) {
     for (unsigned lane = 0; lane < lanes; lane++)
       offsets[lane] = (int64_t)((uint64_t)shape.stride * lane);
-    if (!fit_window(access, offsets, lanes))
-      access->kind = WEIR_STRIDED;
+    fit_window(access, lanes);
   } else if (shape.kind == WEIR_LINEAR) {
     if (shape.stride == (int64_t)access->size * access->components)
       access->kind = WEIR_TESTED;
   } else if (shape.kind == WEIR_IRREGULAR) {
     if (is_in_small_object(address) && weir_find_pattern(ir, shapes, address, offsets))
-      fit_window(access, offsets, lanes);
+      fit_window(access, lanes);
     else if (!has_unknown_stride(shapes, address, 8))
       access->kind = WEIR_TESTED;
   }

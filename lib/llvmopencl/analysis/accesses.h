@@ -10,6 +10,7 @@ enum weir_access_kind {
   WEIR_CONTIGUOUS,
   /* Close together, in an order that is known: reversed, with a short stride, a butterfly. */
   WEIR_PERMUTED,
+  /* Far apart, at distances that are known. */
   WEIR_STRIDED,
   /* Gathered, unless a test at run time finds the lanes side by side. */
   WEIR_TESTED,
@@ -24,6 +25,8 @@ struct weir_access {
   unsigned components;
   LLVMTypeRef type;
   unsigned size;
+  /* Unless tested or worse: how many bytes after lane 0 each lane lies. */
+  int64_t offsets[WEIR_MAX_LANES];
   /* If permuted: the lanes touch a window of `span` components that starts `before` components
    * before lane 0, and each lane starts at its `position` in the window. */
   unsigned span;
@@ -33,6 +36,11 @@ struct weir_access {
 
 struct weir_access weir_classify_access(struct weir_ir *ir, const struct weir_shapes *shapes,
                                         LLVMValueRef access);
+
+/* A pointer's offset from its base, with the sums and constant factors in its indices multiplied
+ * out, so that `a[i + 1]` and `a[i]` have the same terms. It holds in the bits that decide the
+ * address. */
+struct weir_offset weir_expand_offset(struct weir_ir *ir, LLVMValueRef pointer);
 
 /* Finds how many bytes after lane 0's address each lane's lies, if that is the same in every vector
  * of a row. Needs a pointer into a small object. */

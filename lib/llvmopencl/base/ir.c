@@ -276,16 +276,18 @@ void weir_replace(LLVMValueRef instruction, LLVMValueRef value) {
   LLVMInstructionEraseFromParent(instruction);
 }
 
-LLVMBasicBlockRef weir_split_edge(struct weir_ir *ir, LLVMValueRef terminator, unsigned successor,
-                                  const char *name) {
-  LLVMBasicBlockRef target = LLVMGetSuccessor(terminator, successor);
-  build_before(ir, terminator);
-  LLVMBasicBlockRef middle = weir_new_block(ir, name);
-  LLVMSetSuccessor(terminator, successor, middle);
-  weir_replace_incoming_block(target, LLVMGetInstructionParent(terminator), middle);
-  build_in(ir, middle);
-  LLVMBuildBr(ir->builder, target);
-  return middle;
+void weir_hint_loop(struct weir_ir *ir, LLVMValueRef back_edge, const char *hint,
+                    LLVMValueRef value) {
+  LLVMMetadataRef parts[] = {LLVMMDStringInContext2(ir->context, hint, strlen(hint)),
+                             value ? LLVMValueAsMetadata(value) : NULL};
+  /* A loop's node starts with itself. */
+  LLVMMetadataRef self = LLVMTemporaryMDNode(ir->context, NULL, 0);
+  LLVMMetadataRef fields[] = {self, LLVMMDNodeInContext2(ir->context, parts, value ? 2 : 1)};
+  LLVMMetadataRef node = LLVMMDNodeInContext2(ir->context, fields, 2);
+  LLVMMetadataReplaceAllUsesWith(self, node);
+  LLVMSetMetadata(back_edge,
+                  LLVMGetMDKindIDInContext(ir->context, "llvm.loop", strlen("llvm.loop")),
+                  LLVMMetadataAsValue(ir->context, node));
 }
 
 static unsigned attribute_kind(const char *name) {

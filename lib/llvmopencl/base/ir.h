@@ -214,9 +214,10 @@ LLVMValueRef weir_end_fork(struct weir_ir *ir, struct weir_fork *fork, LLVMValue
 void weir_set_name(LLVMValueRef value, const char *name);
 /* Replaces the uses of an instruction, and erases it. */
 void weir_replace(LLVMValueRef instruction, LLVMValueRef value);
-/* Puts a new block on the edge from a terminator to one of its successors. */
-LLVMBasicBlockRef weir_split_edge(struct weir_ir *ir, LLVMValueRef terminator, unsigned successor,
-                                  const char *name);
+/* Gives a loop, by the branch of its back edge, one hint for LLVM's passes. The value may be NULL.
+ */
+void weir_hint_loop(struct weir_ir *ir, LLVMValueRef back_edge, const char *hint,
+                    LLVMValueRef value);
 LLVMAttributeRef weir_attribute(struct weir_ir *ir, const char *name, uint64_t value);
 void weir_add_function_attribute(struct weir_ir *ir, LLVMValueRef function, const char *name);
 void weir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);

@@ -8,6 +8,7 @@
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -23,6 +24,24 @@ void weir_replace_incoming_block(LLVMBasicBlockRef block, LLVMBasicBlockRef from
 
 void weir_expand_constant_users(LLVMValueRef constant, LLVMValueRef function) {
   convertUsersOfConstantsToInstructions({unwrap<Constant>(constant)}, unwrap<Function>(function));
+}
+
+LLVMValueRef weir_clone_function(LLVMValueRef function) {
+  /* Metadata stays shared: the copy belongs to the same source. */
+  Function *old = unwrap<Function>(function);
+  Function *copy = Function::Create(old->getFunctionType(), Function::InternalLinkage,
+                                    old->getName(), old->getParent());
+  copy->setAttributes(old->getAttributes());
+  ValueToValueMapTy copies;
+  for (Argument &argument : old->args())
+    copies[&argument] = copy->getArg(argument.getArgNo());
+  SmallVector<BasicBlock *> blocks;
+  for (BasicBlock &block : *old) {
+    blocks.push_back(CloneBasicBlock(&block, copies, "", copy));
+    copies[&block] = blocks.back();
+  }
+  remapInstructionsInBlocks(blocks, copies);
+  return wrap(copy);
 }
 
 LLVMValueRef weir_splat_constant(LLVMValueRef constant, unsigned count) {

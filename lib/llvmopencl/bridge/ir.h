@@ -17,6 +17,7 @@ void weir_replace_incoming_block(LLVMBasicBlockRef block, LLVMBasicBlockRef from
 /* Turns the constant expressions that use `constant` within `function` into instructions. */
 void weir_expand_constant_users(LLVMValueRef constant, LLVMValueRef function);
 
+LLVMValueRef weir_clone_function(LLVMValueRef function);
 LLVMValueRef weir_splat_constant(LLVMValueRef constant, unsigned count);
 
 /* Changes the type of an instruction that nothing uses yet. */

@@ -1,5 +1,5 @@
 /* Inlines the regions into the group's loops, and cleans up. The list is short on purpose: the work
- * that a loop vectoriser or unroller would do is done, and builds must stay quick. */
+ * that an unroller would do is done, and builds must stay quick. */
 #include "llvmopencl/library/library.h"
 #include "llvmopencl/regions/regions.h"
 
@@ -28,6 +28,9 @@ void weir_finish(struct weir_unit *unit) {
   if (!(unit->job->variant.flags & WEIR_VARIANT_DEBUG))
     LLVMStripModuleDebugInfo(unit->ir->module);
   weir_run_stock_passes(unit, passes_for(unit));
+  if (unit->optimise && unit->has_scalar_loops)
+    weir_run_stock_passes(unit,
+                          "function(loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg)");
   weir_widen_masks(unit);
   weir_bind_math(unit->ir->module, unit->job->target);
 }

@@ -1,10 +1,15 @@
-/* Decides where the lanes come from: the dimension that is wide enough, or neighbouring groups. */
+/* Decides where the lanes come from: the dimension that is wide enough and runs along memory, or
+ * neighbouring groups. */
 #include "llvmopencl/analysis/operations.h"
 #include "llvmopencl/unit.h"
 
 /* A dimension with fewer work-items gives way to a wider one. */
 enum {
   NARROW = 4
+};
+
+enum {
+  TRIPS_OF_A_LOOP = 8
 };
 
 /* How much of its group a kernel can observe. */
@@ -53,7 +58,47 @@ static enum sight sight_of(struct weir_unit *unit) {
   return most;
 }
 
-static unsigned lane_dimension(const uint32_t size[3]) {
+/* Marks the dimensions whose ids a value multiplies by more than a little, and returns how often
+ * the value may change: more if it follows a loop. */
+static unsigned find_strides(LLVMValueRef value, bool multiplied, bool strided[3], unsigned depth) {
+  int64_t constant = 0;
+  if (weir_calls_function(value, "__weir_global_id") ||
+      weir_calls_function(value, "__weir_local_id")) {
+    if (weir_is_integer(operand(value, 0), &constant) && constant >= 0 && constant < 3)
+      strided[constant] |= multiplied;
+    return 1;
+  }
+  if (LLVMIsAPHINode(value))
+    return TRIPS_OF_A_LOOP;
+  if (!depth || !LLVMIsAInstruction(value) || weir_touches_memory(value))
+    return 1;
+  if (has_opcode(value, LLVMMul))
+    multiplied |= !weir_is_integer(operand(value, 1), &constant) || constant > NARROW;
+  unsigned runs = 1;
+  foreach_operand (i, value) {
+    unsigned inner = find_strides(operand(value, i), multiplied, strided, depth - 1);
+    runs = inner > runs ? inner : runs;
+  }
+  return runs;
+}
+
+/* Whether neighbours along y access neighbouring words, and those along x do not, as when
+ * dimension 0 is taken for a matrix's row. */
+static bool is_transposed(struct weir_unit *unit) {
+  unsigned gathers[2] = {0};
+  foreach_value (access, weir_instructions(unit->ir, unit->kernel)) {
+    bool strided[3] = {false};
+    unsigned runs =
+        weir_address(access) ? find_strides(weir_address(access), false, strided, 8) : 0;
+    for (unsigned d = 0; d < 2; d++)
+      gathers[d] += strided[d] ? runs : 0;
+  }
+  return gathers[0] > 2 * gathers[1];
+}
+
+static unsigned lane_dimension(struct weir_unit *unit, const uint32_t size[3]) {
+  if (size[1] >= 2 * NARROW && is_transposed(unit))
+    return 1;
   unsigned chosen = 0;
   for (unsigned d = 1; d < 3; d++)
     if (size[chosen] < NARROW && size[d] > size[chosen])
@@ -66,7 +111,7 @@ void weir_choose_geometry(struct weir_unit *unit) {
   struct weir_geometry *geometry = &unit->geometry;
   enum sight sight = sight_of(unit);
   bool is_free = unit->method == WEIR_METHOD_SIMD && sight != SEES_SUB_GROUPS;
-  unsigned first = is_free ? lane_dimension(size) : 0;
+  unsigned first = is_free ? lane_dimension(unit, size) : 0;
   for (unsigned axis = 0; axis < 3; axis++) {
     geometry->dimension[axis] = axis == 0 ? first : axis - (axis <= first);
     geometry->size[axis] = size[geometry->dimension[axis]];

@@ -3,19 +3,40 @@
  * patterns that are known. LLVM does it only where the number of trips is a constant too. */
 #include "llvmopencl/regions/regions.h"
 
-#include <string.h>
-
 enum {
   /* The trips that such a loop is taken to make, and the instructions that may come of a nest. */
   LIKELY_TRIPS = 7,
   MAX_UNROLLED_SIZE = 3500,
 };
 
+static bool is_shift_amount(LLVMValueRef value) {
+  foreach_use (use, value) {
+    LLVMValueRef user = LLVMGetUser(use);
+    bool shifts =
+        has_opcode(user, LLVMShl) || has_opcode(user, LLVMLShr) || has_opcode(user, LLVMAShr);
+    /* Clang masks the amount, and may widen it. */
+    bool passes_on = has_opcode(user, LLVMAnd) || has_opcode(user, LLVMZExt);
+    if ((shifts && operand(user, 1) == value) || (passes_on && is_shift_amount(user)))
+      return true;
+  }
+  return false;
+}
+
+/* A counter that is an exponent stays below the width of a word. */
+static bool is_small_bound(const struct weir_loop *loop) {
+  LLVMValueRef test = LLVMGetBasicBlockTerminator(loop->turn->predecessors.at[0]->block);
+  int64_t bound = 0;
+  return LLVMIsConditional(test) && LLVMIsAICmpInst(LLVMGetCondition(test)) &&
+         weir_is_integer(operand(LLVMGetCondition(test), 1), &bound) && bound > 0 &&
+         bound <= 2 * LIKELY_TRIPS;
+}
+
 static bool is_geometric(const struct weir_loop *loop) {
   foreach_phi (phi, loop->header->block) {
     LLVMValueRef next = weir_incoming(phi, loop->turn->predecessors.at[0]->block);
     bool scales = has_opcode(next, LLVMShl) || has_opcode(next, LLVMLShr) ||
-                  has_opcode(next, LLVMAShr) || has_opcode(next, LLVMSDiv);
+                  has_opcode(next, LLVMAShr) || has_opcode(next, LLVMSDiv) ||
+                  (has_opcode(next, LLVMAdd) && is_shift_amount(phi) && is_small_bound(loop));
     LLVMValueRef test = LLVMGetBasicBlockTerminator(loop->turn->predecessors.at[0]->block);
     if (!scales || operand(next, 0) != phi || !LLVMIsConstant(operand(next, 1)) ||
         !LLVMIsConditional(test) || !LLVMIsAICmpInst(LLVMGetCondition(test)))
@@ -47,18 +68,6 @@ static uint64_t unrolled_size(const struct weir_flow *flow, const struct weir_lo
   return has_barrier ? size : 0;
 }
 
-static void mark(struct weir_ir *ir, LLVMValueRef back_edge) {
-  static const char hint[] = "llvm.loop.unroll.full";
-  unsigned kind = LLVMGetMDKindIDInContext(ir->context, "llvm.loop", strlen("llvm.loop"));
-  LLVMMetadataRef name = LLVMMDStringInContext2(ir->context, hint, strlen(hint));
-  /* A loop's node starts with itself. */
-  LLVMMetadataRef self = LLVMTemporaryMDNode(ir->context, NULL, 0);
-  LLVMMetadataRef fields[] = {self, LLVMMDNodeInContext2(ir->context, &name, 1)};
-  LLVMMetadataRef node = LLVMMDNodeInContext2(ir->context, fields, 2);
-  LLVMMetadataReplaceAllUsesWith(self, node);
-  LLVMSetMetadata(back_edge, kind, LLVMMetadataAsValue(ir->context, node));
-}
-
 void weir_mark_unrolling(struct weir_unit *unit) {
   if (unit->method != WEIR_METHOD_SIMD || !unit->geometry.size[WEIR_X])
     return;
@@ -69,7 +78,8 @@ void weir_mark_unrolling(struct weir_unit *unit) {
     uint64_t size = is_geometric(loop) ? unrolled_size(flow, loop, &marked) : 0;
     if (size && size <= MAX_UNROLLED_SIZE) {
       weir_insert(unit->ir->pool, &marked, loop);
-      mark(unit->ir, LLVMGetBasicBlockTerminator(loop->turn->predecessors.at[0]->block));
+      weir_hint_loop(unit->ir, LLVMGetBasicBlockTerminator(loop->turn->predecessors.at[0]->block),
+                     "llvm.loop.unroll.full", NULL);
     }
   }
 }

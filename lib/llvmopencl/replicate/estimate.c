@@ -57,6 +57,10 @@ static double access_cost(struct estimator *e, LLVMValueRef instruction) {
   struct weir_access access = weir_classify_access(e->unit->ir, e->shapes, instruction);
   unsigned capacity = e->unit->job->target->vector_bits / 8;
   bool is_masked = !is_full(e->shapes, node_of(e->shapes->flow, instruction));
+  bool is_gathered = access.kind == WEIR_GATHERED &&
+                     (access.components > 1 ||
+                      weir_shape_of(e->shapes, weir_address(instruction)).kind == WEIR_VARYING);
+  e->estimate.gathers_in_loop |= is_gathered && node_of(e->shapes->flow, instruction)->loop;
   switch (access.kind) {
   case WEIR_UNIFORM_ACCESS:
     return OPERATION;
@@ -69,7 +73,7 @@ static double access_cost(struct estimator *e, LLVMValueRef instruction) {
   case WEIR_TESTED:
     return lanes * SCATTERED / 3;
   default:
-    return lanes * SCATTERED;
+    return lanes * (access.size * access.components > 8 ? SCATTERED * 0.75 : SCATTERED);
   }
 }
 

@@ -131,6 +131,13 @@ static void place_slots(struct writer *w, LLVMValueRef places) {
       LLVMSetAlignment(address, LLVMGetAlignment(slot->address));
       weir_move_declarations(slot->address, address);
       uniform_slots++;
+    } else if (on_stack && w->unit->method == WEIR_METHOD_REPLICATE &&
+               on_stack <= WEIR_MAX_STRAIGHT_GROUP) {
+      LLVMValueRef *variables = weir_new(ir->pool, LLVMValueRef, on_stack);
+      for (unsigned item = 0; item < on_stack; item++)
+        variables[item] =
+            weir_new_variable(ir, slot->type, weir_format(ir->pool, "%s.wi%u", slot->name, item));
+      weir_put(ir->pool, &w->group.variables, slot->address, (void *)variables);
     } else if (on_stack) {
       /* A row's last vector may reach past its work-items. */
       address =

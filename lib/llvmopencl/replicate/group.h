@@ -12,6 +12,9 @@ struct weir_group {
   struct weir_map values;
   /* The current group's size along each axis. */
   LLVMValueRef size[3];
+  /* In straight code, a saved value has a variable for each work-item, named after it. This maps
+   * the slot's stand-in to an array of them. */
+  struct weir_map variables;
   /* The order of work-items, if the launch gives one. */
   LLVMValueRef item_order;
   /* With one region nothing outlives a bundle, so all bundles use the same places. */

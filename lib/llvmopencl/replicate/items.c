@@ -149,10 +149,29 @@ static void aim_at_linear_id(struct runner *r, LLVMValueRef id) {
          binary(ir, LLVMUDiv, row, size[WEIR_Y]));
 }
 
+/* A copy of the region whose values end in .wi0, .wi1 and so on, for readers of the IR. */
+static LLVMValueRef named_copy(struct weir_ir *ir, LLVMValueRef region, unsigned item) {
+  LLVMValueRef copy = weir_clone_function(region);
+  foreach_value (value, weir_instructions(ir, copy)) {
+    const char *stem = weir_stem(ir->pool, value);
+    if (kind_of(value) != LLVMVoidTypeKind)
+      weir_set_name(value, weir_format(ir->pool, "%s.wi%u.", *stem ? stem : "t", item));
+  }
+  return copy;
+}
+
 static void run_straight(struct runner *r) {
+  struct weir_ir *ir = r->ir;
   for (unsigned item = 0; item < r->plan->general.copies; item++) {
-    aim_at_linear_id(r, integer(r->ir->i32, item));
-    weir_call(r->ir, r->plan->general.function, r->arguments);
+    aim_at_linear_id(r, integer(ir->i32, item));
+    foreach_item (input, r->plan->region->inputs) {
+      /* The region adds its place to the address that it is given. */
+      LLVMValueRef *variables = (LLVMValueRef *)weir_get(&r->group->variables, input);
+      if (variables)
+        r->arguments[input_index] = weir_add_constant(
+            ir, variables[item], -(int64_t)(item * size_of(ir, LLVMGetAllocatedType(input))));
+    }
+    weir_call(ir, named_copy(ir, r->plan->general.function, item), r->arguments);
   }
 }
 
@@ -192,7 +211,9 @@ void weir_run_items(struct weir_group *group, const struct weir_plan *plan) {
       r.arguments[input_index] =
           input_index < WEIR_ID_COUNT ? integer(ir->i32, 0) : weir_get(&group->values, input);
   }
-  if (plan->runs_once || plan->straight)
+  if (plan->runs_once)
+    weir_call(ir, plan->general.function, r.arguments);
+  else if (plan->straight)
     run_straight(&r);
   else if (group->item_order)
     run_in_order(&r);

@@ -120,9 +120,7 @@ static const char *why_scalar(struct weir_unit *unit, struct weir_plan *plan,
     return "a loop may spin on a lock that another lane holds";
   struct weir_estimate estimate = weir_estimate(unit, best);
   unsigned busy = admitted_lanes(plan, best->bundle.lanes);
-  /* In a short row, many vectors are not settled. */
-  unsigned row = best->bundle.row;
-  if (busy < best->bundle.lanes || (plan->guard && row && row <= 4 * best->bundle.lanes))
+  if (busy < best->bundle.lanes)
     estimate = weir_estimate(unit, plan->shapes);
   if (!unit->job->variant.lanes && !unit->job->require_simd &&
       estimate.vector_cost > SCALAR_MARGIN * estimate.scalar_cost * busy)
@@ -146,6 +144,8 @@ static unsigned wanted_copies(struct weir_unit *unit, struct weir_estimate estim
   unsigned copies = 1;
   if (estimate.has_data_dependent_loop)
     copies = 2;
+  else if (estimate.gathers_in_loop)
+    copies = 1;
   else if (estimate.has_loop || estimate.chain >= LONG_CHAIN)
     copies = WEIR_MAX_COPIES;
   else if (row_vectors == 2 || (unit->geometry.merged && shapes->assumptions.count > 1))
@@ -225,12 +225,16 @@ static void plan_simd(struct weir_unit *unit, struct weir_plan *plan,
   unsigned lanes = lanes_for_vectors(unit, plan->shapes);
   if (lanes != best->bundle.lanes)
     best = analyse(unit, plan, lanes);
+  if (lanes > 1 && unit->optimise && !unit->geometry.sub_group_lanes &&
+      weir_unroll_row_walks(unit, best))
+    best = analyse(unit, plan, lanes);
   if (lanes > 1 && weir_join_records(unit->ir, best))
     best = analyse(unit, plan, lanes);
   if (unit->optimise)
     weir_find_guard(plan);
   plan->why_scalar = why_scalar(unit, plan, best);
   if (plan->why_scalar) {
+    unit->has_scalar_loops |= best->flow->loops.count && lanes > 1;
     plan_scalar(unit, plan);
     return;
   }

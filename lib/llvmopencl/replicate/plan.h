@@ -58,6 +58,7 @@ struct weir_estimate {
   unsigned chain;     /* the longest run of dependent floating-point operations in a block */
   bool has_loop;
   bool has_data_dependent_loop; /* its lanes may make very different numbers of trips */
+  bool gathers_in_loop;         /* that, not latency, then bounds its speed */
   bool is_masked;
 };
 

@@ -27,25 +27,11 @@ static bool is_number(LLVMTypeRef type) {
           LLVMGetIntTypeWidth(type) % 8 == 0);
 }
 
-/* Moves the constants that the indices add into the offset's own. */
-static struct weir_offset peeled_offset(struct weir_ir *ir, LLVMValueRef pointer) {
-  struct weir_offset offset = weir_offset_of(ir, pointer);
-  bool is_small = is_in_small_object(pointer);
-  for (unsigned i = 0; i < offset.terms.count; i++) {
-    struct weir_term *term = &offset.terms.at[i];
-    for (int64_t added = 0;; term->index = operand(term->index, 0)) {
-      LLVMValueRef index = term->index;
-      bool widens = has_opcode(index, LLVMSExt) || has_opcode(index, LLVMZExt);
-      bool adds =
-          has_opcode(index, LLVMAdd) || (has_opcode(index, LLVMOr) && LLVMGetIsDisjoint(index));
-      if (adds && (is_small || width_of(index) == 64) && weir_is_integer(operand(index, 1), &added))
-        offset.constant =
-            (int64_t)((uint64_t)offset.constant + (uint64_t)added * (uint64_t)term->scale);
-      else if (!widens || !is_small || width_of(operand(index, 0)) < 32)
-        break;
-    }
-  }
-  return offset;
+static uint64_t scale_of(struct weir_offset offset, LLVMValueRef index) {
+  uint64_t scale = 0;
+  foreach_item (term, offset.terms)
+    scale += term.index == index ? (uint64_t)term.scale : 0;
+  return scale;
 }
 
 /* Whether `other` lies a whole number of elements from `access`, and if so how many. */
@@ -56,12 +42,14 @@ static bool elements_apart(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef
       size_of(ir, weir_accessed_type(other)) != size_of(ir, weir_accessed_type(access)) ||
       weir_base_of(weir_address(other)) != weir_base_of(weir_address(access)))
     return false;
-  struct weir_offset from = peeled_offset(ir, weir_address(access));
-  struct weir_offset to = peeled_offset(ir, weir_address(other));
+  struct weir_offset from = weir_expand_offset(ir, weir_address(access));
+  struct weir_offset to = weir_expand_offset(ir, weir_address(other));
   if (from.terms.count != to.terms.count)
     return false;
   foreach_item (term, from.terms)
-    if (term.index != to.terms.at[term_index].index || term.scale != to.terms.at[term_index].scale)
+    if (scale_of(from, term.index) != scale_of(to, term.index) ||
+        scale_of(from, to.terms.at[term_index].index) !=
+            scale_of(to, to.terms.at[term_index].index))
       return false;
   int64_t size = (int64_t)size_of(ir, weir_accessed_type(access));
   int64_t bytes = (int64_t)((uint64_t)to.constant - (uint64_t)from.constant);
@@ -79,10 +67,10 @@ static bool conflicts(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef othe
 /* Whether each varying index moves by several elements at a time. */
 static bool skips_elements(struct weir_ir *ir, const struct weir_shapes *shapes,
                            LLVMValueRef access, unsigned size) {
-  struct weir_offset offset = peeled_offset(ir, weir_address(access));
+  struct weir_offset offset = weir_expand_offset(ir, weir_address(access));
   foreach_item (term, offset.terms)
     if (weir_shape_of(shapes, term.index).kind != WEIR_UNIFORM && term.scale <= size &&
-        !has_opcode(term.index, LLVMShl) && !has_opcode(term.index, LLVMMul))
+        term.scale >= -(int64_t)size)
       return false;
   return true;
 }
@@ -102,7 +90,8 @@ static unsigned room_for_fields(struct weir_ir *ir, const struct weir_shapes *sh
         (shape.stride < 0 ? -(uint64_t)shape.stride : (uint64_t)shape.stride) / access.size;
     return fields < MAX_FIELDS ? (unsigned)fields : MAX_FIELDS;
   }
-  return access.kind == WEIR_GATHERED || skips_elements(ir, shapes, instruction, access.size)
+  return access.kind == WEIR_GATHERED || access.kind == WEIR_STRIDED ||
+                 skips_elements(ir, shapes, instruction, access.size)
              ? MAX_FIELDS
              : 1;
 }

@@ -3,12 +3,11 @@
  * harmless address. */
 #include "llvmopencl/replicate/widener.h"
 
-/* The lanes' addresses: base + offsets[lane] + stride * lane. Without a base, `offsets` holds them.
- */
+/* The lanes' addresses are base + offsets[lane]. Without a base, `offsets` holds them; without
+ * `offsets`, the access's own apply. */
 struct places {
   LLVMValueRef base;
   LLVMValueRef offsets;
-  int64_t stride;
 };
 
 static LLVMValueRef all_addresses(struct weir_widener *w, const struct weir_move *move) {
@@ -17,18 +16,22 @@ static LLVMValueRef all_addresses(struct weir_widener *w, const struct weir_move
   return weir_from_base(w, move->pointer, weir_narrow_offset(w, move->pointer, move->copy, true));
 }
 
+static bool has_known_offsets(const struct weir_move *move) {
+  return !move->mask && move->access.kind <= WEIR_STRIDED;
+}
+
 /* Some lane reads the object, so its first element is there to be read too. */
 static struct places harmless_places(struct weir_widener *w, const struct weir_move *move) {
   struct weir_ir *ir = w->ir;
-  struct weir_shape shape = shape_of(w, move->pointer);
+
   bool is_small = is_in_small_object(move->pointer);
-  if (!move->mask && shape.kind == WEIR_LINEAR && (is_small || shape.bits == 64))
-    return (struct places){weir_first_address(w, move->pointer, move->copy), NULL, shape.stride};
+  if (has_known_offsets(move))
+    return (struct places){weir_first_address(w, move->pointer, move->copy), NULL};
   if (is_small && !(move->mask && move->stored)) {
     LLVMValueRef offsets = weir_narrow_offset(w, move->pointer, move->copy, true);
     if (move->mask)
       offsets = choose(ir, move->mask, offsets, LLVMConstNull(LLVMTypeOf(offsets)));
-    return (struct places){weir_first_lane(w, weir_base_of(move->pointer), 0), offsets, 0};
+    return (struct places){weir_first_lane(w, weir_base_of(move->pointer), 0), offsets};
   }
   LLVMValueRef addresses = all_addresses(w, move);
   if (move->mask) {
@@ -38,10 +41,11 @@ static struct places harmless_places(struct weir_widener *w, const struct weir_m
   return (struct places){.offsets = addresses};
 }
 
-static LLVMValueRef address_in_lane(struct weir_widener *w, struct places places, unsigned lane) {
+static LLVMValueRef address_in_lane(struct weir_widener *w, const struct weir_move *move,
+                                    struct places places, unsigned lane) {
   struct weir_ir *ir = w->ir;
   if (!places.offsets)
-    return weir_add_constant(ir, places.base, (int64_t)((uint64_t)places.stride * lane));
+    return weir_add_constant(ir, places.base, move->access.offsets[lane]);
   LLVMValueRef offset = weir_get_lane(w, places.offsets, integer(ir->i32, lane));
   return places.base ? advance(ir, places.base, resize(ir, offset, ir->i64)) : offset;
 }
@@ -59,7 +63,8 @@ static LLVMValueRef move_each_lane(struct weir_widener *w, const struct weir_mov
     if (stored)
       part =
           count > 1 ? weir_slice(w, stored, lane * count, count) : weir_get_lane(w, stored, index);
-    loaded[lane] = weir_move_vector(w, move, type, address_in_lane(w, places, lane), part, NULL);
+    loaded[lane] =
+        weir_move_vector(w, move, type, address_in_lane(w, move, places, lane), part, NULL);
     if (!stored && count == 1)
       result = weir_set_lane(w, result, index, loaded[lane]);
   }
@@ -78,7 +83,7 @@ LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move 
   LLVMTypeRef wide = weir_wide_type(w, type);
   LLVMValueRef stored = move->stored ? LLVMBuildBitCast(ir->builder, move->stored, wide, "") : NULL;
   bool is_native = has_avx512(w) && components_of(type) == 1 && bytes >= 4 && w->lanes >= 4;
-  bool is_unrolled = !move->mask && (stored || shape_of(w, move->pointer).kind == WEIR_LINEAR);
+  bool is_unrolled = has_known_offsets(move) || (stored && !move->mask);
   LLVMValueRef result =
       is_native && !is_unrolled
           ? weir_move_vector(w, move, wide, all_addresses(w, move), stored, move->mask)

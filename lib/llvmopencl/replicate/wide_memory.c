@@ -193,7 +193,8 @@ static LLVMValueRef move_tested(struct weir_widener *w, const struct weir_move *
                                    weir_wide_type(w, ir->i64), "");
   places = LLVMBuildFreeze(ir->builder, places, "");
   LLVMValueRef first = weir_get_lane(w, places, integer(ir->i32, 0));
-  if (is_small && !move->stored && has_avx512(w) && w->lanes * bytes == LINE_BYTES && bytes == 4 &&
+  if (is_small && move->access.kind == WEIR_TESTED && !move->stored && has_avx512(w) &&
+      w->lanes * bytes == LINE_BYTES && bytes == 4 &&
       LLVMGetAlignment(move->instruction) >= bytes && (!move->mask || may_overreach(w, move)))
     return load_from_two_lines(w, move, places, first);
   LLVMValueRef in_row = compare(ir, LLVMIntEQ, places, weir_ramp(w, first, bytes));
@@ -260,6 +261,11 @@ static LLVMValueRef move_copy(struct weir_widener *w, const struct weir_move *mo
     return move_permuted(w, move);
   case WEIR_TESTED:
     return move_tested(w, move);
+  case WEIR_GATHERED:
+    /* A stride that is known only at run time is often 1, as in BLAS. */
+    if (shape_of(w, move->pointer).kind == WEIR_IRREGULAR && move->access.components == 1)
+      return move_tested(w, move);
+    return weir_move_scattered(w, move);
   case WEIR_SERIAL:
     return weir_run_lanes(w, move->instruction, move->copy);
   default:

@@ -7,12 +7,37 @@ static unsigned index_of(LLVMValueRef instruction) {
       operand(instruction, weir_operand_count(instruction) - 1));
 }
 
+static LLVMValueRef every_nth(struct weir_widener *w, LLVMValueRef vector, unsigned n,
+                              unsigned first) {
+  unsigned length = LLVMGetVectorSize(LLVMTypeOf(vector)) / n;
+  int *picks = weir_new_picks(w, length);
+  for (unsigned i = 0; i < length; i++)
+    picks[i] = (int)(i * n + first);
+  return weir_shuffle(w, vector, NULL, picks, length);
+}
+
+/* Halving step by step, the components share their shuffles, and each has two source registers. */
 static LLVMValueRef extract(struct weir_widener *w, LLVMValueRef instruction, unsigned copy) {
   unsigned count = components_of(LLVMTypeOf(operand(instruction, 0)));
-  int *picks = weir_new_picks(w, w->lanes);
-  for (unsigned lane = 0; lane < w->lanes; lane++)
-    picks[lane] = (int)(lane * count + index_of(instruction));
-  return weir_shuffle(w, weir_all_lanes(w, operand(instruction, 0), copy), NULL, picks, w->lanes);
+  unsigned index = index_of(instruction);
+  LLVMValueRef vector = weir_all_lanes(w, operand(instruction, 0), copy);
+  for (; count > 2 && count % 2 == 0; count /= 2, index /= 2)
+    vector = every_nth(w, vector, 2, index % 2);
+  return every_nth(w, vector, count, index);
+}
+
+/* Interleaves every `step`th of the parts, of which there are `count`, a power of two. */
+static LLVMValueRef interleave(struct weir_widener *w, const LLVMValueRef *parts, unsigned count,
+                               size_t step) {
+  if (count == 1)
+    return parts[0];
+  LLVMValueRef even = interleave(w, parts, count / 2, 2 * step);
+  LLVMValueRef odd = interleave(w, parts + step, count / 2, 2 * step);
+  unsigned length = count * w->lanes;
+  int *picks = weir_new_picks(w, length);
+  for (unsigned i = 0; i < length; i++)
+    picks[i] = (int)(i % 2 * (length / 2) + i / 2);
+  return weir_shuffle(w, even, odd, picks, length);
 }
 
 /* An insertion that only leads to the next is done together with it. */
@@ -34,16 +59,15 @@ static LLVMValueRef insert(struct weir_widener *w, LLVMValueRef instruction, uns
     if (!parts[index_of(rest)])
       parts[index_of(rest)] = weir_all_lanes(w, operand(rest, 1), copy);
   unsigned length = w->lanes * count;
-  int *interleave = weir_new_picks(w, length);
+  int *unpad = weir_new_picks(w, length);
   int *merge = weir_new_picks(w, length);
   for (unsigned i = 0; i < length; i++) {
-    interleave[i] = (int)(i % count * w->lanes + i / count);
+    unpad[i] = (int)(i / count * padded + i % count);
     merge[i] = (int)(parts[i % count] ? i : length + i);
   }
   for (unsigned i = 0; i < padded; i++)
     parts[i] = parts[i] ? parts[i] : missing;
-  LLVMValueRef built =
-      weir_shuffle(w, weir_concatenate(w, parts, padded), NULL, interleave, length);
+  LLVMValueRef built = weir_shuffle(w, interleave(w, parts, padded, 1), NULL, unpad, length);
   return weir_shuffle(w, built, weir_all_lanes(w, rest, copy), merge, length);
 }
 

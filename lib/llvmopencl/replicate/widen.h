@@ -5,6 +5,7 @@
 #include "llvmopencl/unit.h"
 
 /* These prepare the function of `shapes` for widening, and return whether they changed it. */
+bool weir_unroll_row_walks(struct weir_unit *unit, const struct weir_shapes *shapes);
 bool weir_peel_loops(struct weir_unit *unit, const struct weir_shapes *shapes);
 bool weir_join_records(struct weir_ir *ir, const struct weir_shapes *shapes);
 

@@ -78,13 +78,14 @@ static const char *describe_access(struct weir_ir *ir, const struct weir_shapes 
       [WEIR_UNIFORM_ACCESS] = "uniform",
       [WEIR_CONTIGUOUS] = "contiguous",
       [WEIR_PERMUTED] = "contiguous, but permuted",
+      [WEIR_STRIDED] = "strided, by varying distances",
       [WEIR_TESTED] = "gathered, unless found contiguous at run time",
       [WEIR_GATHERED] = "gathered",
       [WEIR_SERIAL] = "lane by lane",
   };
   enum weir_access_kind kind = weir_classify_access(ir, shapes, access).kind;
   bool is_linear = weir_shape_of(shapes, weir_address(access)).kind == WEIR_LINEAR;
-  if (kind != WEIR_STRIDED && !(kind == WEIR_PERMUTED && is_linear))
+  if (!is_linear || (kind != WEIR_STRIDED && kind != WEIR_PERMUTED))
     return words[kind];
   return weir_format(ir->pool, "strided, by %lld bytes",
                      (long long)weir_shape_of(shapes, weir_address(access)).stride);
