@@ -1,0 +1,137 @@
+/* Runs each kernel of forms.inc at several group sizes, against the same text compiled as C. */
+#include "support/support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef uint8_t uchar;
+typedef uint32_t uint4 __attribute__((vector_size(16), may_alias));
+#define global
+
+enum {
+  WORDS_PER_ITEM = 16,
+  LOCAL_WORDS_PER_ITEM = 4,
+  GROUPS = 3,
+  MAX_SIZE = 128
+};
+
+#define PARAMETERS global const uint *in, global uint *out, uint total, uint one, uint five
+
+typedef void phase(PARAMETERS, uint *t, uint size, uint g, uint l);
+
+struct form {
+  const char *body;
+  phase *before;
+  phase *after;
+};
+
+/* A body uses only some of what it is given. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#define PHASE(name, ...)                                                                           \
+  static void name(PARAMETERS, uint *t, uint size, uint g, uint l) {                               \
+    __VA_ARGS__                                                                                    \
+  }
+#define FLAT(name, ...)                                                                            \
+  PHASE(name##_body, __VA_ARGS__)                                                                  \
+  static struct form name = {#__VA_ARGS__, name##_body, NULL};
+#define FORM(name, before, after)                                                                  \
+  PHASE(name##_before, before)                                                                     \
+  PHASE(name##_after, after)                                                                       \
+  static struct form name = {"local uint t[4 * 128];" #before                                      \
+                             "barrier(CLK_LOCAL_MEM_FENCE);" #after,                               \
+                             name##_before, name##_after};
+#include "forms.inc"
+#undef FLAT
+#undef FORM
+
+/* Memory with unreadable pages around it, which touches the one before or the one after. */
+struct fenced {
+  char *mapping;
+  size_t mapped;
+  uint *words;
+};
+
+static struct fenced fence(size_t bytes, bool at_end) {
+  size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  size_t inner = (bytes + page - 1) / page * page;
+  struct fenced memory = {.mapped = inner + 2 * page};
+  memory.mapping = mmap(NULL, memory.mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  assert_true(memory.mapping != MAP_FAILED);
+  assert_int_equal(mprotect(memory.mapping + page, inner, PROT_READ | PROT_WRITE), 0);
+  memory.words = (uint *)(memory.mapping + page + (at_end ? inner - bytes : 0));
+  return memory;
+}
+
+static cl_mem buffer_on(struct fenced memory, size_t bytes) {
+  cl_int status = CL_SUCCESS;
+  cl_mem buffer = clCreateBuffer(test_context(), CL_MEM_USE_HOST_PTR, bytes, memory.words, &status);
+  assert_success(status);
+  return buffer;
+}
+
+static void run_on_host(const struct form *form, const uint *in, uint *out, uint size) {
+  uint t[LOCAL_WORDS_PER_ITEM * MAX_SIZE] = {0};
+  for (uint first = 0; first < GROUPS * size; first += size) {
+    for (uint l = 0; l < size; l++)
+      form->before(in, out, GROUPS * size, 1, 5, t, size, first + l, l);
+    for (uint l = 0; form->after && l < size; l++)
+      form->after(in, out, GROUPS * size, 1, 5, t, size, first + l, l);
+  }
+}
+
+static void check_size(const struct form *form, cl_kernel kernel, uint size, bool at_end) {
+  uint total = GROUPS * size;
+  size_t bytes = sizeof(uint) * WORDS_PER_ITEM * total;
+  struct fenced in = fence(bytes, at_end);
+  struct fenced out = fence(bytes, at_end);
+  uint expected[WORDS_PER_ITEM * GROUPS * MAX_SIZE];
+  for (uint i = 0; i < WORDS_PER_ITEM * total; i++) {
+    in.words[i] = (i + 1) * 2654435761U >> 7;
+    expected[i] = out.words[i] = ~i;
+  }
+  run_on_host(form, in.words, expected, size);
+
+  cl_mem buffers[] = {buffer_on(in, bytes), buffer_on(out, bytes)};
+  TEST_ARGUMENTS(kernel, TEST_BUFFER(buffers[0]), TEST_BUFFER(buffers[1]),
+                 TEST_VALUE(cl_uint, total), TEST_VALUE(cl_uint, 1), TEST_VALUE(cl_uint, 5));
+  test_launch(kernel, total, size);
+  for (uint i = 0; i < WORDS_PER_ITEM * total; i++)
+    if (out.words[i] != expected[i])
+      fail_msg("in groups of %u, word %u is %#x, not %#x", size, i, out.words[i], expected[i]);
+  assert_success(clReleaseMemObject(buffers[0]));
+  assert_success(clReleaseMemObject(buffers[1]));
+  munmap(in.mapping, in.mapped);
+  munmap(out.mapping, out.mapped);
+}
+
+static void check_form(void **state) {
+  /* The driver specialises a kernel for its first sizes, and runs the others on generic code. */
+  static const uint sizes[] = {MAX_SIZE, 16, 40, 24, 96};
+  const struct form *form = *state;
+  char *source = NULL;
+  assert_true(asprintf(&source,
+                       "kernel void test(global const uint *in, global uint *out, uint total,"
+                       "                 uint one, uint five) {"
+                       "  uint g = get_global_id(0), l = get_local_id(0), size = get_local_size(0);"
+                       "  %s }",
+                       form->body) > 0);
+  cl_kernel kernel = test_kernel(source, "-w");
+  for (size_t i = 0; i < TEST_COUNT(sizes); i++) {
+    check_size(form, kernel, sizes[i], false);
+    check_size(form, kernel, sizes[i], true);
+  }
+  assert_success(clReleaseKernel(kernel));
+  free(source);
+}
+
+int main(void) {
+#define FLAT(form, ...) {.name = #form, .test_func = check_form, .initial_state = &(form)},
+#define FORM FLAT
+  const struct CMUnitTest tests[] = {
+#include "forms.inc"
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,105 @@
+/* Kernels that each take the vectoriser down one of its paths. They are written in what C and
+ * OpenCL C share, so the host's compiler gives the expected result.
+ *
+ * FORM(name, before, after) runs `before`, a barrier, and `after`; FLAT(name, body) has no barrier
+ * and no local memory. There are `total` work-items in groups of `size`, with ids `g` and `l`.
+ * `in` and `out` have 16 words for each work-item, and unreadable pages on both sides. The local
+ * array `t` has 4 words for each. `one` and `five` are known only at run time. */
+
+/* Addresses whose first lanes are inactive, and have wrapped round. */
+FLAT(unsigned_index_below_zero, if (g > 0) out[g] = in[g - 1];)
+FLAT(offset_cancelled_in_64_bits,
+  uint far = 0x7ffffffdu + five;
+  if (g >= 2 * one) out[g] = in[(ulong)(g + far - 2 * one) - far];)
+FLAT(narrow_index_wraps_mid_vector, out[g] = in[(uchar)(g + 250 * one) % total];)
+FLAT(last_words_of_the_buffer,
+  if (g < total - 1) out[16 * total - total + g + 1] = in[16 * total - total + g + 1];)
+
+/* Known patterns. */
+FLAT(reversed, out[total - 1 - g] = in[16 * total - 1 - g] + g;)
+FLAT(reversed_under_a_mask, if (in[g] & 1) out[total - 1 - g] = in[total - g];)
+FLAT(short_stride_to_the_end, out[2 * g] = in[16 * total - 1 - 3 * (total - 1) + 3 * g];)
+FLAT(long_stride, out[16 * g + 15] = in[16 * g + 15] ^ in[16 * g + 1];)
+FORM(butterfly,
+  t[l] = in[g];
+  t[l + size] = t[l + 2 * size] = t[l + 3 * size] = l;,
+  out[g] = t[(l ^ 1) + size] + (size > 8 ? t[l ^ 6] : 0);)
+FORM(pairs_stored_apart,
+  t[2 * l - (l & 1)] = in[g];
+  t[2 * l - (l & 1) + 2] = g;,
+  out[g] = t[2 * l - (l & 1)] - t[2 * l - (l & 1) + 2];)
+FORM(shared_elements_under_a_mask, t[l] = in[g];, if (in[g] & 2) out[g] = t[l / 4] + in[l / 2];)
+FORM(neighbour_round_the_group, t[l] = in[g];, out[g] = t[(l + five) % size];)
+
+/* Tests at run time. */
+FLAT(run_time_stride, out[g * one] = in[g * five] + in[g * one];)
+FLAT(run_time_butterfly, out[g] = in[g ^ five] + in[g ^ (8 * one)];)
+FLAT(row_and_column_by_division, uint w = 8 * five; out[g] = in[g / w * (w + 1) + g % w];)
+FLAT(signed_division_of_ids,
+  int i = (int)g - 20;
+  out[g] = (uint)(i / (int)(8 * five) + i % -(int)one + i % 64);)
+FLAT(clamped, int i = (int)g - 3; out[g] = in[i < 0 ? 0 : i > (int)total - 9 ? 0 : i];)
+
+/* Records. */
+FLAT(pairs, out[2 * g] = in[2 * g + 1]; out[2 * g + 1] = 7;)
+FLAT(triples_under_a_mask,
+  uint a = in[3 * g], b = in[3 * g + 1], c = in[3 * g + 2];
+  if (a & 1) {
+    out[3 * g] = b;
+    out[3 * g + 1] = c;
+    out[3 * g + 2] = a;
+  })
+FLAT(gathered_records,
+  uint at = 4 * (in[g] % (4 * total));
+  if (at & 4) out[g] = in[at] + 3 * in[at + 1] - in[at + 3];)
+FLAT(bytes_of_a_pixel,
+  global const uchar *p = (global const uchar *)in + 3 * g;
+  uchar r = p[0], b = p[2];
+  global uchar *q = (global uchar *)out + 4 * g;
+  if (r > 40) {
+    q[0] = b;
+    q[1] = r;
+  })
+FLAT(store_between_loads,
+  out[2 * g + 1] = in[g];
+  uint a = out[2 * g];
+  out[2 * g + 1] += a;
+  out[2 * g] = out[2 * g + 1] + 1;)
+FLAT(whole_vectors,
+  uint4 sum = ((global const uint4 *)in)[g];
+  for (uint i = 1; i < 4 * one; i++) sum += ((global const uint4 *)in)[i * total + g];
+  if (g != five) ((global uint4 *)out)[g] = sum;)
+
+/* Loops. */
+FLAT(grid_stride,
+  uint sum = 0;
+  for (uint i = g; i < 16 * total - five; i += total) sum = 3 * sum + in[i];
+  out[g] = sum;)
+FLAT(counting_down,
+  int i = (int)(g + 4 * total);
+  for (; i >= (int)five; i -= (int)total) out[i] = in[i];
+  out[15 * total + g] = (uint)i;)
+FLAT(stride_loop_near_overflow,
+  uint trips = 0;
+  for (uint i = 0xfffffff0u + g % 64; i >= five; i += 8 * one) if (++trips == 9) break;
+  out[g] = trips;)
+FLAT(walk_along_a_row,
+  uint sum = 0;
+  for (uint k = 0; k < 3 * five; k++) sum = 5 * sum + in[g * (3 * five + 1) + 1 + k];
+  out[g] = sum;)
+FLAT(data_dependent_trips,
+  uint v = in[g] % 50 + 1, steps = 0;
+  for (; v != 1; steps++) v = v & 1 ? 3 * v + 1 : v / 2;
+  out[g] = steps;)
+
+/* Id tests as bounds. */
+FORM(first_few, t[l] = in[g];, if (l < five) out[g] = t[size - 1 - l];)
+FORM(all_but_the_first_few, t[l] = in[g];, if (l >= 4 * five) out[g] = t[l - 4 * five];)
+FORM(only_one, t[l] = in[g];, if (l == 8 * five) out[g] = t[0];)
+FORM(both_ends, t[l] = in[g];, if (l - five > size - 2 * five) out[g] = t[l];)
+
+/* Private memory. */
+FLAT(private_array_of_mixed_widths,
+  uint a[4] = {1, 2, 3, 4};
+  ((uchar *)a)[in[g] % 16] = (uchar)g;
+  out[g] = a[g % 4] + a[one];)
