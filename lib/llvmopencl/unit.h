@@ -70,8 +70,8 @@ struct weir_unit {
 __attribute__((format(printf, 2, 3))) void weir_fail(struct weir_unit *unit, const char *format,
                                                      ...);
 /* Runs LLVM's own passes, named as for `opt -passes`. */
-void weir_run_stock_passes(struct weir_unit *unit, const char *passes);
-void weir_run_stock_passes_on(struct weir_unit *unit, LLVMValueRef function, const char *passes);
+void weir_run_stock_passes(struct weir_unit *unit, const char *names);
+void weir_run_stock_passes_on(struct weir_unit *unit, LLVMValueRef function, const char *names);
 
 static inline LLVMValueRef parameter(const struct weir_unit *unit, unsigned index) {
   return LLVMGetParam(unit->kernel, index);

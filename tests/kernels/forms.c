@@ -29,9 +29,10 @@ struct form {
 };
 
 /* A body uses only some of what it is given. */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
 #define PHASE(name, ...)                                                                           \
   static void name(PARAMETERS, uint *t, uint size, uint g, uint l) {                               \
+    (void)in, (void)out, (void)total, (void)one, (void)five, (void)t, (void)size, (void)g,         \
+        (void)l;                                                                                   \
     __VA_ARGS__                                                                                    \
   }
 #define FLAT(name, ...)                                                                            \

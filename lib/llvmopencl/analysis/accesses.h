@@ -35,7 +35,7 @@ struct weir_access {
 };
 
 struct weir_access weir_classify_access(struct weir_ir *ir, const struct weir_shapes *shapes,
-                                        LLVMValueRef access);
+                                        LLVMValueRef instruction);
 
 /* A pointer's offset from its base, with the sums and constant factors in its indices multiplied
  * out, so that `a[i + 1]` and `a[i]` have the same terms. It holds in the bits that decide the

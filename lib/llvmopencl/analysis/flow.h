@@ -10,6 +10,11 @@
 
 #include "llvmopencl/base/ir.h"
 
+/* What cost models take a loop to make. */
+enum {
+  WEIR_LIKELY_TRIPS = 8
+};
+
 struct weir_node;
 typedef WEIR_LIST(struct weir_node *) weir_nodes;
 

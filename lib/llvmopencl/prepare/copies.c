@@ -34,7 +34,7 @@ static unsigned piece_size(struct weir_ir *ir, LLVMValueRef call, int64_t bytes)
     size = element_size(ir, operand(call, i));
   size = size ? size : WIDEST_PIECE;
   for (unsigned i = 0; i < pointers; i++)
-    while (bytes % size || alignment_of_argument(call, i) < size)
+    while (size > 1 && (bytes % size || alignment_of_argument(call, i) < size))
       size /= 2;
   return size;
 }

@@ -8,10 +8,6 @@ enum {
   NARROW = 4
 };
 
-enum {
-  TRIPS_OF_A_LOOP = 8
-};
-
 /* How much of its group a kernel can observe. */
 enum sight {
   SEES_NO_GROUP,
@@ -69,7 +65,7 @@ static unsigned find_strides(LLVMValueRef value, bool multiplied, bool strided[3
     return 1;
   }
   if (LLVMIsAPHINode(value))
-    return TRIPS_OF_A_LOOP;
+    return WEIR_LIKELY_TRIPS;
   if (!depth || !LLVMIsAInstruction(value) || weir_touches_memory(value))
     return 1;
   if (has_opcode(value, LLVMMul))

@@ -5,7 +5,7 @@
 
 enum {
   /* The trips that such a loop is taken to make, and the instructions that may come of a nest. */
-  LIKELY_TRIPS = 7,
+  GEOMETRIC_TRIPS = 7,
   MAX_UNROLLED_SIZE = 3500,
 };
 
@@ -28,7 +28,7 @@ static bool is_small_bound(const struct weir_loop *loop) {
   int64_t bound = 0;
   return LLVMIsConditional(test) && LLVMIsAICmpInst(LLVMGetCondition(test)) &&
          weir_is_integer(operand(LLVMGetCondition(test), 1), &bound) && bound > 0 &&
-         bound <= 2 * LIKELY_TRIPS;
+         bound <= 2 * GEOMETRIC_TRIPS;
 }
 
 static bool is_geometric(const struct weir_loop *loop) {
@@ -55,9 +55,9 @@ static uint64_t unrolled_size(const struct weir_flow *flow, const struct weir_lo
   bool has_barrier = false;
   for (unsigned i = loop->header->index; i < loop->turn->index; i++) {
     const struct weir_node *node = flow->nodes.at[i];
-    uint64_t copies = LIKELY_TRIPS;
+    uint64_t copies = GEOMETRIC_TRIPS;
     for (const struct weir_loop *inner = node->loop; inner != loop; inner = inner->parent)
-      copies *= weir_get(marked, inner) ? LIKELY_TRIPS : 1;
+      copies *= weir_get(marked, inner) ? GEOMETRIC_TRIPS : 1;
     if (!node->block)
       continue;
     foreach_instruction (instruction, node->block) {

@@ -7,7 +7,7 @@
 #include "llvmopencl/replicate/widen.h"
 
 enum {
-  TRIPS_OF_A_LOOP = 8,
+
   MATH_CALL = 25
 };
 
@@ -47,7 +47,7 @@ bool weir_vectors_are_better_whole(struct weir_unit *unit) {
   foreach_item (node, flow->nodes) {
     double runs = 1;
     for (const struct weir_loop *loop = node->loop; loop; loop = loop->parent)
-      runs *= TRIPS_OF_A_LOOP;
+      runs *= WEIR_LIKELY_TRIPS;
     if (node->block)
       foreach_instruction (instruction, node->block)
         add_instruction(&costs, shapes, instruction, runs);

@@ -131,7 +131,7 @@ static void write_at_exit(struct carrier *c, struct weir_exit *exit) {
   struct weir_node *node = weir_new(ir->pool, struct weir_node, 1);
   *node = (struct weir_node){.index = UINT_MAX, .dominator = exit->from};
   build_before(ir, LLVMGetBasicBlockTerminator(exit->from->block));
-  exit->block = weir_new_block(ir, weir_format(ir->pool, "to.region%u", exit->target->index));
+  exit->block = weir_new_block(ir, weir_format(ir->pool, "to.region%u.", exit->target->index));
   build_in(ir, exit->block);
   WEIR_LIST(const struct weir_slot *) slots = {0};
   weir_values values = {0};

@@ -4,7 +4,6 @@
 #include "llvmopencl/replicate/plan.h"
 #include "llvmopencl/replicate/widen.h"
 
-static const double TRIPS_OF_A_LOOP = 8;
 /* A divergent loop runs until its slowest lane is done. */
 static const double DIVERGENT_TRIPS = 1.6;
 /* How often one work-item takes an arm that some lane of a vector nearly always takes. */
@@ -156,11 +155,11 @@ static void add_node(struct estimator *e, const struct weir_node *node) {
   double scalar_runs = 1;
   double vector_runs = 1;
   for (const struct weir_loop *loop = node->loop; loop; loop = loop->parent) {
-    scalar_runs *= TRIPS_OF_A_LOOP;
+    scalar_runs *= WEIR_LIKELY_TRIPS;
     vector_runs *=
-        TRIPS_OF_A_LOOP * (loop_diverges(e->shapes, loop) && !weir_ends_by_id_test(e->shapes, loop)
-                               ? DIVERGENT_TRIPS
-                               : 1);
+        WEIR_LIKELY_TRIPS *
+        (loop_diverges(e->shapes, loop) && !weir_ends_by_id_test(e->shapes, loop) ? DIVERGENT_TRIPS
+                                                                                  : 1);
   }
   estimate->is_masked |= !is_full(e->shapes, node);
   if (arrival->may_be_empty && !is_full(e->shapes, node) && !node->loop)

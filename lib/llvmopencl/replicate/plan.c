@@ -1,7 +1,6 @@
 /* Chooses each region's lanes and copies. The three methods are settings of that choice. */
 #include "llvmopencl/replicate/plan.h"
 
-#include "llvmopencl/analysis/accesses.h"
 #include "llvmopencl/replicate/widen.h"
 
 enum {
@@ -142,10 +141,8 @@ static unsigned wanted_copies(struct weir_unit *unit, struct weir_estimate estim
                               const struct weir_shapes *shapes) {
   unsigned row_vectors = unit->geometry.size[WEIR_X] / shapes->bundle.lanes;
   unsigned copies = 1;
-  if (estimate.has_data_dependent_loop)
-    copies = 2;
-  else if (estimate.gathers_in_loop)
-    copies = 1;
+  if (estimate.has_data_dependent_loop || estimate.gathers_in_loop)
+    copies = estimate.has_data_dependent_loop ? 2 : 1;
   else if (estimate.has_loop || estimate.chain >= LONG_CHAIN)
     copies = WEIR_MAX_COPIES;
   else if (row_vectors == 2 || (unit->geometry.merged && shapes->assumptions.count > 1))

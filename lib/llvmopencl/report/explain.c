@@ -11,12 +11,13 @@ static unsigned line_of(LLVMValueRef instruction) {
   return location ? LLVMDILocationGetLine(location) : 0;
 }
 
-/* A recomputed value keeps the line that first computed it, so only effects and branches count. */
+/* A recomputed value keeps the line that first computed it, so only accesses and tests count. */
 const char *weir_describe_lines(struct weir_ir *ir, const struct weir_region *region) {
   unsigned first = UINT_MAX;
   unsigned last = 0;
   foreach_value (instruction, weir_instructions(ir, region->function)) {
-    unsigned line = weir_is_pure(instruction) ? 0 : line_of(instruction);
+    bool decides = LLVMIsABranchInst(instruction) && LLVMIsConditional(instruction);
+    unsigned line = decides || weir_touches_memory(instruction) ? line_of(instruction) : 0;
     first = line && line < first ? line : first;
     last = line > last ? line : last;
   }

@@ -34,5 +34,5 @@ kernel void carried_sum(global int *sums, global const int *in, int trips) {
 // CUT: define {{.*}} @carried_sum.region1({{.*}}%sum.slot
 // CUT-NOT: phi
 // CUT: load i32, ptr
-// CUT: to.region2:
+// CUT: to.region2.:
 // CUT: store i32 %sum
