@@ -133,7 +133,7 @@ static unsigned coordinate(unsigned linear, const unsigned sizes[3], uint64_t di
   return linear % sizes[dimension];
 }
 
-static unsigned answer_query(const struct machine *machine, enum operation query, uint64_t axis) {
+static uint64_t answer_query(const struct machine *machine, enum operation query, uint64_t axis) {
   const struct program *program = machine->program;
   unsigned linear = machine->item->number;
   unsigned item = coordinate(linear, machine->local_size, axis);
@@ -144,7 +144,7 @@ static unsigned answer_query(const struct machine *machine, enum operation query
   case LOCAL_ID:
     return item;
   case GLOBAL_ID:
-    return program->offset[axis] + (group * program->local[axis]) + item;
+    return (uint64_t)program->offset[axis] + (group * program->local[axis]) + item;
   case GROUP_ID:
     return group;
   case LOCAL_SIZE:

@@ -111,13 +111,13 @@ static struct expression *arithmetic(struct generator *g, struct expression *lef
   if (base == FLOAT)
     return binary(p, kind < 80 ? between(p, ADD, MULTIPLY) : between(p, MINIMUM, MAXIMUM), left,
                   right);
-  if (kind < 8)
+  if (kind < 11)
     return division(g, left, right);
-  if (kind < 20)
+  if (kind < 22)
     return binary(p, is_signed(base) ? SHIFT_RIGHT : between(p, SHIFT_LEFT, SHIFT_RIGHT), left,
                   chance(p, 50) ? with_number(p, AND, right, 7)
                                 : literal(p, left->type, below(p, bits_of(base))));
-  if (kind < 32) {
+  if (kind < 34) {
     enum operation call = between(p, MINIMUM, ADD_SATURATED);
     return binary(p, call == ROTATE && is_signed(base) ? MINIMUM : call, left, right);
   }
@@ -181,14 +181,24 @@ struct expression *id_test(struct generator *g, const struct scope *scope) {
   }
 }
 
+struct expression *id_tests(struct generator *g, const struct scope *scope) {
+  static const enum operation joints[] = {BOTH, BOTH, EITHER, AND, OR};
+  struct expression *tests = id_test(g, scope);
+  for (unsigned more = below(g->program, 3); more > 0; more--)
+    tests = binary(g->program, ONE_OF(g->program, joints), tests, id_test(g, scope));
+  return tests;
+}
+
 struct expression *varying_test(struct generator *g, const struct scope *scope) {
   struct program *p = g->program;
   unsigned kind = below(p, 100);
   if (kind < 50)
     return id_test(g, scope);
-  if (kind < 68)
+  if (kind < 60)
     return binary(p, between(p, BOTH, EITHER), id_test(g, scope),
                   chance(p, 75) ? varying_test(g, scope) : uniform_test(g, scope));
+  if (kind < 68)
+    return id_tests(g, scope);
   struct expression *value = any_value(g, scope, scalar(index_base(g)), 0);
   if (kind < 90)
     return with_number(p, between(p, LESS, NOT_EQUAL), with_number(p, AND, value, 3),

@@ -50,11 +50,19 @@ static void choose_launch(struct program *p) {
   if (chance(p, 15))
     for (unsigned i = 0; i < p->dimensions; i++)
       p->offset[i] = below(p, 20);
+  /* The ids then pass the end of an int or a uint within the range. */
+  if (chance(p, 12))
+    p->offset[0] = (chance(p, 50) ? INT32_MAX : UINT32_MAX) - below(p, p->local[0] * p->groups[0]);
   bool is_uniform = !p->sub_group_size || chance(p, 60);
   for (unsigned i = 0; !is_uniform && i < p->dimensions; i++)
     p->shortfall[i] = below(p, p->local[i]);
   p->requires_size = is_uniform && chance(p, 35);
   p->uses_restrict = chance(p, 30);
+}
+
+/* A small offset of a single dimension stays in `gid`, as it does in most real kernels. */
+static unsigned kept_offset(const struct program *p) {
+  return p->dimensions == 1 && p->offset[0] < MAX_RANGE ? p->offset[0] : 0;
 }
 
 static struct type any_number_type(struct generator *g, unsigned vector_percent) {
@@ -104,7 +112,7 @@ static struct object *with_noise(struct generator *g, struct object *object) {
 static void declare_buffers(struct generator *g) {
   struct program *p = g->program;
   unsigned size = group_size(p);
-  unsigned total = (size * group_count(p)) + p->offset[0];
+  unsigned total = (size * group_count(p)) + kept_offset(p);
   g->out = new_object(g, "out", GLOBAL, scalar(UINT), 0);
   g->out->value = UNWRITTEN;
   g->cells = new_object(g, "cells", GLOBAL, any_buffer_type(g), (2 * total) + 2);
@@ -115,7 +123,7 @@ static void declare_buffers(struct generator *g) {
   g->alike = new_object(g, "alike", GLOBAL, scalar(UINT), total);
   g->alike->value = 1 + below(p, 3);
   g->alike->is_read_only = true;
-  add(&g->inputs, with_noise(g, new_object(g, "in", GLOBAL, scalar(UINT), (8 * total) + 300)));
+  add(&g->inputs, with_noise(g, new_object(g, "in", GLOBAL, scalar(UINT), (24 * total) + 300)));
   add(&g->inputs, with_noise(g, new_object(g, "data", GLOBAL, any_buffer_type(g), total + 9)));
   if (chance(p, 40)) {
     struct type type = scalar(any_buffer_type(g).base);
@@ -150,7 +158,8 @@ static void declare_private(struct generator *g, struct type record) {
   struct program *p = g->program;
   with_noise(g, add(&g->variables, new_object(g, "a", PRIVATE, scalar(UINT), 3 + below(p, 8))));
   add(&g->variables, new_object(g, "v", PRIVATE, scalar(UINT), 0));
-  unsigned vector_percent = chance(p, 45) ? 40 : 0;
+  static const unsigned vector_percents[] = {0, 0, 0, 40, 40, 100};
+  unsigned vector_percent = ONE_OF(p, vector_percents);
   for (unsigned i = 2 + below(p, 4); i > 0; i--) {
     unsigned count = chance(p, 12) ? 2 + below(p, 6) : 0;
     add(&g->variables,
@@ -181,9 +190,12 @@ static struct expression *define_linear(struct generator *g, const char *name, e
   struct type arithmetic = chance(p, 50) ? type : scalar(SIZE);
   struct expression *value = NULL;
   for (unsigned i = p->dimensions; i-- > 0;) {
-    struct expression *term = convert(p, arithmetic, query(p, id, i));
-    if (id == GLOBAL_ID && p->offset[i] && p->dimensions > 1)
-      term = binary(p, SUBTRACT, term, query(p, GLOBAL_OFFSET, i));
+    struct expression *term = query(p, id, i);
+    if (id == GLOBAL_ID && p->offset[i] && !kept_offset(p))
+      term = binary(p, SUBTRACT,
+                    convert(p, is_signed(arithmetic.base) ? scalar(UINT) : arithmetic, term),
+                    query(p, GLOBAL_OFFSET, i));
+    term = convert(p, arithmetic, term);
     if (value && id == sizes)
       term = binary(p, MULTIPLY, value, term);
     else if (value)
@@ -230,6 +242,12 @@ static void fill_local(struct generator *g, struct object *array, struct type re
 static void emit_prologue(struct generator *g, struct type record) {
   struct program *p = g->program;
   define_ids(g);
+  if ((!g->has_barriers || p->early_returns) && chance(p, g->has_barriers ? 8 : 40)) {
+    struct expression *is_beyond = binary(p, GREATER_EQUAL, g->gid, g->n);
+    if (chance(p, 60))
+      is_beyond = binary(p, EITHER, is_beyond, id_test(g, &(struct scope){0}));
+    emit(g, guarded(g, is_beyond, statement(p, RETURN)));
+  }
   for (unsigned i = 0; i < g->uniforms.count; i++)
     emit(g, assignment(g, place(p, g->uniforms.members[i], NULL),
                        input_at(g, g->ignores_groups ? g->k : g->group)));

@@ -92,6 +92,8 @@ struct expression *any_value(struct generator *g, const struct scope *scope, str
                              unsigned depth);
 struct expression *uniform_value(struct generator *g, const struct scope *scope, struct type type);
 struct expression *id_test(struct generator *g, const struct scope *scope);
+/* One to three tests of ids, joined. */
+struct expression *id_tests(struct generator *g, const struct scope *scope);
 struct expression *varying_test(struct generator *g, const struct scope *scope);
 struct expression *uniform_test(struct generator *g, const struct scope *scope);
 /* A number or a vector inside the object. */

@@ -82,6 +82,7 @@ static struct expression *wrapping_index(struct generator *g, struct expression 
 
 static struct expression *affine_index(struct generator *g, const struct scope *scope,
                                        struct expression *id) {
+  static const enum operation bitwise[] = {OR, AND, SHIFT_RIGHT};
   static const int strides[] = {2, 2, 3, 4, 5, 8};
   struct program *p = g->program;
   struct expression *shift = convert(p, id->type, small_uniform(g, scope));
@@ -99,6 +100,8 @@ static struct expression *affine_index(struct generator *g, const struct scope *
   case 5:
     return binary(p, XOR, id, shift);
   case 6:
+    if (chance(p, 40))
+      return with_number(p, ONE_OF(p, bitwise), id, 1 + below(p, 3));
     return with_number(p, chance(p, 50) ? DIVIDE : REMAINDER, id, ONE_OF(p, strides));
   case 7:
     return with_number(p, SUBTRACT, id, 1 + below(p, 2));

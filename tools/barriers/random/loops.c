@@ -180,6 +180,25 @@ static struct statement *stepwise_scan(struct generator *g) {
   return loop;
 }
 
+/* Each work-item walks along a row of a matrix, or down a column. */
+static struct statement *matrix_walk(struct generator *g, const struct scope *scope) {
+  struct program *p = g->program;
+  struct expression *length = number(g, 3 + below(p, 22));
+  if (chance(p, 60))
+    length = binary(p, ADD, length, g->zero);
+  struct statement *loop = counting_loop(g, number(g, chance(p, 15)), length, NULL);
+  struct scope inner = inside(scope, loop, true, false);
+  struct expression *id = chance(p, 70) ? g->gid : g->lid;
+  struct expression *index = chance(p, 60)
+                                 ? binary(p, ADD, binary(p, MULTIPLY, id, length), loop->place)
+                                 : binary(p, ADD, binary(p, MULTIPLY, loop->place, g->total), id);
+  struct expression *sum = place(p, g->variables.members[1], NULL);
+  loop->body = accumulation(g, sum, place(p, g->inputs.members[0], index));
+  if (chance(p, 35))
+    loop->body->next = any_statements(g, &inner, 1);
+  return loop;
+}
+
 /* A pointer moves on by one tile for each trip round a barrier. */
 static struct statement *pointer_walk(struct generator *g, const struct scope *scope) {
   struct program *p = g->program;
@@ -202,6 +221,8 @@ struct statement *any_loop(struct generator *g, const struct scope *scope) {
   unsigned kind = below(g->program, 100);
   if (!has_room(g))
     return NULL;
+  if (chance(g->program, 12))
+    return matrix_walk(g, scope);
   if (kind < 16)
     return divergent_loop(g, scope);
   if (kind < 26)

@@ -235,6 +235,16 @@ struct statement *close_labels(struct generator *g, bool convergent_too) {
   return labels;
 }
 
+/* All that lies between two barriers is for some ids only, so that a compiler can skip the rest. */
+static struct statement *guarded_region(struct generator *g, const struct scope *scope) {
+  struct scope inner = nested(scope, false);
+  struct statement *list = chain(close_labels(g, false), barrier(g, FENCE_LOCAL | FENCE_GLOBAL));
+  struct statement *body =
+      chain(shared_store(g, &inner), any_statements(g, &inner, below(g->program, 2)));
+  list = chain(list, guarded(g, id_tests(g, scope), body));
+  return chain(list, chain(close_labels(g, false), barrier(g, FENCE_LOCAL | FENCE_GLOBAL)));
+}
+
 static struct statement *any_statement(struct generator *g, const struct scope *scope) {
   static const enum fence fences[] = {FENCE_LOCAL, FENCE_LOCAL, FENCE_GLOBAL,
                                       FENCE_LOCAL | FENCE_GLOBAL};
@@ -246,6 +256,8 @@ static struct statement *any_statement(struct generator *g, const struct scope *
     return any_collective(g, scope);
   if (--g->budget <= 0 || scope->depth >= MAX_DEPTH || kind < 42)
     return simple_statement(g, scope);
+  if (kind < 49 && scope->is_convergent)
+    return guarded_region(g, scope);
   if (kind < 62)
     return any_branch(g, scope);
   if (kind < 82)
