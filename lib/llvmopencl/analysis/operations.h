@@ -12,6 +12,8 @@
 #define WEIR_MATH "__weir_math_"
 /* (test, result): true only if an id test gives that result in all lanes. See peel.c. */
 #define WEIR_ALL "__weir_all"
+/* (anyone_returned, present): the second, which is true in every lane unless the first is. */
+#define WEIR_PRESENT "__weir_present"
 /* Followed by udiv, sdiv, urem or srem and the type: a division that cannot trap. */
 #define WEIR_DIVIDE "__weir_divide."
 

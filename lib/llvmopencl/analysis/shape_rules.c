@@ -241,7 +241,8 @@ struct weir_shape weir_derive_shape(struct weir_ir *ir, const struct weir_shapes
                                     LLVMValueRef instruction, bool *assumed) {
   if (!weir_is_pure(instruction))
     return impure_shape(shapes, instruction);
-  if (weir_calls_function(instruction, WEIR_ALL))
+  *assumed = shapes->bundle.settled && weir_calls_function(instruction, WEIR_PRESENT);
+  if (*assumed || weir_calls_function(instruction, WEIR_ALL))
     return (struct weir_shape){.kind = WEIR_UNIFORM, .bits = 1};
   struct weir_shape shape = {.kind = WEIR_UNIFORM, .bits = width_of(instruction)};
   bool per_copy = false;

@@ -55,7 +55,8 @@ struct weir_bundle {
   unsigned lanes; /* 0 for the whole group */
   unsigned copies;
   bool copies_along_y;
-  /* Assume that id tests, and divisions of ids, do not change inside the bundle. */
+  /* Assume that id tests, and divisions of ids, do not change inside the bundle, and that no
+   * work-item has returned. */
   bool settled;
   /* The group's size along x, or 0 if it is not known. */
   unsigned row;

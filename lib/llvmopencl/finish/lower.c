@@ -96,6 +96,8 @@ static void lower_instruction(struct weir_ir *ir, LLVMValueRef instruction) {
   if (weir_calls_family(instruction, WEIR_DIVIDE)) {
     build_before(ir, instruction);
     weir_replace(instruction, lower_division(ir, instruction));
+  } else if (weir_calls_function(instruction, WEIR_PRESENT)) {
+    weir_replace(instruction, operand(instruction, 1));
   } else if (is_private && (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))) {
     LLVMSetAtomicSingleThread(instruction, false);
     LLVMSetOrdering(instruction, LLVMAtomicOrderingNotAtomic);

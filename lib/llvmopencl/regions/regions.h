@@ -100,6 +100,8 @@ struct weir_regions {
 
   /* The index of the region that all go to next, or WEIR_RETURNED. */
   struct weir_slot *next;
+  /* Until it is set, the survivors are the whole group. */
+  struct weir_slot *anyone_returned;
   /* A bit for each rank, in words of 64: someone waits at that region. */
   WEIR_LIST(struct weir_slot *) waiting;
   weir_region_list by_rank;

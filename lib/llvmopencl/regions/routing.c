@@ -6,6 +6,7 @@
  *   region 3:  if (at[place] != 3) return;  ...  at[place] = 5;  waiting |= bit of region 5
  *
  * A work-item that has returned waits nowhere, so it counts as arrived at every later barrier. */
+#include "llvmopencl/analysis/operations.h"
 #include "llvmopencl/regions/regions.h"
 
 enum {
@@ -50,15 +51,45 @@ static void route_exit(struct weir_unit *unit, const struct weir_slot *at,
   struct weir_region *only = NULL;
   LLVMValueRef target = integer(ir->i32, exit->target ? (int)exit->target->index : WEIR_RETURNED);
   build_before(ir, LLVMGetBasicBlockTerminator(exit->block));
-  if (at && (region->dispatches || is_masked(exit->target) || (is_masked(region) && exit->target)))
+  /* Survivors that go on together need no new note, since theirs says that they have not returned.
+   */
+  bool is_news =
+      is_masked(exit->target) && (!is_masked(region) || exit->target->attendance == WEIR_SOME);
+  if (at && (region->dispatches || is_news))
     weir_write_slot(unit, at, target);
-  if (region->dispatches && exit->target) {
+  if (region->dispatches && !exit->target) {
+    weir_write_slot(unit, regions->anyone_returned, integer(ir->i8, 1));
+  } else if (region->dispatches) {
     const struct weir_slot *word = regions->waiting.at[exit->target->rank / WORD_BITS];
     LLVMValueRef bit = LLVMConstInt(ir->i64, UINT64_C(1) << exit->target->rank % WORD_BITS, false);
     weir_write_slot(unit, word, binary(ir, LLVMOr, weir_read_slot(unit, word), bit));
-  } else if (!region->dispatches && !weir_has_one_target(region, &only)) {
+  } else if (!weir_has_one_target(region, &only)) {
     weir_write_slot(unit, regions->next, target);
   }
+}
+
+static bool is_per_item(const struct weir_unit *unit, LLVMBasicBlockRef block) {
+  foreach_instruction (instruction, block) {
+    bool keeps_uniform =
+        LLVMIsAStoreInst(instruction) && LLVMIsAAllocaInst(weir_address(instruction));
+    if (weir_has_side_effects(instruction) && !keeps_uniform)
+      return true;
+    foreach_operand (i, instruction)
+      for (unsigned id = 0; id < WEIR_ID_COUNT; id++)
+        if (operand(instruction, i) == parameter(unit, id))
+          return true;
+  }
+  return false;
+}
+
+/* A region runs only if someone waits at it, so one that computes uniform values needs no mask. */
+static bool needs_mask(const struct weir_unit *unit, const struct weir_region *region) {
+  bool per_item = unit->keep_variables;
+  foreach_item (node, region->nodes)
+    per_item |= is_per_item(unit, node->block);
+  foreach_item (exit, region->exits)
+    per_item |= is_per_item(unit, exit->block);
+  return per_item && is_masked(region);
 }
 
 /* Puts the test in a new first node, and returns from another. */
@@ -70,8 +101,15 @@ static void admit_only_waiting(struct weir_unit *unit, const struct weir_slot *a
   added[0].block = weir_new_block(ir, "admit");
   added[1].block = weir_new_block(ir, "elsewhere");
   build_in(ir, added[0].block);
-  LLVMValueRef here =
-      compare(ir, LLVMIntEQ, weir_read_slot(unit, at), integer(ir->i32, region->index));
+  LLVMValueRef waits_at = weir_read_slot(unit, at);
+  LLVMValueRef here = NULL;
+  if (region->attendance == WEIR_SOME) {
+    here = compare(ir, LLVMIntEQ, waits_at, integer(ir->i32, region->index));
+  } else {
+    LLVMValueRef arguments[] = {unit->regions->anyone_returned->on_entry,
+                                compare(ir, LLVMIntNE, waits_at, integer(ir->i32, WEIR_RETURNED))};
+    here = weir_call_pure(ir, WEIR_PRESENT, ir->i1, arguments, 2);
+  }
   LLVMBuildCondBr(ir->builder, here, region->head->block, added[1].block);
   build_in(ir, added[1].block);
   LLVMBuildRetVoid(ir->builder);
@@ -87,11 +125,12 @@ void weir_route(struct weir_unit *unit) {
     if (!at && is_masked(region))
       at = weir_new_slot(unit, "at", unit->ir->i32, true);
   regions->next = weir_new_slot(unit, "next", unit->ir->i32, false);
+  regions->anyone_returned = weir_new_slot(unit, "anyone.returned", unit->ir->i8, false);
   rank_regions(unit);
   foreach_item (region, regions->all) {
     foreach_item (exit, region->exits)
       route_exit(unit, at, region, exit);
-    if (is_masked(region))
+    if (needs_mask(unit, region))
       admit_only_waiting(unit, at, region);
   }
 }

@@ -100,6 +100,8 @@ static LLVMValueRef keeps_its_shape(struct item *first, struct item *last, LLVMV
 static LLVMValueRef holds(const struct weir_shapes *shapes, LLVMValueRef instruction,
                           struct item *first, struct item *last, LLVMValueRef count) {
   struct weir_ir *ir = first->ir;
+  if (weir_calls_function(instruction, WEIR_PRESENT))
+    return LLVMBuildIsNull(ir->builder, value_in(first, operand(instruction, 0)), "");
   bool ramp_is_first = weir_is_ramp(shapes, operand(instruction, 0));
   LLVMValueRef ramp = operand(instruction, !ramp_is_first);
   int64_t stride = weir_shape_of(shapes, ramp).stride;

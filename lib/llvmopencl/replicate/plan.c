@@ -1,6 +1,7 @@
 /* Chooses each region's lanes and copies. The three methods are settings of that choice. */
 #include "llvmopencl/replicate/plan.h"
 
+#include "llvmopencl/analysis/operations.h"
 #include "llvmopencl/replicate/widen.h"
 
 enum {
@@ -129,6 +130,13 @@ static const char *why_scalar(struct weir_unit *unit, struct weir_plan *plan,
   return NULL;
 }
 
+static bool has_id_tests(const struct weir_shapes *shapes) {
+  foreach_item (assumption, shapes->assumptions)
+    if (!weir_calls_function(assumption, WEIR_PRESENT))
+      return true;
+  return false;
+}
+
 static bool has_saved_values(const struct weir_unit *unit) {
   foreach_item (slot, unit->regions->slots)
     if (slot->per_item)
@@ -148,7 +156,7 @@ static unsigned wanted_copies(struct weir_unit *unit, struct weir_estimate estim
   else if (row_vectors == 2 || (unit->geometry.merged && shapes->assumptions.count > 1))
     copies = 2;
   else if (estimate.size <= SMALL_SIZE && has_saved_values(unit) &&
-           row_vectors <= WEIR_MAX_COPIES && !estimate.is_masked && !shapes->assumptions.count)
+           row_vectors <= WEIR_MAX_COPIES && !estimate.is_masked && !has_id_tests(shapes))
     copies = is_power_of_two(row_vectors) ? row_vectors : 1;
   while (copies > 1 && (copies * estimate.size > MAX_COPIED_SIZE ||
                         copies * estimate.registers > unit->job->target->vector_registers * 3 / 4))

@@ -80,6 +80,7 @@ void weir_run_regions(struct weir_group *group) {
     s.starts[i] = weir_new_block(ir, weir_format(ir->pool, "region%u", i));
   foreach_item (slot, regions->waiting)
     write_uniform(&s, slot, integer(ir->i64, 0));
+  write_uniform(&s, regions->anyone_returned, integer(ir->i8, 0));
   LLVMBuildBr(ir->builder, s.starts[0]);
   foreach_item (region, regions->all) {
     build_in(ir, s.starts[region->index]);

@@ -207,6 +207,10 @@ void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction) {
     weir_widen_access(w, instruction);
   } else if (weir_calls_function(instruction, WEIR_ALL)) {
     weir_define_wide(w, instruction)->first[0] = holds_everywhere(w, instruction);
+  } else if (weir_calls_function(instruction, WEIR_PRESENT)) {
+    *weir_define_wide(w, instruction) = w->shapes->bundle.settled
+                                            ? (struct weir_wide){.first = {integer(w->ir->i1, 1)}}
+                                            : *weir_define_wide(w, operand(instruction, 1));
   } else if (has_opcode(instruction, LLVMFence)) {
     weir_clone(w->ir, instruction);
   } else if (weir_is_pure(instruction)) {

@@ -152,7 +152,7 @@ static void explain_region(struct weir_unit *unit, const struct weir_plan *plan)
           starts[region->cut], weir_describe_plan(ir, plan));
   if (plan->why_scalar)
     fprintf(out, "    scalar, because %s\n", describe_why_scalar(ir, plan));
-  if (region->attendance != WEIR_WHOLE_GROUP)
+  if (region->attendance != WEIR_WHOLE_GROUP && !plan->runs_once)
     fprintf(out, "    masked, because some work-items may %s\n",
             region->attendance == WEIR_SURVIVORS ? "have returned" : "go another way");
   if (plan->guard)
