@@ -143,6 +143,10 @@ static LLVMValueRef type_of_access(struct weir_ir *ir, LLVMValueRef access) {
   return tag ? operand(tag, 0) : NULL;
 }
 
+bool weir_tags_equal(struct weir_ir *ir, LLVMValueRef first, LLVMValueRef second) {
+  return type_of_access(ir, first) == type_of_access(ir, second);
+}
+
 bool weir_tags_differ(struct weir_ir *ir, LLVMValueRef first, LLVMValueRef second) {
   LLVMValueRef one = type_of_access(ir, first);
   LLVMValueRef other = type_of_access(ir, second);

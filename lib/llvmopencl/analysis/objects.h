@@ -45,6 +45,7 @@ LLVMValueRef weir_build_offset(struct weir_ir *ir, struct weir_offset offset, LL
  * within its `area`, unless that is NULL. */
 void weir_tag_access(struct weir_ir *ir, LLVMValueRef access, const char *area, const char *name);
 void weir_copy_tag(struct weir_ir *ir, LLVMValueRef to, LLVMValueRef from);
+bool weir_tags_equal(struct weir_ir *ir, LLVMValueRef first, LLVMValueRef second);
 /* Whether the tags of two accesses say that they touch different memory. */
 bool weir_tags_differ(struct weir_ir *ir, LLVMValueRef first, LLVMValueRef second);
 /* The name in an access's tag, or NULL. */

@@ -60,7 +60,7 @@ struct weir_bundle {
   bool settled;
   /* The group's size along x, or 0 if it is not known. */
   unsigned row;
-  /* Take no load for uniform: the kernel may have races. */
+  /* Take no load for uniform: memory may change between two work-items' loads. */
   bool distrust_memory;
   /* Unless NULL, a set of phis that are varying whatever they merge. */
   const struct weir_map *varying;

@@ -51,15 +51,6 @@ static void split(const struct splitter *s, const struct weir_loop *loop) {
   LLVMReplaceAllUsesWith(s->phi, LLVMBuildAdd(ir->builder, start, travelled, weir_name(s->phi)));
 }
 
-static bool holds_cut(const struct weir_flow *flow, const struct weir_loop *loop) {
-  for (unsigned i = loop->header->index; i < loop->turn->index; i++)
-    if (flow->nodes.at[i]->block)
-      foreach_instruction (instruction, flow->nodes.at[i]->block)
-        if (weir_cut_at(instruction) != WEIR_NO_CUT)
-          return true;
-  return false;
-}
-
 void weir_split_inductions(struct weir_unit *unit) {
   struct weir_ir *ir = unit->ir;
   if (!unit->optimise)
@@ -68,10 +59,10 @@ void weir_split_inductions(struct weir_unit *unit) {
   struct splitter s = {.ir = ir};
   weir_values replaced = {0};
   foreach_item (loop, flow->loops) {
-    if (!holds_cut(flow, loop))
+    if (!weir_holds_cut(flow, loop))
       continue;
     if (!s.shapes)
-      s.shapes = weir_analyse_shapes(ir, flow, weir_whole_group(unit));
+      s.shapes = weir_analyse_shapes(ir, flow, weir_whole_group(unit, flow));
     foreach_phi (phi, loop->header->block) {
       s.phi = phi;
       split(&s, loop);

@@ -26,10 +26,31 @@ enum weir_cut weir_cut_at(LLVMValueRef instruction) {
                                                                   : WEIR_NO_CUT;
 }
 
-struct weir_bundle weir_whole_group(const struct weir_unit *unit) {
+bool weir_holds_cut(const struct weir_flow *flow, const struct weir_loop *loop) {
+  for (unsigned i = loop->header->index; i < loop->turn->index; i++)
+    if (flow->nodes.at[i]->block)
+      foreach_instruction (instruction, flow->nodes.at[i]->block)
+        if (weir_cut_at(instruction) != WEIR_NO_CUT)
+          return true;
+  return false;
+}
+
+/* Work-items that take turns at a lock may load different values from one address, with no race. */
+static bool may_wait_on_atomic(const struct weir_flow *flow) {
+  foreach_item (node, flow->nodes)
+    if (node->block && node->loop)
+      foreach_instruction (instruction, node->block)
+        if (weir_address(instruction) && !weir_is_plain_access(instruction) &&
+            LLVMGetFirstUse(instruction) && !weir_holds_cut(flow, node->loop))
+          return true;
+  return false;
+}
+
+struct weir_bundle weir_whole_group(const struct weir_unit *unit, const struct weir_flow *flow) {
   const struct weir_variant *variant = &unit->job->variant;
   bool may_race = variant->checks || variant->flags & WEIR_VARIANT_ORDERED;
-  return (struct weir_bundle){.copies = 1, .distrust_memory = may_race || unit->keep_variables};
+  return (struct weir_bundle){
+      .copies = 1, .distrust_memory = may_race || unit->keep_variables || may_wait_on_atomic(flow)};
 }
 
 static bool only_returns(LLVMBasicBlockRef block) {
@@ -177,7 +198,7 @@ void weir_partition(struct weir_unit *unit) {
                         .meets_barrier = weir_new(ir->pool, bool, count),
                         .idle = weir_new(ir->pool, bool, count)};
   find_barriers(&p);
-  struct weir_bundle bundle = weir_whole_group(unit);
+  struct weir_bundle bundle = weir_whole_group(unit, p.flow);
   bundle.varying = &p.varying;
   do {
     regions->shapes = weir_analyse_shapes(ir, p.flow, bundle);

@@ -123,8 +123,9 @@ static inline bool is_head_phi(const struct weir_regions *regions, LLVMValueRef 
 
 /* The cut that an instruction asks for. */
 enum weir_cut weir_cut_at(LLVMValueRef instruction);
+bool weir_holds_cut(const struct weir_flow *flow, const struct weir_loop *loop);
 /* The bundle for questions about a whole group. */
-struct weir_bundle weir_whole_group(const struct weir_unit *unit);
+struct weir_bundle weir_whole_group(const struct weir_unit *unit, const struct weir_flow *flow);
 
 /* The steps of weir_cut_regions, in order. */
 void weir_partition(struct weir_unit *unit);

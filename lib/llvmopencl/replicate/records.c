@@ -40,7 +40,8 @@ static bool elements_apart(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef
   if (LLVMGetInstructionOpcode(other) != LLVMGetInstructionOpcode(access) ||
       !weir_is_plain_access(other) || !is_number(weir_accessed_type(other)) ||
       size_of(ir, weir_accessed_type(other)) != size_of(ir, weir_accessed_type(access)) ||
-      weir_base_of(weir_address(other)) != weir_base_of(weir_address(access)))
+      weir_base_of(weir_address(other)) != weir_base_of(weir_address(access)) ||
+      !weir_tags_equal(ir, access, other))
     return false;
   struct weir_offset from = weir_expand_offset(ir, weir_address(access));
   struct weir_offset to = weir_expand_offset(ir, weir_address(other));
