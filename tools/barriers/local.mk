@@ -44,6 +44,7 @@ weir_barriers_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS) $(CASES_FROM_BINDIR)
 TIDY_FLAGS += $(CASES_FROM_BINDIR)
 weir_barriers_LDADD = $(OPENCL_LIBS) -lm
 dist_man_MANS += tools/barriers/weir-barriers.1
+dist_completion_DATA += tools/barriers/completion/weir-barriers
 
 # A new case needs only its file.
 barriercasesdir = $(pkgdatadir)/barriers

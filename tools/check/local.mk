@@ -7,3 +7,4 @@ weir_check_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(DRIVER_FROM_BINDIR)
 weir_check_LDADD = $(JANSSON_LIBS)
 TIDY_FLAGS += $(JANSSON_CFLAGS) $(DRIVER_FROM_BINDIR)
 dist_man_MANS += %D%/weir-check.1
+dist_completion_DATA += %D%/completion/weir-check
