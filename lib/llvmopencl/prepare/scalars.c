@@ -98,15 +98,16 @@ static void scalarise(struct weir_unit *unit) {
 }
 
 void weir_split_vectors(struct weir_unit *unit) {
-  if (unit->method == WEIR_METHOD_SIMD)
+  bool has_lanes = unit->method == WEIR_METHOD_SIMD && unit->geometry.size[WEIR_X] != 1;
+  if (has_lanes)
     weir_expand_copies(unit);
-  bool splits = unit->method == WEIR_METHOD_SIMD && !weir_vectors_are_better_whole(unit);
+  bool splits = has_lanes && !weir_vectors_are_better_whole(unit);
   if (splits)
     scalarise(unit);
   if (!unit->optimise)
     return;
   weir_run_stock_passes(unit, "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,"
                               "simplifycfg,adce)");
-  if (splits || (unit->method == WEIR_METHOD_SIMD && weir_obstacle_to_widening(unit->kernel)))
+  if (splits || (has_lanes && weir_obstacle_to_widening(unit->kernel)))
     scalarise(unit);
 }

@@ -16,12 +16,15 @@ struct costs {
   double transposing;
   double narrow_work; /* is done once for each component of the widest vector, if they are whole */
   unsigned widest;
+  bool any_varies;
 };
 
 static void add_instruction(struct costs *costs, const struct weir_shapes *shapes,
                             LLVMValueRef instruction, double runs) {
   LLVMValueRef subject = weir_address(instruction) ? weir_address(instruction) : instruction;
   enum weir_shape_kind kind = weir_shape_of(shapes, subject).kind;
+  costs->any_varies |=
+      kind_of(instruction) == LLVMVectorTypeKind && !is_common(shapes, instruction);
   if (kind <= WEIR_UNIFORM || LLVMIsAPHINode(instruction))
     return;
   unsigned count = components_of(weir_is_plain_access(instruction) ? weir_accessed_type(instruction)
@@ -52,5 +55,6 @@ bool weir_vectors_are_better_whole(struct weir_unit *unit) {
       foreach_instruction (instruction, node->block)
         add_instruction(&costs, shapes, instruction, runs);
   }
-  return costs.narrow_work * costs.widest < costs.transposing;
+  return (!costs.any_varies && !costs.transposing) ||
+         costs.narrow_work * costs.widest < costs.transposing;
 }

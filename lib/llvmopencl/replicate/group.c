@@ -138,6 +138,7 @@ static void place_slots(struct writer *w, LLVMValueRef places) {
         variables[item] =
             weir_new_variable(ir, slot->type, weir_format(ir->pool, "%s.wi%u", slot->name, item));
       weir_put(ir->pool, &w->group.variables, slot->address, (void *)variables);
+      address = variables[0];
     } else if (on_stack) {
       /* A row's last vector may reach past its work-items. */
       address =
