@@ -129,7 +129,8 @@ test_memory_stays_flat() {
   local rounds=${ROUNDS:-60} sizes
   WEIR_CACHE_DIR=/dev/null starts_servers 1 check=1-20 "$note" "check=21-$((rounds + 20))" "$note"
   mapfile -t sizes <sizes
-  ((sizes[2] - sizes[0] < 1024 && sizes[3] - sizes[1] < 256)) || fail "kB: ${sizes[*]}"
+  # The driver's share is its slots for released objects, of which it keeps a bounded number.
+  ((sizes[2] - sizes[0] < 256 && sizes[3] - sizes[1] < 1024)) || fail "kB: ${sizes[*]}"
 }
 
 test_limit_on_build_time() {

@@ -61,6 +61,7 @@ void weir_guard_process(weir_last_words *last_words) {
   LLVMInstallFatalErrorHandler(last_words);
   weir_llvm_on_out_of_memory(weir_out_of_memory);
   /* Pages that one build frees are kept for the next, which then takes no faults. */
+  mallopt(M_ARENA_MAX, 1);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TOP_PAD, 1 << 20);
