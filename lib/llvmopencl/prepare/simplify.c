@@ -67,10 +67,22 @@ static bool is_hint(LLVMValueRef instruction) {
          weir_calls_family(instruction, "llvm.experimental.noalias.");
 }
 
+/* Takes a struct apart where it is made, so that only scalars cross a barrier or leave a loop. */
+static void extract_at_once(struct weir_ir *ir, LLVMValueRef extraction) {
+  LLVMValueRef made = operand(extraction, 0);
+  if (!LLVMIsAInstruction(made) || LLVMIsAPHINode(made))
+    return;
+  build_before(ir, LLVMGetNextInstruction(made));
+  weir_replace(extraction, weir_clone(ir, extraction));
+}
+
 void weir_normalise(struct weir_unit *unit) {
-  foreach_value (instruction, weir_instructions(unit->ir, unit->kernel))
+  foreach_value (instruction, weir_instructions(unit->ir, unit->kernel)) {
     if (is_hint(instruction))
       LLVMInstructionEraseFromParent(instruction);
+    else if (LLVMIsAExtractValueInst(instruction))
+      extract_at_once(unit->ir, instruction);
+  }
   weir_run_stock_passes(unit, "function(" REDUCIBLE ",loop-simplify,lcssa)");
   weir_guard_divisions(unit);
   weir_tag_memory(unit);

@@ -1,6 +1,6 @@
 /* Sub-group operations. Where a vector can be exactly one sub-group they stay for the vectoriser,
- * and a sub-group barrier is nothing. Otherwise they exchange their values through private memory,
- * between barriers of sub-group scope:
+ * and a sub-group barrier only keeps accesses in order. Otherwise they exchange their values
+ * through private memory, between barriers of sub-group scope:
  *
  *   shuffle(v, i)   =>   slot[place] = v;  barrier;  result = slot[first + i];  barrier
  */
@@ -93,8 +93,11 @@ void weir_lower_sub_groups(struct weir_unit *unit) {
     return;
   if (vector_can_be_sub_group(unit)) {
     unit->geometry.sub_group_lanes = unit->sub_group_size;
-    foreach_value (barrier, weir_calls(ir, WEIR_SUB_GROUP_BARRIER))
+    foreach_value (barrier, weir_calls(ir, WEIR_SUB_GROUP_BARRIER)) {
+      build_before(ir, barrier);
+      LLVMBuildFence(ir->builder, LLVMAtomicOrderingAcquireRelease, true, "");
       LLVMInstructionEraseFromParent(barrier);
+    }
     return;
   }
   keep_trips_apart(unit, operations);

@@ -147,7 +147,10 @@ static void drop_closing_phis(struct finder *f, const struct weir_region *region
 
 /* Truth values take a byte each, since a vector of i1 would be packed. */
 static LLVMTypeRef stored_type(struct weir_ir *ir, LLVMValueRef value) {
-  return LLVMTypeOf(value) == ir->i1 ? ir->i8 : LLVMTypeOf(value);
+  LLVMTypeRef type = LLVMTypeOf(value);
+  if (component_type(type) != ir->i1)
+    return type;
+  return type == ir->i1 ? ir->i8 : LLVMVectorType(ir->i8, components_of(type));
 }
 
 static bool try_slot(struct weir_ir *ir, struct weir_carried *carried, struct weir_slot *slot) {

@@ -47,7 +47,7 @@ static bool has_wide_form(LLVMValueRef instruction, LLVMValueRef value) {
     return is_scalar(type);
   bool makes_it = value == instruction &&
                   (LLVMIsACallInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction));
-  return makes_it || LLVMIsAPHINode(instruction) || LLVMIsAExtractValueInst(instruction);
+  return makes_it || LLVMIsAExtractValueInst(instruction);
 }
 
 LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function) {

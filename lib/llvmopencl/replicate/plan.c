@@ -77,19 +77,25 @@ static unsigned lanes_for_vectors(const struct weir_unit *unit, const struct wei
   return lanes;
 }
 
+/* Whether an access could be an attempt to take a lock, or a look at one. */
+static bool tries_lock(LLVMValueRef access) {
+  if (!weir_address(access) || weir_is_plain_access(access) || !LLVMGetFirstUse(access))
+    return false;
+  if (LLVMIsALoadInst(access))
+    return LLVMIsAICmpInst(LLVMGetUser(LLVMGetFirstUse(access)));
+  bool counts = LLVMIsAAtomicRMWInst(access) && !LLVMIsNull(operand(access, 1)) &&
+                (LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpAdd ||
+                 LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpSub);
+  return LLVMIsConstant(operand(access, 1)) && !counts;
+}
+
 /* A work-item that spins on a lock would wait for ever for a lane of its own vector. */
 static LLVMValueRef find_spin_lock(const struct weir_flow *flow) {
-  foreach_item (node, flow->nodes) {
-    if (!node->block || !node->loop)
-      continue;
-    foreach_instruction (instruction, node->block) {
-      bool exchanges = has_opcode(instruction, LLVMAtomicCmpXchg) ||
-                       (has_opcode(instruction, LLVMAtomicRMW) &&
-                        LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg);
-      if (exchanges && LLVMGetFirstUse(instruction) && LLVMIsConstant(operand(instruction, 1)))
-        return instruction;
-    }
-  }
+  foreach_item (node, flow->nodes)
+    if (node->block && node->loop)
+      foreach_instruction (instruction, node->block)
+        if (tries_lock(instruction))
+          return instruction;
   return NULL;
 }
 

@@ -193,8 +193,12 @@ static LLVMValueRef move_tested(struct weir_widener *w, const struct weir_move *
                                    weir_wide_type(w, ir->i64), "");
   places = LLVMBuildFreeze(ir->builder, places, "");
   LLVMValueRef first = weir_get_lane(w, places, integer(ir->i32, 0));
-  if (is_small && move->access.kind == WEIR_TESTED && !move->stored && has_avx512(w) &&
-      w->lanes * bytes == LINE_BYTES && bytes == 4 &&
+  /* LLVM knows the size of a table or a struct argument, and a whole line may exceed it. */
+  LLVMValueRef base = weir_base_of(move->pointer);
+  bool is_unsized = weir_object_kind(base) == WEIR_OWNED_OBJECT ||
+                    (LLVMIsAArgument(base) && space_of(base) != WEIR_PRIVATE_SPACE);
+  if (is_small && is_unsized && move->access.kind == WEIR_TESTED && !move->stored &&
+      has_avx512(w) && w->lanes * bytes == LINE_BYTES && bytes == 4 &&
       LLVMGetAlignment(move->instruction) >= bytes && (!move->mask || may_overreach(w, move)))
     return load_from_two_lines(w, move, places, first);
   LLVMValueRef in_row = compare(ir, LLVMIntEQ, places, weir_ramp(w, first, bytes));

@@ -54,15 +54,9 @@ LLVMValueRef weir_splat(struct weir_widener *w, LLVMValueRef scalar) {
       picks[i] = (int)(i % count);
     return weir_shuffle(w, scalar, NULL, picks, w->lanes * count);
   }
-  if (!field_count(LLVMTypeOf(scalar))) {
-    LLVMValueRef one = LLVMBuildInsertElement(builder, poison, scalar, integer(w->ir->i64, 0), "");
-    return LLVMBuildShuffleVector(builder, one, poison,
-                                  LLVMConstNull(weir_wide_type(w, w->ir->i32)), "");
-  }
-  LLVMValueRef wide = poison;
-  for (unsigned i = 0; i < field_count(LLVMTypeOf(scalar)); i++)
-    wide = LLVMBuildInsertValue(builder, wide, weir_splat(w, field(w, scalar, i)), i, "");
-  return wide;
+  LLVMValueRef one = LLVMBuildInsertElement(builder, poison, scalar, integer(w->ir->i64, 0), "");
+  return LLVMBuildShuffleVector(builder, one, poison, LLVMConstNull(weir_wide_type(w, w->ir->i32)),
+                                "");
 }
 
 LLVMValueRef weir_steps(struct weir_widener *w, LLVMTypeRef type, int64_t step) {
@@ -93,15 +87,8 @@ LLVMValueRef weir_set_lane(struct weir_widener *w, LLVMValueRef wide, LLVMValueR
 
 LLVMValueRef weir_blend(struct weir_widener *w, LLVMValueRef mask, LLVMValueRef if_set,
                         LLVMValueRef if_clear) {
-  if (!field_count(LLVMTypeOf(if_set)))
-    return choose(w->ir, weir_spread(w, mask, LLVMGetVectorSize(LLVMTypeOf(if_set))), if_set,
-                  if_clear);
-  LLVMValueRef result = if_set;
-  for (unsigned i = 0; i < field_count(LLVMTypeOf(if_set)); i++)
-    result = LLVMBuildInsertValue(w->ir->builder, result,
-                                  choose(w->ir, mask, field(w, if_set, i), field(w, if_clear, i)),
-                                  i, "");
-  return result;
+  return choose(w->ir, weir_spread(w, mask, LLVMGetVectorSize(LLVMTypeOf(if_set))), if_set,
+                if_clear);
 }
 
 LLVMValueRef weir_shuffle(struct weir_widener *w, LLVMValueRef first, LLVMValueRef second,
