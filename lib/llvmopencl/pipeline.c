@@ -14,12 +14,12 @@ static const struct pass {
     {"link", weir_link},
     /* For the checker. Needs the built-ins still apart. */
     {"atomics", weir_relax_old_atomics},
+    /* Must come before anything that could exploit a division by zero, as inlining would. */
+    {"arithmetic", weir_define_arithmetic},
     /* Leaves one function, with every access that the source makes. */
     {"inline", weir_inline},
     /* Must come before anything that could remove an access. */
     {"checks", weir_insert_checks},
-    /* Must come before anything that could exploit a division by zero. */
-    {"arithmetic", weir_define_arithmetic},
     /* Variables become SSA values, and unused queries go. */
     {"promote", weir_promote},
     /* Needs the local variables and arguments still apart. */

@@ -57,10 +57,7 @@ static void seed_ids(struct analysis *a) {
   lower_to(a, LLVMGetParam(function, WEIR_PLACE), along_x);
 }
 
-static struct weir_shape phi_shape(const struct weir_shapes *shapes, LLVMValueRef phi, bool joins) {
-  const struct weir_map *varying = shapes->bundle.varying;
-  if (joins || (varying && weir_get(varying, phi)))
-    return (struct weir_shape){.kind = WEIR_VARYING, .per_copy = true};
+static struct weir_shape phi_shape(const struct weir_shapes *shapes, LLVMValueRef phi) {
   struct weir_shape shape = {.kind = WEIR_UNREACHED};
   foreach_operand (i, phi)
     shape = meet(shape, weir_shape_of(shapes, operand(phi, i)));
@@ -74,8 +71,11 @@ static void visit_instructions(struct analysis *a, const struct weir_node *node)
                (is_header(node) && shapes->arrivals[node->loop->turn->index].joins);
   foreach_instruction (instruction, node->block) {
     bool assumed = false;
-    if (LLVMIsAPHINode(instruction))
-      lower_to(a, instruction, phi_shape(shapes, instruction, joins));
+    const struct weir_map *varying = shapes->bundle.varying;
+    if ((joins && LLVMIsAPHINode(instruction)) || (varying && weir_get(varying, instruction)))
+      lower_to(a, instruction, (struct weir_shape){.kind = WEIR_VARYING, .per_copy = true});
+    else if (LLVMIsAPHINode(instruction))
+      lower_to(a, instruction, phi_shape(shapes, instruction));
     else if (kind_of(instruction) != LLVMVoidTypeKind)
       lower_to(a, instruction, weir_derive_shape(a->ir, shapes, instruction, &assumed));
     if (assumed)

@@ -62,7 +62,7 @@ struct weir_bundle {
   unsigned row;
   /* Take no load for uniform: memory may change between two work-items' loads. */
   bool distrust_memory;
-  /* Unless NULL, a set of phis that are varying whatever they merge. */
+  /* Unless NULL, a set of instructions that are varying whatever their operands are. */
   const struct weir_map *varying;
 };
 

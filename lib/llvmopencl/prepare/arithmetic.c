@@ -10,6 +10,14 @@
 #include "llvmopencl/analysis/operations.h"
 #include "llvmopencl/unit.h"
 
+static weir_values all_instructions(struct weir_ir *ir) {
+  weir_values all = {0};
+  foreach_function (function, ir->module)
+    foreach_value (instruction, weir_instructions(ir, function))
+      weir_push(ir->pool, all, instruction);
+  return all;
+}
+
 static bool is_harmless(LLVMOpcode opcode, LLVMValueRef divisor) {
   int64_t value = 0;
   return weir_is_integer(divisor, &value) && value && !(value == -1 && is_signed_division(opcode));
@@ -51,7 +59,7 @@ static LLVMValueRef divide_elements(struct weir_ir *ir, LLVMOpcode opcode, LLVMV
 /* Also turns a call back into an instruction once its divisor has become a constant. */
 void weir_guard_divisions(struct weir_unit *unit) {
   struct weir_ir *ir = unit->ir;
-  foreach_value (division, weir_instructions(ir, unit->kernel)) {
+  foreach_value (division, all_instructions(ir)) {
     LLVMOpcode opcode = weir_division_of(division);
     if (!opcode || (!LLVMIsACallInst(division) && is_harmless(opcode, operand(division, 1))))
       continue;
@@ -78,13 +86,37 @@ static void settle_multiply_add(struct weir_unit *unit, LLVMValueRef call) {
   weir_replace(call, result);
 }
 
-/* Clang folds a constant division by zero to poison, which would spread to the code around it. */
-static void replace_poison(LLVMValueRef instruction) {
-  foreach_operand (i, instruction) {
-    LLVMValueRef value = operand(instruction, i);
-    if (LLVMIsPoison(value) && kind_of(value) == LLVMIntegerTypeKind)
-      LLVMSetOperand(instruction, i, integer(LLVMTypeOf(value), 0));
-  }
+/* llvm.minnum and maxnum may give either zero, and which one would depend on the width. */
+static void settle_min_or_max(struct weir_ir *ir, LLVMValueRef call,
+                              LLVMRealPredicate takes_second) {
+  LLVMValueRef first = operand(call, 0);
+  LLVMValueRef second = operand(call, 1);
+  build_before(ir, call);
+  LLVMValueRef better =
+      choose(ir, LLVMBuildFCmp(ir->builder, takes_second, first, second, ""), second, first);
+  weir_replace(
+      call, choose(ir, LLVMBuildFCmp(ir->builder, LLVMRealUNO, first, first, ""), second, better));
+}
+
+static LLVMValueRef without_poison(struct weir_ir *ir, LLVMValueRef constant) {
+  if (LLVMIsPoison(constant))
+    return LLVMConstNull(LLVMTypeOf(constant));
+  if (!LLVMIsAConstantVector(constant))
+    return constant;
+  LLVMValueRef *elements = weir_new(ir->pool, LLVMValueRef, weir_operand_count(constant));
+  foreach_operand (i, constant)
+    elements[i] = without_poison(ir, operand(constant, i));
+  return LLVMConstVector(elements, weir_operand_count(constant));
+}
+
+/* Clang folds a constant division by zero to poison, which would spread to the code around it. The
+ * poison that a vector is built from is harmless. */
+static void replace_poison(struct weir_ir *ir, LLVMValueRef instruction) {
+  if (LLVMIsAShuffleVectorInst(instruction))
+    return;
+  foreach_operand (i, instruction)
+    if (LLVMIsConstant(operand(instruction, i)) && (i || !LLVMIsAInsertElementInst(instruction)))
+      LLVMSetOperand(instruction, i, without_poison(ir, operand(instruction, i)));
 }
 
 /* Out of range, a conversion gives some value (OpenCL C 6.4.3.3), where LLVM's gives poison. */
@@ -94,10 +126,14 @@ static void freeze_conversion(struct weir_ir *ir, LLVMValueRef conversion) {
 }
 
 void weir_define_arithmetic(struct weir_unit *unit) {
-  foreach_value (instruction, weir_instructions(unit->ir, unit->kernel)) {
-    replace_poison(instruction);
+  foreach_value (instruction, all_instructions(unit->ir)) {
+    replace_poison(unit->ir, instruction);
     if (weir_calls_family(instruction, "llvm.fmuladd."))
       settle_multiply_add(unit, instruction);
+    else if (weir_calls_family(instruction, "llvm.minnum."))
+      settle_min_or_max(unit->ir, instruction, LLVMRealOGT);
+    else if (weir_calls_family(instruction, "llvm.maxnum."))
+      settle_min_or_max(unit->ir, instruction, LLVMRealOLT);
     else if (has_opcode(instruction, LLVMFPToSI) || has_opcode(instruction, LLVMFPToUI))
       freeze_conversion(unit->ir, instruction);
   }

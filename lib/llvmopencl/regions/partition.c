@@ -158,14 +158,30 @@ static struct weir_region *region_for(struct partition *p, struct weir_node *nod
   return region;
 }
 
-/* While some wait at a head that is not tight, others may go round the loops that hold it, so those
- * loops' counters are not uniform. Returns whether that is news. */
+static bool loosen_loop(struct partition *p, const struct weir_loop *loop, bool with_loads) {
+  bool changed = false;
+  foreach_phi (phi, loop->header->block)
+    changed |= weir_insert(p->ir->pool, &p->varying, phi);
+  for (unsigned i = loop->header->index; with_loads && i < loop->turn->index; i++)
+    if (p->flow->nodes.at[i]->block)
+      foreach_instruction (instruction, p->flow->nodes.at[i]->block)
+        if (LLVMIsALoadInst(instruction))
+          changed |= weir_insert(p->ir->pool, &p->varying, instruction);
+  return changed;
+}
+
+/* While some wait at a head that is not tight, others may go round the loops that hold it. So those
+ * loops' counters are not uniform; nor, at a barrier, is what they load, which earlier barriers of
+ * the trip may have let change. Returns whether that is news. */
 static bool loosen_loops(struct partition *p) {
   bool changed = false;
-  foreach_item (region, p->regions->all)
+  struct weir_map loosened[2] = {0};
+  foreach_item (region, p->regions->all) {
+    bool with_loads = region->cut != WEIR_JOIN_CUT;
     for (struct weir_loop *loop = region->head->loop; loop && !region->tight; loop = loop->parent)
-      foreach_phi (phi, loop->header->block)
-        changed |= weir_insert(p->ir->pool, &p->varying, phi);
+      if (weir_insert(p->ir->pool, &loosened[with_loads], loop))
+        changed |= loosen_loop(p, loop, with_loads);
+  }
   return changed;
 }
 
