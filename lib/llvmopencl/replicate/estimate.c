@@ -96,16 +96,19 @@ static bool is_real(LLVMValueRef value) {
 }
 
 static void extend_chain(struct estimator *e, LLVMValueRef instruction) {
-  if (!is_real(instruction))
+  if (weir_touches_memory(instruction) || LLVMIsAPHINode(instruction))
     return;
+  bool real = is_real(instruction);
   unsigned *length = weir_new(e->unit->ir->pool, unsigned, 1);
   foreach_operand (i, instruction) {
     const unsigned *before = weir_get(&e->chains, operand(instruction, i));
-    if (before && *before >= *length && !weir_calls_family(instruction, WEIR_MATH))
+    if (before && *before >= *length && is_real(operand(instruction, i)) == real &&
+        !weir_calls_family(instruction, WEIR_MATH))
       *length = *before + 1;
   }
   weir_put(e->unit->ir->pool, &e->chains, instruction, length);
-  e->estimate.chain = *length > e->estimate.chain ? *length : e->estimate.chain;
+  unsigned *longest = real ? &e->estimate.chain : &e->estimate.integer_chain;
+  *longest = *length > *longest ? *length : *longest;
 }
 
 /* Whether a value hangs on what an earlier trip of the loop computed, other than a counter. */

@@ -14,6 +14,7 @@ enum {
   MAX_DOUBLED_REGIONS = 200,
   /* The processor overlaps shorter chains of successive vectors by itself. */
   LONG_CHAIN = 12,
+  LONG_INTEGER_CHAIN = 100,
   /* A small region is worth copying for a whole row, which leaves no loop. */
   SMALL_SIZE = 24,
 };
@@ -64,8 +65,9 @@ static unsigned choose_lanes(const struct weir_unit *unit) {
   return lanes;
 }
 
-/* Where the kernel's own vectors are whole, fewer lanes fill a register. */
-static unsigned lanes_for_vectors(const struct weir_unit *unit, const struct weir_shapes *shapes) {
+/* Where the kernel's own vectors are whole, fewer lanes fill a register. A long chain of integer
+ * operations, as in a hash, leaves room for a second register, in code that gets no copies. */
+static unsigned refine_lanes(struct weir_unit *unit, const struct weir_shapes *shapes) {
   unsigned lanes = shapes->bundle.lanes;
   if (unit->geometry.sub_group_lanes || unit->job->variant.lanes)
     return lanes;
@@ -74,7 +76,11 @@ static unsigned lanes_for_vectors(const struct weir_unit *unit, const struct wei
            !is_common(shapes, instruction) &&
            8 * lanes * size_of(unit->ir, LLVMTypeOf(instruction)) > unit->job->target->vector_bits)
       lanes /= 2;
-  return lanes;
+  bool has_room = lanes == native_lanes(unit) && shapes->bundle.row % (2 * lanes) == 0;
+  struct weir_estimate estimate = weir_estimate(unit, shapes);
+  bool is_one_chain = estimate.integer_chain >= LONG_INTEGER_CHAIN && estimate.has_loop &&
+                      (2 * estimate.size > MAX_COPIED_SIZE || estimate.gathers_in_loop);
+  return has_room && is_one_chain && unit->optimise ? 2 * lanes : lanes;
 }
 
 /* Whether an access could be an attempt to take a lock, or a look at one. */
@@ -233,7 +239,7 @@ static const struct weir_shapes *analyse(struct weir_unit *unit, struct weir_pla
 
 static void plan_simd(struct weir_unit *unit, struct weir_plan *plan,
                       const struct weir_shapes *best) {
-  unsigned lanes = lanes_for_vectors(unit, plan->shapes);
+  unsigned lanes = refine_lanes(unit, plan->shapes);
   if (lanes != best->bundle.lanes)
     best = analyse(unit, plan, lanes);
   if (lanes > 1 && unit->optimise && !unit->geometry.sub_group_lanes &&

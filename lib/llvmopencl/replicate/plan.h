@@ -55,7 +55,8 @@ struct weir_estimate {
   double scalar_cost; /* of one work-item */
   unsigned size;      /* the instructions written for each copy */
   unsigned registers; /* that a copy keeps busy round its busiest loop */
-  unsigned chain;     /* the longest run of dependent floating-point operations in a block */
+  unsigned chain;     /* the longest run of dependent floating-point operations */
+  unsigned integer_chain;
   bool has_loop;
   bool has_data_dependent_loop; /* its lanes may make very different numbers of trips */
   bool gathers_in_loop;         /* that, not latency, then bounds its speed */
