@@ -71,7 +71,9 @@ struct weir_code {
 #define WEIR_CODE_SYMBOL "weir_code"
 
 /* Arrays with an element for each work-item have a multiple of this many elements. */
-enum { WEIR_ITEM_ROUNDING = 16 };
+enum {
+  WEIR_ITEM_ROUNDING = 16
+};
 
 /* The private memory that one thread needs for groups of `items` work-items. */
 static inline uint64_t weir_private_bytes(const struct weir_code *code, uint64_t items) {

@@ -31,7 +31,9 @@ enum weir_checks {
 
 #define WEIR_COMPACT_LIMIT UINT64_C(0x7ff00000)
 
-enum { WEIR_MAX_KNOWN_ARGUMENTS = 16 };
+enum {
+  WEIR_MAX_KNOWN_ARGUMENTS = 16
+};
 
 /* An image argument's format word, or a sampler argument's bits. */
 struct weir_known_argument {

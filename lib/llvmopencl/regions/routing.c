@@ -53,8 +53,8 @@ static void route_exit(struct weir_unit *unit, const struct weir_slot *at,
   build_before(ir, LLVMGetBasicBlockTerminator(exit->block));
   /* Survivors that go on together need no new note, since theirs says that they have not returned.
    */
-  bool is_news =
-      is_masked(exit->target) && (!is_masked(region) || exit->target->attendance == WEIR_SOME);
+  bool is_news = exit->target && is_masked(exit->target) &&
+                 (!is_masked(region) || exit->target->attendance == WEIR_SOME);
   if (at && (region->dispatches || is_news))
     weir_write_slot(unit, at, target);
   if (region->dispatches && !exit->target) {
