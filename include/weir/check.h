@@ -68,6 +68,8 @@ enum weir_site_flags {
   WEIR_SITE_FILLS = 32,
   /* A volatile load, which counts as atomic: OpenCL C 1.x has no other way to poll. */
   WEIR_SITE_POLLS = 64,
+  /* An exchange whose result is not used, which is how OpenCL C 1.x stores atomically. */
+  WEIR_SITE_DISCARDS = 128,
 };
 
 /* An access, a barrier or a return in the source. */

@@ -101,6 +101,12 @@ test_valid_kernels_are_silent_and_right() {
   same "$(cat err)" 'weir-check: no findings'
 }
 
+test_sub_groups_generic_pointers_and_short_groups_are_silent_and_right() {
+  exits 0 "$check" "${run[@]}" --extensions --random 10 --seed 600
+  has out '10 passed, 0 failed$'
+  same "$(cat err)" 'weir-check: no findings'
+}
+
 test_the_status_is_the_programs_own_without_a_finding() {
   exits 42 "$check" sh -c 'exit 42'
   has err 'no kernel ran on Weir'

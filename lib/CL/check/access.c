@@ -2,6 +2,9 @@
  * it means on to the checks for races and for unwritten local memory. */
 #include "check/inspection.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 /* The program's data, when a pointer to one of its variables has lost its origin. */
 #define PROGRAM_DATA (WEIR_UNKNOWN_OBJECT - 1)
 
@@ -17,8 +20,8 @@ static inline struct target argument_target(const struct weir_inspection *inspec
   const struct weir_extent *extent = &inspection->watch->extents[index];
   struct weir_shadow *shadow = inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + index];
   uint64_t origin = shadow == &inspection->shadows[WEIR_LOCAL_SHADOW] ? shadow->start : 0;
-  return (struct target){index, origin + extent->start, extent->bytes,
-                         extent->is_unchecked ? extent->start : origin + extent->pointer, shadow};
+  return (struct target){index, origin + extent->start, extent->bytes, origin + extent->pointer,
+                         shadow};
 }
 
 static struct target variable_target(const struct weir_inspection *inspection, uint32_t index,
@@ -86,7 +89,7 @@ static bool reads_unwritten(struct weir_inspection *inspection, const struct wei
   bool *is_initialised =
       inspection->is_initialised + (touch->address - inspection->shadows[WEIR_LOCAL_SHADOW].start);
   bool is_unwritten = false;
-  if (touch->flags & WEIR_SITE_READS)
+  if (touch->flags & WEIR_SITE_READS && !(touch->flags & WEIR_SITE_DISCARDS))
     is_unwritten = touch->flags & WEIR_SITE_COPIES
                        ? !memchr(is_initialised, true, touch->bytes)
                        : memchr(is_initialised, false, touch->bytes) != NULL;
@@ -123,13 +126,28 @@ static void inspect_components(struct weir_inspection *inspection, const struct 
   }
 }
 
-static bool is_known_to_be_outside(const struct weir_inspection *inspection,
-                                   const struct target *target, uint64_t address) {
-  enum {
-    NULL_PAGE = 4096
-  };
-  return target->object != WEIR_UNKNOWN_OBJECT || !inspection->watch->shares_memory ||
-         address < NULL_PAGE;
+/* With system SVM a kernel may follow a pointer to any memory that the application has. */
+static bool is_application_memory(struct weir_inspection *inspection,
+                                  const struct weir_touch *touch) {
+  uint64_t end = touch->address + touch->bytes;
+  if (touch->address >= inspection->mapped_start && touch->address < end &&
+      end <= inspection->mapped_end)
+    return true;
+  uint64_t page = (uint64_t)getpagesize();
+  uint64_t start = touch->address & -page;
+  if (start && inspection->watch->shares_memory)
+    return true;
+  /* This does nothing, but fails on a page that is not mapped. */
+  if (end < start || msync((void *)start, end - start, MS_ASYNC) != 0)
+    return false;
+  inspection->mapped_start = start;
+  inspection->mapped_end = (end + page - 1) & -page;
+  return true;
+}
+
+static uint64_t let_pass(struct weir_inspection *inspection, const struct weir_touch *touch) {
+  weir_follow_unchecked(inspection, touch);
+  return touch->address;
 }
 
 uint64_t weir_on_access(void *context, uint32_t site, uint32_t item, uint64_t address,
@@ -143,14 +161,14 @@ uint64_t weir_on_access(void *context, uint32_t site, uint32_t item, uint64_t ad
   else if (object >= inspection->watch->kernel->argument_count || inspection->objects[object].bytes)
     target = variable_target(inspection, object, base);
   else if (inspection->watch->extents[object].is_unchecked)
-    return address;
+    return let_pass(inspection, &touch);
   else
     target = argument_target(inspection, object);
 
   if (!holds(&target, address, bytes)) {
     if (!bytes || !(inspection->checks & WEIR_CHECK_BOUNDS) ||
-        !is_known_to_be_outside(inspection, &target, address))
-      return address;
+        (target.object == WEIR_UNKNOWN_OBJECT && is_application_memory(inspection, &touch)))
+      return let_pass(inspection, &touch);
     weir_note_fault(inspection, fault_at(inspection, WEIR_FAULT_BOUNDS, &target, &touch));
     return (uintptr_t)memset(inspection->spare, 0, sizeof inspection->spare);
   }

@@ -77,6 +77,33 @@ static bool is_plain_variable(const struct describer *d) {
          (uint64_t)d->fault.offset < d->object->bytes;
 }
 
+/* The extent of the fault's object, if that is an image. */
+static const struct weir_extent *image_of(const struct describer *d) {
+  const struct weir_watch *watch = d->inspection->watch;
+  bool is_argument = d->object && d->fault.object < watch->kernel->argument_count;
+  return is_argument && watch->extents[d->fault.object].pixel_bytes
+             ? &watch->extents[d->fault.object]
+             : NULL;
+}
+
+/* With the coordinates that the kernel gives: an array's layer comes last. */
+static void print_pixel(const struct describer *d, const struct weir_extent *extent) {
+  const struct weir_image *image = &extent->image;
+  cl_mem_object_type type = d->inspection->watch->kernel->arguments[d->fault.object].image_type;
+  bool has_layers = type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
+                    type == CL_MEM_OBJECT_IMAGE3D;
+  bool has_rows = type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
+                  type == CL_MEM_OBJECT_IMAGE3D;
+  int64_t index = d->fault.offset / extent->pixel_bytes;
+  int64_t in_layer = has_layers ? index % image->slice_pixels : index;
+  fprintf(d->out, "pixel (%" PRId64, has_rows ? in_layer % image->row_pixels : in_layer);
+  if (has_rows)
+    fprintf(d->out, ",%" PRId64, in_layer / image->row_pixels);
+  if (has_layers)
+    fprintf(d->out, ",%" PRId64, index / image->slice_pixels);
+  fprintf(d->out, ") of %s", object_name(d));
+}
+
 static void print_access(const struct describer *d, struct weir_actor actor) {
   static const char *const spaces[] = {"private", "global", "constant", "local"};
   print_actor(d, actor);
@@ -86,6 +113,10 @@ static void print_access(const struct describer *d, struct weir_actor actor) {
             d->fault.object == WEIR_UNKNOWN_OBJECT ? "address 0x%" PRIx64
                                                    : "byte %" PRId64 " of the program's variables",
             d->fault.offset);
+    return;
+  }
+  if (image_of(d)) {
+    print_pixel(d, image_of(d));
     return;
   }
   fprintf(d->out, "%s %s", spaces[d->object->space], object_name(d));
@@ -129,6 +160,12 @@ static void print_first(const struct describer *d) {
   }
 }
 
+static const char *missing_fence(const struct describer *d) {
+  if (image_of(d))
+    return "IMAGE";
+  return d->object && d->object->space == WEIR_OBJECT_LOCAL ? "LOCAL" : "GLOBAL";
+}
+
 static void print_second(const struct describer *d) {
   static const char *const absences[] = {
       [WEIR_FAULT_OTHER_BARRIER] = " waits at this one instead",
@@ -147,8 +184,7 @@ static void print_second(const struct describer *d) {
   if (d->fault.actor.group != d->fault.other.group)
     fputs(", and no barrier orders different groups", d->out);
   else
-    fprintf(d->out, ", with no barrier(CLK_%s_MEM_FENCE) between them",
-            d->object && d->object->space == WEIR_OBJECT_LOCAL ? "LOCAL" : "GLOBAL");
+    fprintf(d->out, ", with no barrier(CLK_%s_MEM_FENCE) between them", missing_fence(d));
 }
 
 static void make_remark(struct describer *d, struct weir_remark *remark, struct weir_actor actor,

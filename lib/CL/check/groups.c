@@ -30,7 +30,7 @@ void weir_start_group(struct weir_inspection *inspection, uint64_t number) {
   inspection->group = (struct weir_group_state){.number = number,
                                                 .size = (uint32_t)(size[0] * size[1] * size[2]),
                                                 .started = now,
-                                                .fenced = {now, now}};
+                                                .fenced = {now, now, now}};
   inspection->history[inspection->history_count++] = (struct weir_group_history){number, now, 0};
   memset(inspection->items, 0, inspection->group.size * sizeof *inspection->items);
   memset(inspection->sub_groups, 0, sub_group_count(inspection) * sizeof *inspection->sub_groups);
@@ -46,6 +46,9 @@ static void note_barrier_fault(struct weir_inspection *inspection, enum weir_fau
 }
 
 static void apply_fences(struct weir_inspection *inspection, uint32_t fenced[], uint64_t flags) {
+  /* In OpenCL C 1.x the fence for global memory covers images too. */
+  if (flags >> WEIR_GLOBAL_FENCE & 1)
+    flags |= 1U << WEIR_IMAGE_FENCE;
   inspection->tick++;
   for (enum weir_fence fence = 0; fence < WEIR_FENCE_COUNT; fence++)
     if (flags >> fence & 1)
@@ -87,6 +90,7 @@ static void leave_sub_group_barrier(struct weir_inspection *inspection, struct w
     sub_group->barriers++;
     sub_group->last_site = actor.site;
     sub_group->last_item = actor.item;
+    sub_group->acquired = sub_group->acquiring;
     apply_fences(inspection, sub_group->fenced, flags);
   } else if (actor.site != sub_group->last_site &&
              inspection->items[actor.item].sub_group_barriers == sub_group->barriers) {

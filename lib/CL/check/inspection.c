@@ -18,6 +18,9 @@ static void merge_shadows(struct weir_inspection *inspection, struct weir_shadow
   uint64_t merged_end = merged->start + merged->bytes;
   kept->start = kept->start < merged->start ? kept->start : merged->start;
   kept->bytes = (kept_end > merged_end ? kept_end : merged_end) - kept->start;
+  kept->is_written |= merged->is_written;
+  if (merged->fence == WEIR_IMAGE_FENCE)
+    kept->fence = WEIR_IMAGE_FENCE;
   merged->bytes = 0;
   for (uint32_t i = 0; i < shadow_count(inspection); i++)
     if (inspection->shadow_of[i] == merged)
@@ -27,13 +30,17 @@ static void merge_shadows(struct weir_inspection *inspection, struct weir_shadow
 static void add_argument_shadow(struct weir_inspection *inspection, uint32_t argument) {
   const struct weir_extent *extent = &inspection->watch->extents[argument];
   struct weir_shadow *shadow = &inspection->shadows[WEIR_ARGUMENT_SHADOWS + argument];
-  uint32_t kind = inspection->watch->kernel->arguments[argument].kind;
-  if (kind == WEIR_ARGUMENT_LOCAL)
+  const struct weir_argument_info *info = &inspection->watch->kernel->arguments[argument];
+  if (info->kind == WEIR_ARGUMENT_LOCAL)
     inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + argument] =
         &inspection->shadows[WEIR_LOCAL_SHADOW];
-  if (kind == WEIR_ARGUMENT_LOCAL || extent->is_unchecked || !extent->bytes)
+  if (info->kind == WEIR_ARGUMENT_LOCAL || !extent->bytes)
     return;
   *shadow = (struct weir_shadow){extent->start, extent->bytes, WEIR_GLOBAL_FENCE, false, 0, NULL};
+  if (info->kind == WEIR_ARGUMENT_IMAGE) {
+    shadow->fence = WEIR_IMAGE_FENCE;
+    shadow->is_written = info->access_qualifier != CL_KERNEL_ARG_ACCESS_READ_ONLY;
+  }
   inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + argument] = shadow;
   for (struct weir_shadow *other = inspection->shadows + WEIR_ARGUMENT_SHADOWS; other < shadow;
        other++)
@@ -80,9 +87,11 @@ void weir_adopt_table(struct weir_inspection *inspection, const struct weir_chec
   inspection->announced = calloc(table->object_count + 1, sizeof *inspection->announced);
   inspection->addresses = calloc(table->object_count + 1, sizeof *inspection->addresses);
   inspection->is_out_of_memory |= !inspection->announced || !inspection->addresses;
-  for (uint32_t i = 0; i < inspection->watch->kernel->argument_count; i++)
-    if (inspection->objects[i].is_written && inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + i])
-      inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + i]->is_written = true;
+  for (uint32_t i = 0; i < inspection->watch->kernel->argument_count; i++) {
+    struct weir_shadow *shadow = inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + i];
+    if (shadow && !inspection->watch->extents[i].pixel_bytes)
+      shadow->is_written |= inspection->objects[i].is_written != 0;
+  }
 }
 
 void weir_note_fault(struct weir_inspection *inspection, struct weir_fault_seen seen) {

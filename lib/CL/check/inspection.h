@@ -8,6 +8,7 @@
 
 #include <weir/check.h>
 #include <weir/container.h>
+#include <weir/image.h>
 #include <weir/launch.h>
 
 /* The memory behind an argument. */
@@ -15,13 +16,17 @@ struct weir_extent {
   uint64_t start; /* for a local argument, from the start of local memory */
   uint64_t bytes;
   uint64_t pointer; /* what the kernel gets, likewise: an SVM pointer may lie inside its block */
+  /* The argument points to an image's descriptor, or into system SVM, which has no known ends. */
   bool is_unchecked;
+  /* Only for images, whose extent is their pixels. */
+  struct weir_image image;
+  uint32_t pixel_bytes;
 };
 
 struct weir_watch {
   const struct weir_container *container;
   const struct weir_kernel_info *kernel;
-  /* It may follow pointers to memory that is none of its arguments. */
+  /* It is expected to follow pointers to memory that is none of its arguments. */
   bool shares_memory;
   struct weir_extent extents[];
 };
@@ -30,6 +35,7 @@ struct weir_watch {
 enum weir_fence {
   WEIR_LOCAL_FENCE,
   WEIR_GLOBAL_FENCE,
+  WEIR_IMAGE_FENCE,
   WEIR_FENCE_COUNT
 };
 
@@ -50,6 +56,7 @@ struct weir_item_state {
 
 struct weir_sub_group_state {
   uint32_t fenced[WEIR_FENCE_COUNT];
+  uint32_t acquired, acquiring; /* as a group's */
   uint32_t barriers;
   uint32_t last_site, last_item;
 };
@@ -123,6 +130,8 @@ struct weir_inspection {
   uint32_t *announced;
   uint32_t announced_count;
   uint64_t **addresses;
+  /* The pages outside every object that were last found to be the application's. */
+  uint64_t mapped_start, mapped_end;
 
   uint32_t tick;
   struct weir_group_state group;
@@ -169,6 +178,8 @@ uint64_t weir_on_access(void *context, uint32_t site, uint32_t item, uint64_t ad
 /* races.c. Records the access. If it races, fills in the fault's kind, `other` and address. */
 bool weir_find_race(struct weir_inspection *inspection, struct weir_shadow *shadow,
                     const struct weir_touch *touch, struct weir_fault_seen *race);
+/* For memory with no shadow: an atomic operation there may still order other accesses. */
+void weir_follow_unchecked(struct weir_inspection *inspection, const struct weir_touch *touch);
 
 /* describe.c */
 void weir_report_faults(const struct weir_inspection *inspection);

@@ -48,7 +48,7 @@ struct visit {
   struct weir_inspection *inspection;
   const struct weir_touch *touch;
   enum weir_fence fence;
-  uint32_t sub_group_fenced; /* the tick of the last such fence of this work-item's sub-group */
+  const struct weir_sub_group_state *sub_group; /* this work-item's */
   struct record own;
   bool releases;
   bool changes; /* the present cell's contents */
@@ -77,7 +77,7 @@ static bool is_own_and_recent(const struct visit *visit, struct record record) {
   const struct weir_inspection *inspection = visit->inspection;
   return item_of(record) == visit->touch->item &&
          record.tick >= inspection->group.fenced[visit->fence] &&
-         record.tick >= visit->sub_group_fenced;
+         record.tick >= visit->sub_group->fenced[visit->fence];
 }
 
 static bool is_unordered(const struct visit *visit, struct record record) {
@@ -87,11 +87,12 @@ static bool is_unordered(const struct visit *visit, struct record record) {
     if (!record.tick || visit->fence == WEIR_LOCAL_FENCE)
       return false;
   } else if (record.tick < group->fenced[visit->fence] || item_of(record) == visit->touch->item ||
-             (share_sub_group(visit, record) && record.tick < visit->sub_group_fenced)) {
+             (share_sub_group(visit, record) &&
+              record.tick < visit->sub_group->fenced[visit->fence])) {
     return false;
   }
-  bool is_acquired =
-      record.tick < group->acquired || record.tick < inspection->items[visit->touch->item].acquired;
+  bool is_acquired = record.tick < group->acquired || record.tick < visit->sub_group->acquired ||
+                     record.tick < inspection->items[visit->touch->item].acquired;
   return !is_acquired || record.tick >= group_at(inspection, record.tick)->released;
 }
 
@@ -164,9 +165,10 @@ static bool reads_own_write(const struct visit *visit, const struct weir_cell *c
   return false;
 }
 
-static void acquire(const struct visit *visit) {
-  struct weir_inspection *inspection = visit->inspection;
-  inspection->items[visit->touch->item].acquired = inspection->group.acquiring = inspection->tick;
+static void acquire(struct weir_inspection *inspection, uint32_t item) {
+  inspection->items[item].acquired = inspection->tick;
+  inspection->sub_groups[item / inspection->sub_group_size].acquiring = inspection->tick;
+  inspection->group.acquiring = inspection->tick;
 }
 
 static void visit_cell(struct visit *visit, struct weir_cell *cell, uint64_t address) {
@@ -174,7 +176,7 @@ static void visit_cell(struct visit *visit, struct weir_cell *cell, uint64_t add
   bool carries_release =
       flags & WEIR_SITE_ATOMIC && flags & WEIR_SITE_READS && cell->write.bits & IS_RELEASED;
   if (carries_release)
-    acquire(visit);
+    acquire(visit->inspection, visit->touch->item);
   if (!(flags & WEIR_SITE_WRITES) && reads_own_write(visit, cell))
     return;
   struct record before = cell->write;
@@ -232,6 +234,13 @@ static bool release(struct weir_inspection *inspection, const struct weir_touch 
   return true;
 }
 
+/* With no record of what was released there, every atomic read is taken to acquire. */
+void weir_follow_unchecked(struct weir_inspection *inspection, const struct weir_touch *touch) {
+  release(inspection, touch);
+  if (touch->flags & WEIR_SITE_ATOMIC && touch->flags & WEIR_SITE_READS)
+    acquire(inspection, touch->item);
+}
+
 bool weir_find_race(struct weir_inspection *inspection, struct weir_shadow *shadow,
                     const struct weir_touch *touch, struct weir_fault_seen *race) {
   uint64_t offset = touch->address - shadow->start;
@@ -241,15 +250,14 @@ bool weir_find_race(struct weir_inspection *inspection, struct weir_shadow *shad
     return false;
   }
   bool releases = release(inspection, touch);
-  struct visit visit = {
-      .inspection = inspection,
-      .touch = touch,
-      .fence = shadow->fence,
-      .sub_group_fenced =
-          inspection->sub_groups[touch->item / inspection->sub_group_size].fenced[shadow->fence],
-      .own = {inspection->tick, touch->item | touch->site << ITEM_BITS},
-      .releases = releases,
-      .race = race};
+  struct visit visit = {.inspection = inspection,
+                        .touch = touch,
+                        .fence = shadow->fence,
+                        .sub_group =
+                            &inspection->sub_groups[touch->item / inspection->sub_group_size],
+                        .own = {inspection->tick, touch->item | touch->site << ITEM_BITS},
+                        .releases = releases,
+                        .race = race};
   uint64_t cell_bytes = UINT64_C(1) << shadow->shift;
   for (uint64_t done = 0; done < touch->bytes; done += cell_bytes) {
     visit.changes = touch->flags & WEIR_SITE_WRITES && changes_contents(touch, done, cell_bytes);

@@ -27,9 +27,13 @@ static struct weir_extent extent_of(cl_kernel kernel, const struct weir_launch *
     extent.bytes = weir_svm_block(kernel->program->context, (void *)extent.pointer, &start);
     extent.start = (uintptr_t)start;
   }
-  /* An image's argument is its descriptor, and system SVM has no known ends. */
-  extent.is_unchecked =
-      info->kind == WEIR_ARGUMENT_IMAGE || (binding->is_svm && extent.pointer && !extent.bytes);
+  extent.is_unchecked = binding->is_svm && extent.pointer && !extent.bytes;
+  if (info->kind == WEIR_ARGUMENT_IMAGE && binding->memory) {
+    extent.is_unchecked = true;
+    extent.pointer = extent.start;
+    extent.image = binding->memory->image;
+    extent.pixel_bytes = (uint32_t)binding->memory->pixel_bytes;
+  }
   return extent;
 }
 

@@ -200,6 +200,18 @@ static uint32_t ordering_flags(LLVMValueRef instruction) {
   return WEIR_SITE_ATOMIC | (order >= LLVMAtomicOrderingRelease ? WEIR_SITE_RELEASES : 0);
 }
 
+static bool is_unused(LLVMValueRef value) {
+  foreach_use (use, value)
+    if (!LLVMIsACastInst(LLVMGetUser(use)) || !is_unused(LLVMGetUser(use)))
+      return false;
+  return true;
+}
+
+static bool discards_old_value(LLVMValueRef instruction) {
+  return has_opcode(instruction, LLVMAtomicRMW) &&
+         LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg && is_unused(instruction);
+}
+
 static struct access describe(struct weir_ir *ir, LLVMValueRef instruction) {
   bool is_load = has_opcode(instruction, LLVMLoad);
   bool is_store = has_opcode(instruction, LLVMStore);
@@ -210,6 +222,8 @@ static struct access describe(struct weir_ir *ir, LLVMValueRef instruction) {
                           {.flags = (is_store ? 0 : WEIR_SITE_READS) |
                                     (is_load ? 0 : WEIR_SITE_WRITES) |
                                     ordering_flags(instruction)}};
+  if (discards_old_value(instruction))
+    access.site.flags |= WEIR_SITE_DISCARDS;
   if (LLVMGetTypeKind(type) == LLVMVectorTypeKind && LLVMGetVectorSize(type) <= 16) {
     uint16_t all = (1U << LLVMGetVectorSize(type)) - 1;
     access.site.components =
