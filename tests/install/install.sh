@@ -17,6 +17,18 @@ test_uninstall_takes_all_that_install_gave() {
   same "$(find root ! -type d)" ''
 }
 
+test_the_installed_manual_has_all_that_it_links_to() {
+  quiet_make -C "$builddir" install DESTDIR="$PWD/root"
+  local page link
+  cd "$(find root -path '*/doc/weir')"
+  for page in README.md docs/*.md; do
+    while read -r link; do
+      [[ -e $(dirname "$page")/$link ]] || fail "$page links to $link"
+    done < <(grep -oP '\]\(\K(?!https:)[^)#]+' "$page" || true)
+  done
+  has README.md 'docs/checker.md'
+}
+
 test_a_moved_install_works_for_a_plain_user() {
   [[ -z ${SANITIZER-} ]] || skip 'cannot run under a sanitizer'
   quiet_make -C "$builddir" install DESTDIR="$PWD/root"

@@ -16,8 +16,18 @@ as_plain_user() {
     POCL_CACHE_DIR="$PWD/pocl" "$@"
 }
 
-# works_from DOCDIR ICD-FOLDER: a plain user sees Weir beside the system's other drivers, and runs
-# the installed example.
+# Whichever comes first. PoCL needs the system's linker.
+works_with_pocl() {
+  local pocl='Portable Computing Language'
+  cc "$srcdir/tests/install/together.c" -o together -lOpenCL
+  exits 0 as_plain_user PATH=/usr/bin ./together Weir "$pocl"
+  same "$(cat out)" '64 96 128 32'
+  exits 0 as_plain_user PATH=/usr/bin ./together "$pocl" Weir
+  same "$(cat out)" '64 96 128 32'
+}
+
+# works_from DOCDIR ICD-FOLDER: a plain user runs the installed example, sees Weir beside Debian's
+# other drivers, and uses it together with PoCL.
 works_from() {
   mkdir -m 777 pocl
   cp /etc/OpenCL/vendors/{pocl,mesa}.icd "$2" 2>/dev/null || true
@@ -28,6 +38,7 @@ works_from() {
   needs clinfo
   exits 0 as_plain_user "$(command -v clinfo)" --list
   has out 'Platform #[0-9]: Weir'
-  [[ ! -e $2/pocl.icd ]] || has out 'Portable Computing Language'
-  [[ ! -e $2/mesa.icd ]] || has out 'Clover'
+  [[ -e $2/pocl.icd && -e $2/mesa.icd ]] || skip 'works alone; needs pocl-opencl-icd, mesa-opencl-icd'
+  has out 'Portable Computing Language' 'Clover'
+  works_with_pocl
 }

@@ -1,7 +1,8 @@
 # Tests of installing. Those that build Weir again are left to `make check-packages`.
 
 TESTS += tests/install/install.sh
-EXTRA_DIST += tests/install/install.sh tests/install/installed.bash tests/install/packages.sh
+EXTRA_DIST += tests/install/install.sh tests/install/installed.bash tests/install/packages.sh \
+  tests/install/together.c
 
 .PHONY: check-packages
 check-packages:
