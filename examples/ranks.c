@@ -14,10 +14,12 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   SHARE = 1 << 16,
-  GROUP = 256
+  GROUP = 256,
+  MAX_PLATFORMS = 16
 };
 
 static const char *source = "kernel void sum_squares(global ulong *total) {\n"
@@ -32,6 +34,22 @@ static void check(cl_int error, const char *step) {
     return;
   fprintf(stderr, "%s failed with error %d\n", step, error);
   MPI_Abort(MPI_COMM_WORLD, 1);
+}
+
+/* Other platforms may be installed too. */
+static cl_device_id find_weir(void) {
+  cl_platform_id platforms[MAX_PLATFORMS];
+  cl_uint count = 0;
+  cl_device_id device = NULL;
+  clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+  for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++) {
+    char name[256] = "";
+    clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
+    if (strcmp(name, "Weir") == 0)
+      clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_CPU, 1, &device, NULL);
+  }
+  check(device ? CL_SUCCESS : CL_DEVICE_NOT_FOUND, "finding Weir");
+  return device;
 }
 
 static cl_ulong sum_share(cl_device_id device, size_t first) {
@@ -79,11 +97,8 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  cl_platform_id platform = NULL;
-  cl_device_id device = NULL;
+  cl_device_id device = find_weir();
   cl_uint units = 0;
-  check(clGetPlatformIDs(1, &platform, NULL), "finding a platform");
-  check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL), "finding a device");
   clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
 
   cl_ulong share = sum_share(device, (size_t)rank * SHARE);
