@@ -22,6 +22,8 @@ test_a_case_runs_as_editors_save_it() {
   { printf '\xef\xbb\xbf' && sed 's/$/ \r/' "$sample" | head -c -2; } >'my case.cl'
   exits 0 "$barriers" --tap 'my case.cl'
   has out '^ok 1 - my case$'
+  tr '\n' '\r' <"$sample" >returns.cl
+  exits 0 "$barriers" returns.cl
   iconv -t UTF-16 "$sample" >wide.cl
   exits 2 "$barriers" wide.cl
   has err 'save it as UTF-8'
@@ -60,6 +62,7 @@ test_bad_cases_are_named_with_their_line() {
   refuses 1d "1: a case starts with '// weir-barriers 1'"
   refuses '1s/1/2/' '1: format 2 needs a later weir-barriers'
   refuses 's/^.. basis/\/\/ base/' "4: unknown key 'base'"
+  refuses $'s/ basis/\xc2\xa0basis/' '4: the key has a no-break space'
   refuses 's/local: 2 1/local: 2/' '10: expected 2 sizes'
   refuses 's/global: 2 2/global: 2 -2/' '9: expected one to three sizes'
   refuses '/global: /d' "1: the header has no 'global'"

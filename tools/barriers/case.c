@@ -12,6 +12,7 @@ enum {
 };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
+static const char no_break_space[] = "\xc2\xa0";
 static const char blanks[] = " \t\r";
 
 __attribute__((format(printf, 2, 3))) static bool refuse(struct test_case *test, const char *format,
@@ -94,6 +95,8 @@ static bool read_entry(struct test_case *test, char *key) {
   if (!value)
     return refuse(test, "expected 'key: value'; a blank line ends the header");
   *value++ = '\0';
+  if (strstr(key, no_break_space))
+    return refuse(test, "the key has a no-break space; use a plain one");
   value += strspn(value, blanks);
   const struct {
     const char *key;
@@ -125,6 +128,12 @@ static bool continues(const char *line) {
   return strncmp(line, "//  ", 4) == 0 || strncmp(line, "//\t", 3) == 0;
 }
 
+/* Old editors end lines with CR alone. */
+static const char *end_of_line(const char *line) {
+  const char *end = strchr(line, '\n');
+  return end ? end : strchrnul(line, '\r');
+}
+
 /* The entry at `*cursor`, on one line and without its slashes. */
 static char *take_entry(const char **cursor, unsigned *lines) {
   char *entry = malloc(strlen(*cursor) + 1);
@@ -132,9 +141,9 @@ static char *take_entry(const char **cursor, unsigned *lines) {
   if (!entry)
     err(2, "reading a case");
   do {
-    const char *start = *cursor + 2 + strspn(*cursor + 2, blanks);
-    const char *end = strchrnul(start, '\n');
-    *cursor = end + (*end == '\n');
+    const char *start = *cursor + 2 + strspn(*cursor + 2, " \t");
+    const char *end = end_of_line(start);
+    *cursor = end + (*end != '\0');
     while (end > start && strchr(blanks, end[-1]))
       end--;
     if (filled > entry && end > start)
