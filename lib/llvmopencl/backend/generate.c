@@ -6,6 +6,7 @@
 #include "llvmopencl/frontend/data.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/Support.h>
 
 LLVMModuleRef weir_generate_module(LLVMContextRef context, const struct weir_container *program,
                                    struct weir_job job, struct weir_code *code) {
@@ -19,10 +20,18 @@ LLVMModuleRef weir_generate_module(LLVMContextRef context, const struct weir_con
   return weir_compile_kernel(module, &job, code) ? module : NULL;
 }
 
+/* A core that runs out of order gains nothing from a second scheduling after register allocation,
+ * whose time grows with the square of a block's spills. lld resets LLVM's options at each link. */
+static void tune_code_generator(void) {
+  static const char *const arguments[] = {"weircc", "-post-RA-scheduler=false"};
+  LLVMParseCommandLineOptions(sizeof arguments / sizeof *arguments, arguments, NULL);
+}
+
 LLVMMemoryBufferRef weir_emit_code(LLVMModuleRef module, const struct weir_target *target,
                                    LLVMCodeGenFileType type, FILE *log) {
   char *message = NULL;
   LLVMMemoryBufferRef code = NULL;
+  tune_code_generator();
   LLVMSetTargetMachineAsmVerbosity(target->machine, type == LLVMAssemblyFile);
   if (!LLVMTargetMachineEmitToMemoryBuffer(target->machine, module, type, &message, &code))
     return code;
