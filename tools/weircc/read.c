@@ -53,8 +53,8 @@ struct weir_container *weircc_read_program(const struct weircc_call *call,
   bool is_compiled = true;
   build->variant_flags = call->options.variant_flags;
   for (size_t i = 0; i < call->input_count; i++) {
-    struct weir_unit unit = {.main = read_input(call->inputs[i], &build->owner),
-                             .options = &call->options};
+    struct weir_source_unit unit = {.main = read_input(call->inputs[i], &build->owner),
+                                    .options = &call->options};
     struct weir_container *binary = open_binary(call, unit.main);
     if (binary && binary->type == WEIR_BINARY_EXECUTABLE)
       return binary;

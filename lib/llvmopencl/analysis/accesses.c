@@ -7,6 +7,7 @@ enum {
   MAX_SPREAD = 4
 };
 
+/* How deep into an index its sum of terms is looked for. */
 enum {
   MAX_EXPANSION = 7
 };

@@ -117,7 +117,7 @@ LLVMValueRef weir_build_offset(struct weir_ir *ir, struct weir_offset offset, LL
 /* Tags are LLVM's type-based alias metadata, with areas of memory in the place of types. */
 
 static unsigned tag_kind(struct weir_ir *ir) {
-  return LLVMGetMDKindIDInContext(ir->context, "tbaa", strlen("tbaa"));
+  return metadata_kind(ir->context, "tbaa");
 }
 
 static LLVMMetadataRef tag_type(struct weir_ir *ir, const char *name, LLVMMetadataRef parent) {

@@ -29,7 +29,7 @@ LLVMValueRef weir_build_division(struct weir_ir *ir, LLVMOpcode opcode, LLVMValu
     i++;
   LLVMTypeRef type = LLVMTypeOf(dividend);
   const char *name = NULL;
-  if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+  if (is_vector(type))
     name = weir_format(ir->pool, "%s.v%ui%u", divisions[i].prefix, LLVMGetVectorSize(type),
                        LLVMGetIntTypeWidth(LLVMGetElementType(type)));
   else

@@ -32,7 +32,6 @@ enum {
 static const char *const OPTIONS[] = {
     "-shared",        "-Bsymbolic",       "--threads=1",    "--build-id=fast",
     "--eh-frame-hdr", "--hash-style=gnu", "--no-rosegment", "-znoexecstack",
-
 };
 
 enum {

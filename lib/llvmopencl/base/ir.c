@@ -52,11 +52,6 @@ unsigned weir_operand_count(LLVMValueRef instruction) {
   return (unsigned)LLVMGetNumOperands(instruction);
 }
 
-const char *weir_name(LLVMValueRef value) {
-  size_t length = 0;
-  return LLVMGetValueName2(value, &length);
-}
-
 const char *weir_stem(struct weir_pool *pool, LLVMValueRef value) {
   const char *name = weir_name(value);
   return weir_format(pool, "%.*s", (int)strcspn(name, "."), name);
@@ -193,6 +188,13 @@ LLVMValueRef weir_clone(struct weir_ir *ir, LLVMValueRef instruction) {
   return copy;
 }
 
+LLVMValueRef weir_clone_with(struct weir_ir *ir, LLVMValueRef instruction, LLVMValueRef *operands) {
+  LLVMValueRef copy = weir_clone(ir, instruction);
+  foreach_operand (i, instruction)
+    LLVMSetOperand(copy, i, operands[i]);
+  return copy;
+}
+
 LLVMBasicBlockRef weir_new_block(struct weir_ir *ir, const char *name) {
   LLVMBasicBlockRef block = LLVMCreateBasicBlockInContext(ir->context, name);
   LLVMInsertExistingBasicBlockAfterInsertBlock(ir->builder, block);
@@ -235,7 +237,7 @@ static void mark_likely(struct weir_ir *ir, LLVMValueRef branch) {
   LLVMMetadataRef fields[] = {LLVMMDStringInContext2(ir->context, name, strlen(name)),
                               LLVMValueAsMetadata(integer(ir->i32, 7)),
                               LLVMValueAsMetadata(integer(ir->i32, 1))};
-  LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(ir->context, "prof", strlen("prof")),
+  LLVMSetMetadata(branch, metadata_kind(ir->context, "prof"),
                   LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, fields, 3)));
 }
 
@@ -285,13 +287,8 @@ void weir_hint_loop(struct weir_ir *ir, LLVMValueRef back_edge, const char *hint
   LLVMMetadataRef fields[] = {self, LLVMMDNodeInContext2(ir->context, parts, value ? 2 : 1)};
   LLVMMetadataRef node = LLVMMDNodeInContext2(ir->context, fields, 2);
   LLVMMetadataReplaceAllUsesWith(self, node);
-  LLVMSetMetadata(back_edge,
-                  LLVMGetMDKindIDInContext(ir->context, "llvm.loop", strlen("llvm.loop")),
+  LLVMSetMetadata(back_edge, metadata_kind(ir->context, "llvm.loop"),
                   LLVMMetadataAsValue(ir->context, node));
-}
-
-static unsigned attribute_kind(const char *name) {
-  return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
 LLVMAttributeRef weir_attribute(struct weir_ir *ir, const char *name, uint64_t value) {

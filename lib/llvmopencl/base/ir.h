@@ -8,6 +8,7 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
+#include <string.h>
 
 /* As the spir64 target numbers them. */
 enum weir_address_space {
@@ -66,7 +67,6 @@ weir_values weir_calls(struct weir_ir *ir, const char *name);
 
 /* Does not count the callee of a direct call. */
 unsigned weir_operand_count(LLVMValueRef instruction);
-const char *weir_name(LLVMValueRef value);
 /* The name up to its first dot, where the suffixes of LLVM's passes start. */
 const char *weir_stem(struct weir_pool *pool, LLVMValueRef value);
 /* The name of the function that `value` calls, or "". */
@@ -86,6 +86,19 @@ LLVMTypeRef weir_accessed_type(LLVMValueRef access);
 /* Whether this is a load or store that is neither atomic nor volatile. Local memory changes only by
  * the group's own hand, so `volatile` means nothing there once work-items are in step. */
 bool weir_is_plain_access(LLVMValueRef instruction);
+
+static inline const char *weir_name(LLVMValueRef value) {
+  size_t length = 0;
+  return LLVMGetValueName2(value, &length);
+}
+
+static inline unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+static inline unsigned metadata_kind(LLVMContextRef context, const char *name) {
+  return LLVMGetMDKindIDInContext(context, name, strlen(name));
+}
 
 static inline bool has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
   return LLVMGetInstructionOpcode(value) == opcode;
@@ -110,13 +123,21 @@ static inline unsigned width_of(LLVMValueRef value) {
   return kind_of(value) == LLVMPointerTypeKind ? 64 : 0;
 }
 
+static inline bool is_vector(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
 /* A scalar counts as a vector of one component. */
 static inline unsigned components_of(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 1;
+  return is_vector(type) ? LLVMGetVectorSize(type) : 1;
 }
 
 static inline LLVMTypeRef component_type(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+  return is_vector(type) ? LLVMGetElementType(type) : type;
+}
+
+static inline bool is_signed_predicate(LLVMIntPredicate predicate) {
+  return predicate >= LLVMIntSGT;
 }
 
 static inline uint64_t size_of(const struct weir_ir *ir, LLVMTypeRef type) {
@@ -132,7 +153,7 @@ static inline int64_t sign_extend(uint64_t value, unsigned width) {
 
 /* A constant of an integer type, or a splat of a vector type. Bits that do not fit are dropped. */
 static inline LLVMValueRef integer(LLVMTypeRef type, int64_t value) {
-  if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+  if (is_vector(type))
     return weir_splat_constant(integer(LLVMGetElementType(type), value), LLVMGetVectorSize(type));
   value = sign_extend((uint64_t)value, LLVMGetIntTypeWidth(type));
   return LLVMConstInt(type, (unsigned long long)value, true);
@@ -151,9 +172,18 @@ static inline LLVMValueRef binary(struct weir_ir *ir, LLVMOpcode opcode, LLVMVal
   return LLVMBuildBinOp(ir->builder, opcode, left, right, "");
 }
 
+static inline LLVMValueRef product(struct weir_ir *ir, const LLVMValueRef sizes[3]) {
+  return binary(ir, LLVMMul, binary(ir, LLVMMul, sizes[0], sizes[1]), sizes[2]);
+}
+
 static inline LLVMValueRef compare(struct weir_ir *ir, LLVMIntPredicate predicate,
                                    LLVMValueRef left, LLVMValueRef right) {
   return LLVMBuildICmp(ir->builder, predicate, left, right, "");
+}
+
+static inline LLVMValueRef in_order(struct weir_ir *ir, bool is_signed, LLVMValueRef low,
+                                    LLVMValueRef high) {
+  return compare(ir, is_signed ? LLVMIntSLE : LLVMIntULE, low, high);
 }
 
 static inline LLVMValueRef choose(struct weir_ir *ir, LLVMValueRef condition, LLVMValueRef if_true,
@@ -190,6 +220,8 @@ LLVMValueRef weir_call_pure(struct weir_ir *ir, const char *name, LLVMTypeRef re
                             LLVMValueRef *arguments, unsigned count);
 /* Inserts a copy of an instruction, with its name, flags and place in the source. */
 LLVMValueRef weir_clone(struct weir_ir *ir, LLVMValueRef instruction);
+/* The same, with other operands. */
+LLVMValueRef weir_clone_with(struct weir_ir *ir, LLVMValueRef instruction, LLVMValueRef *operands);
 /* A block after the one being built. */
 LLVMBasicBlockRef weir_new_block(struct weir_ir *ir, const char *name);
 /* An alloca at the start of the function being built. */
@@ -211,11 +243,17 @@ LLVMValueRef weir_end_fork(struct weir_ir *ir, struct weir_fork *fork, LLVMValue
 
 /* Changing */
 
+/* Promises that what a load reads never changes. */
+static inline void mark_invariant(LLVMValueRef load) {
+  LLVMContextRef context = LLVMGetValueContext(load);
+  LLVMSetMetadata(load, metadata_kind(context, "invariant.load"),
+                  LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+}
+
 void weir_set_name(LLVMValueRef value, const char *name);
 /* Replaces the uses of an instruction, and erases it. */
 void weir_replace(LLVMValueRef instruction, LLVMValueRef value);
-/* Gives a loop, by the branch of its back edge, one hint for LLVM's passes. The value may be NULL.
- */
+/* Gives a loop, by the branch of its back edge, a hint for LLVM. The value may be NULL. */
 void weir_hint_loop(struct weir_ir *ir, LLVMValueRef back_edge, const char *hint,
                     LLVMValueRef value);
 LLVMAttributeRef weir_attribute(struct weir_ir *ir, const char *name, uint64_t value);

@@ -1,5 +1,7 @@
 #include "llvmopencl/base/pool.h"
 
+#include "llvmopencl/server/guard.h"
+
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -24,11 +26,7 @@ void *weir_allocate(struct weir_pool *pool, size_t count, size_t size) {
   size_t bytes = round_up(count * size + 1, alignof(max_align_t));
   if (bytes > pool->left) {
     size_t room = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
-    struct weir_chunk *chunk = calloc(1, sizeof *chunk + room);
-    if (!chunk) {
-      fputs("weircc: error: out of memory\n", stderr);
-      _Exit(EXIT_FAILURE);
-    }
+    struct weir_chunk *chunk = weir_checked(calloc(1, sizeof *chunk + room));
     chunk->next = pool->chunks;
     *pool = (struct weir_pool){chunk, (char *)chunk->memory, room};
   }

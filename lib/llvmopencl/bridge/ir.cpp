@@ -23,7 +23,8 @@ void weir_replace_incoming_block(LLVMBasicBlockRef block, LLVMBasicBlockRef from
 }
 
 void weir_expand_constant_users(LLVMValueRef constant, LLVMValueRef function) {
-  convertUsersOfConstantsToInstructions({unwrap<Constant>(constant)}, unwrap<Function>(function));
+  convertUsersOfConstantsToInstructions({unwrap<Constant>(constant)},
+                                        cast_or_null<Function>(unwrap(function)));
 }
 
 LLVMValueRef weir_clone_function(LLVMValueRef function) {

@@ -14,7 +14,8 @@ LLVMBasicBlockRef weir_split_block(LLVMValueRef first, const char *name);
 /* Makes the phis of `block` name `to` where they named `from`. */
 void weir_replace_incoming_block(LLVMBasicBlockRef block, LLVMBasicBlockRef from,
                                  LLVMBasicBlockRef to);
-/* Turns the constant expressions that use `constant` within `function` into instructions. */
+/* Turns the constant expressions over `constant` into instructions, in one function or, for NULL,
+ * in all. */
 void weir_expand_constant_users(LLVMValueRef constant, LLVMValueRef function);
 
 LLVMValueRef weir_clone_function(LLVMValueRef function);

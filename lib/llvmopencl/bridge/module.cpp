@@ -6,7 +6,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
-#include <llvm/IR/ReplaceConstant.h>
 
 #include <cstring>
 
@@ -66,8 +65,4 @@ bool weir_llvm_store_number(LLVMValueRef constant, void *bytes) {
     return false;
   std::memcpy(bytes, bits.getRawData(), divideCeil(bits.getBitWidth(), 8));
   return true;
-}
-
-void weir_llvm_expand_constant_users(LLVMValueRef global) {
-  convertUsersOfConstantsToInstructions({unwrap<Constant>(global)});
 }

@@ -19,9 +19,6 @@ LLVMValueRef weir_llvm_address_base(LLVMModuleRef module, LLVMValueRef address, 
 /* Stores the bytes of a constant number. False if `constant` is none. */
 bool weir_llvm_store_number(LLVMValueRef constant, void *bytes);
 
-/* Turns the constant expressions over `global` that instructions use into instructions. */
-void weir_llvm_expand_constant_users(LLVMValueRef global);
-
 LLVM_C_EXTERN_C_END
 
 #endif

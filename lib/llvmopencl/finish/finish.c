@@ -13,7 +13,6 @@ enum {
 };
 
 static const char *passes_for(const struct weir_unit *unit) {
-
   if (unit->keep_variables)
     return "always-inline,globaldce";
   if (!unit->optimise)

@@ -10,8 +10,7 @@
 static LLVMValueRef quotient_of(struct weir_ir *ir, bool is_signed, LLVMValueRef dividend,
                                 LLVMValueRef divisor) {
   LLVMTypeRef type = LLVMTypeOf(dividend);
-  bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-  unsigned width = is_vector ? LLVMGetIntTypeWidth(LLVMGetElementType(type)) : 64;
+  unsigned width = is_vector(type) ? LLVMGetIntTypeWidth(LLVMGetElementType(type)) : 64;
   if (width > 32 || LLVMIsConstant(divisor))
     return binary(ir, is_signed ? LLVMSDiv : LLVMUDiv, dividend, divisor);
   LLVMTypeRef real = LLVMVectorType(width > 16 ? LLVMDoubleTypeInContext(ir->context)

@@ -62,7 +62,6 @@ static LLVMValueRef wide_form(struct widening *w, LLVMValueRef mask) {
     weir_put(ir->pool, &w->wide, mask, wide);
     foreach_operand (i, mask)
       LLVMSetOperand(wide, i, wide_operand(w, mask, i, wide));
-
     return wide;
   }
   if (LLVMIsAInstruction(mask))

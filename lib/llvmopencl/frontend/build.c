@@ -47,7 +47,7 @@ static bool add_module(struct weir_build *build, LLVMModuleRef module) {
   return true;
 }
 
-bool weir_build_add_source(struct weir_build *build, const struct weir_unit *unit) {
+bool weir_build_add_source(struct weir_build *build, const struct weir_source_unit *unit) {
   build->variant_flags |= unit->options->variant_flags;
   LLVMModuleRef module = weir_compile_unit(build, unit);
   return module && add_module(build, module);

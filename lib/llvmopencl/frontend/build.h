@@ -21,9 +21,8 @@ struct weir_build {
   struct weir_owner owner;
 };
 
-/* One translation unit. Its text and its headers, each followed by a NUL, must outlive the build.
- */
-struct weir_unit {
+/* One translation unit. Its text and headers, each followed by a NUL, must outlive the build. */
+struct weir_source_unit {
   struct weir_source_file main;
   const struct weir_source_file *headers;
   size_t header_count;
@@ -34,7 +33,7 @@ void weir_build_start(struct weir_build *build, FILE *log);
 void weir_build_release(struct weir_build *build);
 
 /* Each returns false or NULL after it has logged an error. A container must outlive the build. */
-bool weir_build_add_source(struct weir_build *build, const struct weir_unit *unit);
+bool weir_build_add_source(struct weir_build *build, const struct weir_source_unit *unit);
 bool weir_build_add_container(struct weir_build *build, const struct weir_container *container);
 struct weir_container *weir_build_finish(struct weir_build *build, enum weir_binary_type type,
                                          const char *options);

@@ -8,19 +8,14 @@
  * stored in its bitcode, so a stored binary does not depend on how a later release lays out. */
 #include "llvmopencl/frontend/data.h"
 
+#include "llvmopencl/base/ir.h"
 #include "llvmopencl/bridge/module.h"
 #include "llvmopencl/frontend/metadata.h"
 #include "llvmopencl/server/guard.h"
 
-#include <llvm-c/Core.h>
-#include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <weir/features.h>
 #include <weir/launch.h>
-
-enum {
-  SPIR_GLOBAL_SPACE = 1
-};
 
 static const char OFFSET[] = "weir.offset";
 
@@ -41,9 +36,7 @@ static uint64_t place_of(LLVMValueRef variable) {
 }
 
 static void fail(struct layout *layout, LLVMValueRef variable, const char *fault) {
-  size_t length;
-  weir_build_error(layout->build, NULL, "the variable '%s' %s",
-                   LLVMGetValueName2(variable, &length), fault);
+  weir_build_error(layout->build, NULL, "the variable '%s' %s", weir_name(variable), fault);
   layout->failed = true;
 }
 
@@ -129,9 +122,8 @@ static bool store(struct layout *layout, LLVMValueRef constant, uint64_t at) {
 }
 
 static bool is_mutable(LLVMValueRef variable) {
-  return LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SPIR_GLOBAL_SPACE &&
-         !LLVMIsGlobalConstant(variable) && !LLVMIsDeclaration(variable) &&
-         LLVMGetLinkage(variable) != LLVMAppendingLinkage;
+  return space_of(variable) == WEIR_GLOBAL_SPACE && !LLVMIsGlobalConstant(variable) &&
+         !LLVMIsDeclaration(variable) && LLVMGetLinkage(variable) != LLVMAppendingLinkage;
 }
 
 bool weir_lay_out_data(struct weir_build *build, struct weir_program_data *data) {
@@ -164,25 +156,24 @@ static LLVMValueRef build_offset(LLVMBuilderRef builder, LLVMValueRef base, uint
 
 /* Tells the checker which variable a load of the data's address is for. */
 static void describe_variable(LLVMValueRef load, LLVMValueRef variable) {
-  static const char KIND[] = "weir.variable";
+
   LLVMModuleRef module = LLVMGetGlobalParent(variable);
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMTypeRef word = LLVMInt64TypeInContext(context);
-  size_t length;
-  const char *name = LLVMGetValueName2(variable, &length);
+  const char *name = weir_name(variable);
   uint64_t bytes =
       LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(variable));
-  LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, name, length),
+  LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, name, strlen(name)),
                              LLVMValueAsMetadata(LLVMConstInt(word, place_of(variable), false)),
                              LLVMValueAsMetadata(LLVMConstInt(word, bytes, false))};
-  LLVMSetMetadata(load, LLVMGetMDKindIDInContext(context, KIND, sizeof KIND - 1),
+  LLVMSetMetadata(load, metadata_kind(context, "weir.variable"),
                   LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, parts, 3)));
 }
 
 static LLVMValueRef build_address(LLVMBuilderRef builder, LLVMValueRef variable) {
   LLVMModuleRef module = LLVMGetGlobalParent(variable);
   LLVMContextRef context = LLVMGetModuleContext(module);
-  LLVMTypeRef pointer = LLVMPointerTypeInContext(context, SPIR_GLOBAL_SPACE);
+  LLVMTypeRef pointer = LLVMPointerTypeInContext(context, WEIR_GLOBAL_SPACE);
   LLVMTypeRef type = LLVMFunctionType(pointer, NULL, 0, false);
   static const char LAUNCH[] = "__weir_launch";
   LLVMValueRef query = LLVMGetOrInsertFunction(module, LAUNCH, sizeof LAUNCH - 1, type);
@@ -190,13 +181,9 @@ static LLVMValueRef build_address(LLVMBuilderRef builder, LLVMValueRef variable)
   LLVMValueRef field =
       build_offset(builder, launch, offsetof(struct weir_launch, program_data), "");
   LLVMValueRef data = LLVMBuildLoad2(builder, pointer, field, "program_data");
-  static const char INVARIANT[] = "invariant.load";
-  LLVMSetMetadata(data, LLVMGetMDKindIDInContext(context, INVARIANT, sizeof INVARIANT - 1),
-                  LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+  mark_invariant(data);
   describe_variable(data, variable);
-  size_t length;
-  LLVMValueRef address =
-      build_offset(builder, data, place_of(variable), LLVMGetValueName2(variable, &length));
+  LLVMValueRef address = build_offset(builder, data, place_of(variable), weir_name(variable));
   return LLVMBuildPointerCast(builder, address, LLVMTypeOf(variable), "");
 }
 
@@ -226,7 +213,7 @@ void weir_lower_data(LLVMModuleRef module) {
     next = LLVMGetNextGlobal(variable);
     if (!has_place(variable))
       continue;
-    weir_llvm_expand_constant_users(variable);
+    weir_expand_constant_users(variable, NULL);
     for (LLVMValueRef user; (user = first_instruction_using(variable));)
       replace_in(builder, user, variable);
     LLVMReplaceAllUsesWith(variable, LLVMGetPoison(LLVMTypeOf(variable)));

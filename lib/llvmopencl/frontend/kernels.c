@@ -1,13 +1,12 @@
 /* Describes each kernel and its arguments, from the metadata that Clang leaves on it. */
 #include "llvmopencl/frontend/kernels.h"
 
+#include "llvmopencl/base/ir.h"
 #include "llvmopencl/frontend/metadata.h"
 #include "llvmopencl/frontend/reach.h"
 #include "llvmopencl/server/guard.h"
 
 #include <CL/cl.h>
-#include <llvm-c/Core.h>
-#include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <string.h>
 #include <weir/features.h>
@@ -70,8 +69,8 @@ static uint32_t attached_number(LLVMValueRef kernel, const char *name, unsigned 
 }
 
 static uint64_t value_size(LLVMValueRef kernel, unsigned index) {
-  LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(
-      kernel, index + 1, LLVMGetEnumAttributeKindForName("byval", strlen("byval")));
+  LLVMAttributeRef by_value =
+      LLVMGetEnumAttributeAtIndex(kernel, index + 1, attribute_kind("byval"));
   LLVMTypeRef type =
       by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, index));
   return LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel)), type);
@@ -134,14 +133,13 @@ static bool describe_arguments(struct weir_build *build, LLVMValueRef kernel,
 
 static void print_type_hint(FILE *out, LLVMTypeRef type, bool is_signed) {
   static const char *const INTEGERS[] = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"};
-  bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-  LLVMTypeRef element = is_vector ? LLVMGetElementType(type) : type;
+  LLVMTypeRef element = component_type(type);
   LLVMTypeKind kind = LLVMGetTypeKind(element);
   if (kind == LLVMIntegerTypeKind)
     fprintf(out, "%s%s", is_signed ? "" : "u", INTEGERS[LLVMGetIntTypeWidth(element) / 8 % 9]);
   else
     fputs(kind == LLVMDoubleTypeKind ? "double" : kind == LLVMHalfTypeKind ? "half" : "float", out);
-  if (is_vector)
+  if (is_vector(type))
     fprintf(out, "%u", LLVMGetVectorSize(type));
 }
 
@@ -190,8 +188,7 @@ static bool check_sub_group_size(struct weir_build *build, LLVMValueRef kernel, 
 
 static bool describe_kernel(struct weir_build *build, struct weir_reach *reach, LLVMValueRef kernel,
                             struct weir_kernel_info *info) {
-  size_t length;
-  info->name = LLVMGetValueName2(kernel, &length);
+  info->name = weir_name(kernel);
   info->attributes = attributes_of(build, kernel);
   info->flags = has_uniform_groups(kernel) ? WEIR_KERNEL_UNIFORM_GROUPS : 0;
   for (unsigned i = 0; i < 3; i++)
@@ -209,7 +206,7 @@ bool weir_is_source_kernel(LLVMValueRef function) {
 bool weir_describe_kernels(struct weir_build *build, struct weir_container *contents) {
   struct weir_reach *reach = weir_reach_create(build);
   bool described = true;
-  for (LLVMValueRef f = LLVMGetFirstFunction(build->module); f; f = LLVMGetNextFunction(f)) {
+  foreach_function (f, build->module) {
     if (!weir_is_source_kernel(f))
       continue;
     struct weir_kernel_info info = {0};

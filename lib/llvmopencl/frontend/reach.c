@@ -1,17 +1,12 @@
 /* Walks the call graph from a kernel, depth first, and visits each function and variable once. */
 #include "llvmopencl/frontend/reach.h"
 
+#include "llvmopencl/base/ir.h"
 #include "llvmopencl/library/library.h"
 #include "llvmopencl/server/guard.h"
 
-#include <llvm-c/Core.h>
-#include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-  SPIR_LOCAL_SPACE = 3
-};
 
 /* A function or a variable of the module. */
 struct symbol {
@@ -41,7 +36,7 @@ static int compare_symbols(const void *a, const void *b) {
 struct weir_reach *weir_reach_create(struct weir_build *build) {
   struct symbol *symbols = NULL;
   size_t count = 0;
-  for (LLVMValueRef f = LLVMGetFirstFunction(build->module); f; f = LLVMGetNextFunction(f))
+  foreach_function (f, build->module)
     WEIR_APPEND(symbols, count, (struct symbol){.value = f});
   for (LLVMValueRef v = LLVMGetFirstGlobal(build->module); v; v = LLVMGetNextGlobal(v))
     WEIR_APPEND(symbols, count, (struct symbol){.value = v});
@@ -57,15 +52,10 @@ struct weir_reach *weir_reach_create(struct weir_build *build) {
   return reach;
 }
 
-static const char *symbol_name(LLVMValueRef value) {
-  size_t length;
-  return LLVMGetValueName2(value, &length);
-}
-
 /* The name as the source has it, without mangling or the prefix of a kernel's body. */
 static const char *source_name(struct weir_reach *reach, LLVMValueRef value) {
   static const char BODY_PREFIX[] = "__clang_ocl_kern_imp_";
-  const char *name = symbol_name(value);
+  const char *name = weir_name(value);
   if (strncmp(name, BODY_PREFIX, strlen(BODY_PREFIX)) == 0)
     return name + strlen(BODY_PREFIX);
   if (strncmp(name, "_Z", 2) != 0)
@@ -100,8 +90,8 @@ static void visit_operands(struct weir_reach *reach, LLVMValueRef user, LLVMValu
 }
 
 static void visit_body(struct weir_reach *reach, LLVMValueRef function) {
-  for (LLVMBasicBlockRef b = LLVMGetFirstBasicBlock(function); b; b = LLVMGetNextBasicBlock(b))
-    for (LLVMValueRef i = LLVMGetFirstInstruction(b); i; i = LLVMGetNextInstruction(i)) {
+  foreach_block (block, function)
+    foreach_instruction (i, block) {
       if (LLVMIsAAllocaInst(i))
         reach->info->private_bytes += LLVMABISizeOfType(reach->layout, LLVMGetAllocatedType(i));
       visit_operands(reach, i, i);
@@ -113,15 +103,15 @@ static void visit_symbol(struct weir_reach *reach, struct symbol *symbol, LLVMVa
   if (LLVMIsDeclaration(value)) {
     if (LLVMIsAFunction(value) && LLVMGetIntrinsicID(value) != 0)
       return;
-    if (LLVMIsAFunction(value) && weir_library_defines(symbol_name(value)))
-      reach->info->flags |= builtin_flags(symbol_name(value));
+    if (LLVMIsAFunction(value) && weir_library_defines(weir_name(value)))
+      reach->info->flags |= builtin_flags(weir_name(value));
     else
       report(reach, symbol, place, "is used but never defined");
   } else if (LLVMIsAFunction(value)) {
     symbol->is_running = true;
     visit_body(reach, value);
     symbol->is_running = false;
-  } else if (LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SPIR_LOCAL_SPACE) {
+  } else if (space_of(value) == WEIR_LOCAL_SPACE) {
     reach->info->local_bytes += LLVMABISizeOfType(reach->layout, LLVMGlobalGetValueType(value));
   } else {
     visit_operands(reach, value, place);

@@ -50,7 +50,7 @@ static const char *const LENIENT_ARGUMENTS[] = {
 
 struct unit_files {
   struct weir_build *build;
-  const struct weir_unit *unit;
+  const struct weir_source_unit *unit;
   size_t bytes_left;
 };
 
@@ -74,7 +74,7 @@ static const char *without_dot(const char *path) {
   return path;
 }
 
-static bool holds_embedded_header(const struct weir_unit *unit, const char *folder) {
+static bool holds_embedded_header(const struct weir_source_unit *unit, const char *folder) {
   size_t length = strlen(folder);
   for (size_t i = 0; i < unit->header_count; i++) {
     const char *name = without_dot(unit->headers[i].name);
@@ -115,7 +115,7 @@ static struct weir_clang_file look_on_disk(struct unit_files *files, const char 
 
 static struct weir_clang_file look_up(void *context, const char *path, const char *plain) {
   struct unit_files *files = context;
-  const struct weir_unit *unit = files->unit;
+  const struct weir_source_unit *unit = files->unit;
   if (strcmp(path, unit->main.name) == 0)
     return in_memory(path, unit->main.text.data, unit->main.text.size);
   if (strcmp(path, BASE_FOLDER) == 0)
@@ -149,7 +149,8 @@ static void add(struct command *command, const char *argument) {
   add_all(command, &argument, 1);
 }
 
-static struct command command_for(const struct weir_build *build, const struct weir_unit *unit) {
+static struct command command_for(const struct weir_build *build,
+                                  const struct weir_source_unit *unit) {
   const struct weir_options *options = unit->options;
   struct command command = {0};
   add_all(&command, FIXED_ARGUMENTS, sizeof FIXED_ARGUMENTS / sizeof *FIXED_ARGUMENTS);
@@ -168,7 +169,7 @@ static struct command command_for(const struct weir_build *build, const struct w
   return command;
 }
 
-LLVMModuleRef weir_compile_unit(struct weir_build *build, const struct weir_unit *unit) {
+LLVMModuleRef weir_compile_unit(struct weir_build *build, const struct weir_source_unit *unit) {
   if (unit->main.text.size > WEIR_MAX_SOURCE_BYTES) {
     weir_build_error(build, NULL, "the source is larger than the limit of %d MiB",
                      WEIR_MAX_SOURCE_BYTES >> 20);

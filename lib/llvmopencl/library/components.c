@@ -5,16 +5,9 @@
  * The vectoriser splits vectors anyway, and the library stays a fifth of the size. */
 #include "llvmopencl/library/components.h"
 
-#include <llvm-c/Core.h>
+#include "llvmopencl/base/ir.h"
+
 #include <string.h>
-
-static bool is_vector(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-}
-
-static LLVMTypeRef component_type(LLVMTypeRef type) {
-  return is_vector(type) ? LLVMGetElementType(type) : type;
-}
 
 static bool suits(LLVMTypeRef type, const struct weir_component_form *form) {
   LLVMTypeRef result = LLVMGetReturnType(type);
@@ -48,8 +41,7 @@ static LLVMValueRef component(LLVMBuilderRef builder, LLVMValueRef parameter, un
 }
 
 void weir_mark_builtin(LLVMValueRef function) {
-  static const char inline_attribute[] = "alwaysinline";
-  unsigned kind = LLVMGetEnumAttributeKindForName(inline_attribute, strlen(inline_attribute));
+  unsigned kind = attribute_kind("alwaysinline");
   LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                           LLVMCreateEnumAttribute(LLVMGetValueContext(function), kind, 0));
   if (LLVMGetLinkage(function) == LLVMExternalLinkage)

@@ -2,6 +2,7 @@
  *
  * They are gathered in a module of their own first. Each use of LLVM's linker walks its whole
  * destination, and a program's function must not stand in for a built-in that another one calls. */
+#include "llvmopencl/base/ir.h"
 #include "llvmopencl/library/components.h"
 #include "llvmopencl/library/library.h"
 #include "llvmopencl/library/opaque_types.h"
@@ -9,7 +10,6 @@
 #include "llvmopencl/library/printf.h"
 
 #include <llvm-c/BitReader.h>
-#include <llvm-c/Core.h>
 #include <llvm-c/Linker.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,18 +38,13 @@ bool weir_library_defines(const char *name) {
          find_entry(name) || find_component_form(name, &form);
 }
 
-static const char *symbol_of(LLVMValueRef function) {
-  size_t length;
-  return LLVMGetValueName2(function, &length);
-}
-
 static bool is_missing_builtin(LLVMValueRef function) {
-  return LLVMIsDeclaration(function) && weir_library_defines(symbol_of(function));
+  return LLVMIsDeclaration(function) && weir_library_defines(weir_name(function));
 }
 
 static bool report_mismatch(LLVMValueRef function, FILE *log) {
   size_t length;
-  const char *name = weir_source_name(symbol_of(function), &length);
+  const char *name = weir_source_name(weir_name(function), &length);
   fprintf(log, "error: '%.*s' is declared with another type than the built-in function\n",
           (int)length, name);
   return false;
@@ -81,13 +76,13 @@ static LLVMValueRef next_missing(LLVMModuleRef builtins) {
 
 static bool define_all(LLVMModuleRef builtins, FILE *log) {
   for (LLVMValueRef function; (function = next_missing(builtins));) {
-    const struct weir_pack_entry *entry = find_entry(symbol_of(function));
+    const struct weir_pack_entry *entry = find_entry(weir_name(function));
     struct weir_component_form form;
     if (entry && !link_entry(builtins, entry)) {
       fputs("error: the built-in library is damaged\n", log);
       return false;
     }
-    if (!entry && !(find_component_form(symbol_of(function), &form) &&
+    if (!entry && !(find_component_form(weir_name(function), &form) &&
                     weir_define_by_components(function, &form)))
       return report_mismatch(function, log);
   }
@@ -100,16 +95,15 @@ static void declare_wanted(LLVMModuleRef builtins, LLVMModuleRef program) {
     if (!is_missing_builtin(function))
       continue;
     if (LLVMGetFirstUse(function))
-      LLVMAddFunction(builtins, symbol_of(function), LLVMGlobalGetValueType(function));
+      LLVMAddFunction(builtins, weir_name(function), LLVMGlobalGetValueType(function));
     else
       LLVMDeleteFunction(function);
   }
 }
 
 static void hide_redefined(LLVMModuleRef builtins, LLVMModuleRef program) {
-  for (LLVMValueRef function = LLVMGetFirstFunction(builtins); function;
-       function = LLVMGetNextFunction(function)) {
-    LLVMValueRef namesake = LLVMGetNamedFunction(program, symbol_of(function));
+  foreach_function (function, builtins) {
+    LLVMValueRef namesake = LLVMGetNamedFunction(program, weir_name(function));
     if (!LLVMIsDeclaration(function) && namesake && !LLVMIsDeclaration(namesake))
       LLVMSetLinkage(function, LLVMInternalLinkage);
   }

@@ -1,4 +1,5 @@
 /* make-pack OUTPUT BITCODE...: a build tool that writes the pack of pack.h. */
+#include "llvmopencl/base/ir.h"
 #include "llvmopencl/bridge/retype.h"
 #include "llvmopencl/library/components.h"
 #include "llvmopencl/library/mangling.h"
@@ -9,15 +10,13 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
-#include <llvm-c/Core.h>
 #include <llvm-c/Linker.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-  MAX_SYMBOLS = 1 << 14,
-  CONSTANT_SPACE = 2
+  MAX_SYMBOLS = 1 << 14
 };
 
 struct symbol {
@@ -32,28 +31,20 @@ static struct weir_pack_entry entries[MAX_SYMBOLS];
 static uint32_t symbol_count;
 
 static void prepare_instruction(LLVMValueRef instruction) {
-  static const char invariant[] = "invariant.load";
-  LLVMContextRef context = LLVMGetValueContext(instruction);
   if (LLVMIsACallInst(instruction))
     LLVMSetInstructionCallConv(instruction, LLVMCCallConv);
-  if (LLVMIsALoadInst(instruction) &&
-      LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(instruction, 0))) == CONSTANT_SPACE)
-    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context, invariant, strlen(invariant)),
-                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+  if (LLVMIsALoadInst(instruction) && space_of(operand(instruction, 0)) == WEIR_CONSTANT_SPACE)
+    mark_invariant(instruction);
 }
 
 static void prepare_function(LLVMValueRef function) {
-  static const char outlined[] = "noinline";
   LLVMSetFunctionCallConv(function, LLVMCCallConv);
   if (LLVMIsDeclaration(function))
     return;
-  LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                 LLVMGetEnumAttributeKindForName(outlined, strlen(outlined)));
+  LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
   weir_mark_builtin(function);
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
-         instruction = LLVMGetNextInstruction(instruction))
+  foreach_block (block, function)
+    foreach_instruction (instruction, block)
       prepare_instruction(instruction);
 }
 
@@ -69,15 +60,13 @@ static void add_file(LLVMContextRef context, const char *path) {
   weir_erase_named_metadata(module);
 
   uint32_t first = symbol_count;
-  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-       function = LLVMGetNextFunction(function)) {
+  foreach_function (function, module) {
     prepare_function(function);
     if (LLVMGetLinkage(function) != LLVMLinkOnceODRLinkage)
       continue;
     if (symbol_count == MAX_SYMBOLS)
       errx(EXIT_FAILURE, "more than %d built-ins", MAX_SYMBOLS);
-    size_t length;
-    symbols[symbol_count++] = (struct symbol){LLVMGetValueName2(function, &length), function, NULL};
+    symbols[symbol_count++] = (struct symbol){weir_name(function), function, NULL};
   }
   LLVMVerifyModule(module, LLVMAbortProcessAction, NULL);
   LLVMMemoryBufferRef file = LLVMWriteBitcodeToMemoryBuffer(module);

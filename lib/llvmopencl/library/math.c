@@ -7,10 +7,9 @@
  *
  * A few functions come from glibc's libmvec where there is AVX2. Its widths disagree with each
  * other, so one width serves every call. */
+#include "llvmopencl/base/ir.h"
 #include "llvmopencl/library/library.h"
 
-#include <llvm-c/Core.h>
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 enum {
@@ -52,19 +51,11 @@ static bool uses_libmvec(const struct weir_target *target, const char *name) {
   return false;
 }
 
-static bool is_vector(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-}
-
-static unsigned lanes_of(LLVMTypeRef type) {
-  return is_vector(type) ? LLVMGetVectorSize(type) : 1;
-}
-
 static void mark_pure(LLVMValueRef function) {
   /* With the value 0, "memory" is memory(none). */
   static const char *const names[] = {"memory", "nounwind", "willreturn", "nonlazybind"};
   for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-    unsigned kind = LLVMGetEnumAttributeKindForName(names[i], strlen(names[i]));
+    unsigned kind = attribute_kind(names[i]);
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                             LLVMCreateEnumAttribute(LLVMGetValueContext(function), kind, 0));
   }
@@ -73,10 +64,10 @@ static void mark_pure(LLVMValueRef function) {
 static struct routine declare_routine(LLVMValueRef function, const char *name, const char *accuracy,
                                       const struct weir_target *target) {
   LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
-  LLVMTypeRef scalar = is_vector(type) ? LLVMGetElementType(type) : type;
+  LLVMTypeRef scalar = component_type(type);
   unsigned scalar_bits = LLVMGetTypeKind(scalar) == LLVMFloatTypeKind ? 32 : 64;
   unsigned bits = NARROWEST_BITS;
-  while (bits < target->vector_bits && bits < lanes_of(type) * scalar_bits)
+  while (bits < target->vector_bits && bits < components_of(type) * scalar_bits)
     bits *= 2;
   if (uses_libmvec(target, name))
     bits = LIBMVEC_BITS;
@@ -112,11 +103,12 @@ static LLVMValueRef take_lanes(LLVMBuilderRef builder, LLVMValueRef low, LLVMVal
 static LLVMValueRef slice(LLVMBuilderRef builder, LLVMValueRef value, unsigned first,
                           unsigned count) {
   LLVMTypeRef type = LLVMTypeOf(value);
-  if (lanes_of(type) == count && is_vector(type))
+  if (components_of(type) == count && is_vector(type))
     return value;
   if (!is_vector(type))
     value = LLVMBuildBitCast(builder, value, LLVMVectorType(type, 1), "");
-  return take_lanes(builder, value, LLVMGetPoison(LLVMTypeOf(value)), first, count, lanes_of(type));
+  return take_lanes(builder, value, LLVMGetPoison(LLVMTypeOf(value)), first, count,
+                    components_of(type));
 }
 
 /* The call's result for `count` lanes from `first` on. */
@@ -143,7 +135,7 @@ static void replace_calls(LLVMBuilderRef builder, LLVMValueRef function,
     LLVMTypeRef type = LLVMTypeOf(call);
     LLVMPositionBuilderBefore(builder, call);
     LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(call));
-    LLVMValueRef result = evaluate(builder, routine, call, 0, lanes_of(type));
+    LLVMValueRef result = evaluate(builder, routine, call, 0, components_of(type));
     LLVMReplaceAllUsesWith(call, LLVMBuildBitCast(builder, result, type, ""));
     LLVMInstructionEraseFromParent(call);
   }
@@ -153,9 +145,8 @@ void weir_bind_math(LLVMModuleRef module, const struct weir_target *target) {
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
     next = LLVMGetNextFunction(function);
-    size_t length;
     char name[NAME_BYTES], accuracy[NAME_BYTES];
-    const char *symbol = LLVMGetValueName2(function, &length);
+    const char *symbol = weir_name(function);
     if (!LLVMIsDeclaration(function) ||
         sscanf(symbol, "__weir_math_%63[^_]_%63[^_]", name, accuracy) != 2)
       continue;

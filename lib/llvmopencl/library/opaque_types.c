@@ -3,27 +3,23 @@
  * to or from them become casts. */
 #include "llvmopencl/library/opaque_types.h"
 
+#include "llvmopencl/base/ir.h"
 #include "llvmopencl/bridge/retype.h"
 
-#include <llvm-c/Core.h>
 #include <stdbool.h>
 #include <string.h>
-
-enum {
-  GLOBAL_SPACE = 1
-};
 
 static LLVMTypeRef plain_type(LLVMTypeRef type) {
   LLVMContextRef context = LLVMGetTypeContext(type);
   const char *name = LLVMGetTargetExtTypeName(type);
   if (strcmp(name, "spirv.Sampler") == 0)
     return LLVMInt64TypeInContext(context);
-  return LLVMPointerTypeInContext(context, strcmp(name, "spirv.Event") == 0 ? 0 : GLOBAL_SPACE);
+  return LLVMPointerTypeInContext(context,
+                                  strcmp(name, "spirv.Event") == 0 ? 0 : WEIR_GLOBAL_SPACE);
 }
 
 static bool is_cast(LLVMValueRef function) {
-  size_t length;
-  const char *name = LLVMGetValueName2(function, &length);
+  const char *name = weir_name(function);
   return LLVMIsDeclaration(function) &&
          (strcmp(name, WEIR_SAMPLER_INITIALISER) == 0 || strstr(name, "__weir_cast"));
 }

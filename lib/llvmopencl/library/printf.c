@@ -6,16 +6,11 @@
  * With the types at hand, the host can refuse a format that does not suit its arguments. */
 #include "llvmopencl/library/printf.h"
 
-#include <llvm-c/Core.h>
-#include <llvm-c/DebugInfo.h>
+#include "llvmopencl/base/ir.h"
+
 #include <stdbool.h>
 #include <string.h>
 #include <weir/host.h>
-
-enum {
-  CONSTANT_SPACE = 2,
-  GENERIC_SPACE = 4
-};
 
 static const char callee_name[] = "__call_printf";
 
@@ -28,9 +23,8 @@ struct lowering {
 };
 
 static struct weir_print_type describe(LLVMTypeRef type) {
-  bool vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-  uint8_t components = vector ? LLVMGetVectorSize(type) : 1;
-  LLVMTypeRef scalar = vector ? LLVMGetElementType(type) : type;
+  uint8_t components = components_of(type);
+  LLVMTypeRef scalar = component_type(type);
   switch (LLVMGetTypeKind(scalar)) {
   case LLVMIntegerTypeKind:
     return (struct weir_print_type){WEIR_PRINT_INTEGER, LLVMGetIntTypeWidth(scalar) / 8,
@@ -64,7 +58,7 @@ static LLVMValueRef build_types(const struct lowering *lowering, LLVMValueRef ca
   LLVMValueRef bytes =
       LLVMConstStringInContext2(lowering->context, (const char *)types, sizeof types, true);
   LLVMValueRef table = LLVMAddGlobalInAddressSpace(lowering->module, LLVMTypeOf(bytes),
-                                                   "printf.types", CONSTANT_SPACE);
+                                                   "printf.types", WEIR_CONSTANT_SPACE);
   LLVMSetInitializer(table, bytes);
   LLVMSetGlobalConstant(table, true);
   LLVMSetLinkage(table, LLVMPrivateLinkage);
@@ -140,7 +134,7 @@ void weir_lower_printf(LLVMModuleRef module) {
       .context = context,
       .builder = LLVMCreateBuilderInContext(context),
       .word = LLVMInt64TypeInContext(context),
-      .generic_pointer = LLVMPointerTypeInContext(context, GENERIC_SPACE),
+      .generic_pointer = LLVMPointerTypeInContext(context, WEIR_GENERIC_SPACE),
   };
   for (LLVMUseRef use = LLVMGetFirstUse(function), next; use; use = next) {
     next = LLVMGetNextUse(use);

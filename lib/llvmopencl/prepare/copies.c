@@ -16,14 +16,13 @@ static unsigned element_size(struct weir_ir *ir, LLVMValueRef pointer) {
   if (!LLVMIsAAllocaInst(object))
     return 0;
   LLVMTypeRef type = LLVMGetAllocatedType(object);
-  while (LLVMGetTypeKind(type) == LLVMArrayTypeKind || LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+  while (LLVMGetTypeKind(type) == LLVMArrayTypeKind || is_vector(type))
     type = LLVMGetElementType(type);
   return LLVMGetTypeKind(type) == LLVMStructTypeKind ? 0 : (unsigned)size_of(ir, type);
 }
 
 static unsigned alignment_of_argument(LLVMValueRef call, unsigned index) {
-  LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(
-      call, index + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
+  LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(call, index + 1, attribute_kind("align"));
   return align ? (unsigned)LLVMGetEnumAttributeValue(align) : 1;
 }
 

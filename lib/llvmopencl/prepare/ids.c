@@ -7,6 +7,7 @@
  * Local variables and arguments become offsets into local memory. That also keeps LLVM from
  * loading them speculatively, which could add a race to a kernel that has none. */
 #include "llvmopencl/analysis/objects.h"
+#include "llvmopencl/frontend/metadata.h"
 #include "llvmopencl/unit.h"
 
 #include <string.h>
@@ -49,7 +50,7 @@ static const char *name_of_parameter(struct weir_unit *unit, unsigned index) {
 }
 
 static void set_range(struct weir_unit *unit, unsigned index, uint64_t least, uint64_t end) {
-  unsigned kind = LLVMGetEnumAttributeKindForName("range", strlen("range"));
+  unsigned kind = attribute_kind("range");
   LLVMAddAttributeAtIndex(
       unit->kernel, index + 1,
       LLVMCreateConstantRangeAttribute(unit->ir->context, kind, 32, &least, &end));
@@ -116,8 +117,7 @@ static LLVMValueRef copy_struct(struct weir_unit *unit, unsigned index, LLVMType
 }
 
 static LLVMAttributeRef attribute_of(LLVMValueRef function, unsigned index, const char *name) {
-  return LLVMGetEnumAttributeAtIndex(function, index + 1,
-                                     LLVMGetEnumAttributeKindForName(name, strlen(name)));
+  return LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind(name));
 }
 
 /* What stands for the kernel's argument in the item function. */
@@ -205,26 +205,16 @@ static LLVMValueRef image_format(struct weir_unit *unit, LLVMValueRef descriptor
   return weir_load(unit->ir, unit->ir->i32, descriptor, 4);
 }
 
-static unsigned required_sub_group_size(struct weir_ir *ir, LLVMValueRef kernel) {
-  static const char name[] = "intel_reqd_sub_group_size";
-  unsigned kind = LLVMGetMDKindIDInContext(ir->context, name, strlen(name));
-  size_t count = 0;
-  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
-  int64_t size = WEIR_DEFAULT_SUB_GROUP_SIZE;
-  for (unsigned i = 0; i < count; i++) {
-    LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
-    if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
-      weir_is_integer(operand(LLVMMetadataAsValue(ir->context, node), 0), &size);
-  }
-  LLVMDisposeValueMetadataEntries(entries);
-  return (unsigned)size;
+static unsigned required_sub_group_size(LLVMValueRef kernel) {
+  LLVMValueRef size = weir_attached_value(kernel, "intel_reqd_sub_group_size", 0);
+  return size ? (unsigned)LLVMConstIntGetZExtValue(size) : WEIR_DEFAULT_SUB_GROUP_SIZE;
 }
 
 void weir_lower_ids(struct weir_unit *unit) {
   struct weir_ir *ir = unit->ir;
   LLVMValueRef kernel = unit->kernel;
   weir_choose_geometry(unit);
-  unit->sub_group_size = required_sub_group_size(ir, kernel);
+  unit->sub_group_size = required_sub_group_size(kernel);
   unit->kernel = declare_item_function(unit, kernel);
   describe_parameters(unit);
   move_body(unit, kernel);

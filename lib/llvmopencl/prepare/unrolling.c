@@ -23,26 +23,27 @@ static bool is_shift_amount(LLVMValueRef value) {
 }
 
 /* A counter that is an exponent stays below the width of a word. */
-static bool is_small_bound(const struct weir_loop *loop) {
-  LLVMValueRef test = LLVMGetBasicBlockTerminator(loop->turn->predecessors.at[0]->block);
+static bool has_small_bound(LLVMValueRef test) {
   int64_t bound = 0;
-  return LLVMIsConditional(test) && LLVMIsAICmpInst(LLVMGetCondition(test)) &&
-         weir_is_integer(operand(LLVMGetCondition(test), 1), &bound) && bound > 0 &&
-         bound <= 2 * GEOMETRIC_TRIPS;
+  return weir_is_integer(operand(test, 1), &bound) && bound > 0 && bound <= 2 * GEOMETRIC_TRIPS;
+}
+
+static LLVMBasicBlockRef latch_of(const struct weir_loop *loop) {
+  return loop->turn->predecessors.at[0]->block;
 }
 
 static bool is_geometric(const struct weir_loop *loop) {
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch_of(loop));
+  LLVMValueRef test = LLVMIsConditional(branch) ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
+  if (!test)
+    return false;
   foreach_phi (phi, loop->header->block) {
-    LLVMValueRef next = weir_incoming(phi, loop->turn->predecessors.at[0]->block);
+    LLVMValueRef next = weir_incoming(phi, latch_of(loop));
     bool scales = has_opcode(next, LLVMShl) || has_opcode(next, LLVMLShr) ||
                   has_opcode(next, LLVMAShr) || has_opcode(next, LLVMSDiv) ||
-                  (has_opcode(next, LLVMAdd) && is_shift_amount(phi) && is_small_bound(loop));
-    LLVMValueRef test = LLVMGetBasicBlockTerminator(loop->turn->predecessors.at[0]->block);
-    if (!scales || operand(next, 0) != phi || !LLVMIsConstant(operand(next, 1)) ||
-        !LLVMIsConditional(test) || !LLVMIsAICmpInst(LLVMGetCondition(test)))
-      continue;
-    LLVMValueRef counter = operand(LLVMGetCondition(test), 0);
-    if (counter == phi || counter == next)
+                  (has_opcode(next, LLVMAdd) && is_shift_amount(phi) && has_small_bound(test));
+    if (scales && operand(next, 0) == phi && LLVMIsConstant(operand(next, 1)) &&
+        (operand(test, 0) == phi || operand(test, 0) == next))
       return true;
   }
   return false;
@@ -78,8 +79,8 @@ void weir_mark_unrolling(struct weir_unit *unit) {
     uint64_t size = is_geometric(loop) ? unrolled_size(flow, loop, &marked) : 0;
     if (size && size <= MAX_UNROLLED_SIZE) {
       weir_insert(unit->ir->pool, &marked, loop);
-      weir_hint_loop(unit->ir, LLVMGetBasicBlockTerminator(loop->turn->predecessors.at[0]->block),
-                     "llvm.loop.unroll.full", NULL);
+      weir_hint_loop(unit->ir, LLVMGetBasicBlockTerminator(latch_of(loop)), "llvm.loop.unroll.full",
+                     NULL);
     }
   }
 }

@@ -6,8 +6,8 @@
 #include "llvmopencl/analysis/operations.h"
 #include "llvmopencl/replicate/widen.h"
 
+/* The operations that a call of the math library counts as. */
 enum {
-
   MATH_CALL = 25
 };
 

@@ -51,8 +51,7 @@ static void route_exit(struct weir_unit *unit, const struct weir_slot *at,
   struct weir_region *only = NULL;
   LLVMValueRef target = integer(ir->i32, exit->target ? (int)exit->target->index : WEIR_RETURNED);
   build_before(ir, LLVMGetBasicBlockTerminator(exit->block));
-  /* Survivors that go on together need no new note, since theirs says that they have not returned.
-   */
+  /* Survivors that go on together need no new note: theirs says that they have not returned. */
   bool is_news = exit->target && is_masked(exit->target) &&
                  (!is_masked(region) || exit->target->attendance == WEIR_SOME);
   if (at && (region->dispatches || is_news))

@@ -81,9 +81,7 @@ static LLVMValueRef fetch(struct carrier *c, LLVMValueRef value, const struct we
     LLVMValueRef *operands = weir_new(ir->pool, LLVMValueRef, weir_operand_count(value));
     foreach_operand (i, value)
       operands[i] = fetch(c, operand(value, i), node);
-    made = weir_clone(ir, value);
-    foreach_operand (i, value)
-      LLVMSetOperand(made, i, operands[i]);
+    made = weir_clone_with(ir, value, operands);
   } else {
     made =
         carried->slot->per_item ? weir_read_slot(c->unit, carried->slot) : carried->slot->on_entry;

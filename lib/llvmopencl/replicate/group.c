@@ -91,11 +91,6 @@ static void unpack_arguments(struct writer *w) {
   }
 }
 
-static LLVMValueRef enqueued_items(struct writer *w) {
-  LLVMValueRef *size = w->enqueued_size;
-  return binary(w->ir, LLVMMul, binary(w->ir, LLVMMul, size[0], size[1]), size[2]);
-}
-
 /* An odd multiple of the rounding keeps a private array's rows in different cache sets. */
 static LLVMValueRef count_places(struct writer *w) {
   struct weir_ir *ir = w->ir;
@@ -103,9 +98,9 @@ static LLVMValueRef count_places(struct writer *w) {
     const struct weir_version *widest = main_version(w->group.plans[0]);
     return integer(ir->i64, widest->shapes ? widest->lanes * widest->copies : 1);
   }
-  LLVMValueRef rounded =
-      binary(ir, LLVMAnd, weir_add_constant(ir, enqueued_items(w), WEIR_ITEM_ROUNDING - 1),
-             integer(ir->i64, -WEIR_ITEM_ROUNDING));
+  LLVMValueRef rounded = binary(
+      ir, LLVMAnd, weir_add_constant(ir, product(w->ir, w->enqueued_size), WEIR_ITEM_ROUNDING - 1),
+      integer(ir->i64, -WEIR_ITEM_ROUNDING));
   return binary(ir, LLVMOr, rounded, integer(ir->i64, WEIR_ITEM_ROUNDING));
 }
 
@@ -115,8 +110,8 @@ static uint64_t items_on_stack(struct writer *w) {
   uint64_t bytes = 0;
   foreach_item (slot, w->unit->regions->slots)
     bytes += slot->per_item ? size_of(w->ir, slot->type) : 0;
-  bool fits =
-      weir_is_integer(enqueued_items(w), &items) && bytes * (uint64_t)items <= MAX_STACK_SLOT_BYTES;
+  bool fits = weir_is_integer(product(w->ir, w->enqueued_size), &items) &&
+              bytes * (uint64_t)items <= MAX_STACK_SLOT_BYTES;
   return fits && !w->unit->regions->waiting.count ? (uint64_t)items : 0;
 }
 

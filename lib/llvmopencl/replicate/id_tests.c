@@ -36,10 +36,8 @@ static LLVMValueRef value_in(struct item *item, LLVMValueRef value) {
   if (has_opcode(value, LLVMOr) && LLVMGetIsDisjoint(value)) {
     known = binary(item->ir, LLVMAdd, operands[0], operands[1]);
   } else {
-    known = weir_clone(item->ir, value);
+    known = weir_clone_with(item->ir, value, operands);
     weir_drop_poison_flags(known);
-    foreach_operand (i, value)
-      LLVMSetOperand(known, i, operands[i]);
   }
   weir_put(item->ir->pool, &item->values, value, known);
   return known;
@@ -58,16 +56,8 @@ struct stretch {
   LLVMValueRef rise;      /* what high - low should be */
 };
 
-static bool is_signed_predicate(LLVMIntPredicate predicate) {
-  return predicate >= LLVMIntSGT;
-}
-
 static LLVMValueRef both(struct weir_ir *ir, LLVMValueRef first, LLVMValueRef second) {
   return binary(ir, LLVMAnd, first, second);
-}
-
-static LLVMValueRef in_order(struct weir_ir *ir, struct stretch stretch, bool is_signed) {
-  return compare(ir, is_signed ? LLVMIntSLE : LLVMIntULE, stretch.low, stretch.high);
 }
 
 static LLVMValueRef keeps_its_shape(struct item *first, struct item *last, LLVMValueRef instruction,
@@ -76,12 +66,12 @@ static LLVMValueRef keeps_its_shape(struct item *first, struct item *last, LLVMV
   LLVMIntPredicate predicate = LLVMIntEQ;
   LLVMOpcode division = weir_division_of(instruction);
   if (weir_is_min_or_max(instruction, &predicate))
-    return both(ir, in_order(ir, stretch, is_signed_predicate(predicate)),
+    return both(ir, in_order(ir, is_signed_predicate(predicate), stretch.low, stretch.high),
                 both(ir, compare(ir, predicate, stretch.low, stretch.level),
                      compare(ir, predicate, stretch.high, stretch.level)));
   if (division) {
     LLVMOpcode quotient = is_signed_division(division) ? LLVMSDiv : LLVMUDiv;
-    return both(ir, in_order(ir, stretch, is_signed_division(division)),
+    return both(ir, in_order(ir, is_signed_division(division), stretch.low, stretch.high),
                 compare(ir, LLVMIntEQ,
                         weir_build_division(ir, quotient, stretch.low, stretch.level),
                         weir_build_division(ir, quotient, stretch.high, stretch.level)));
@@ -92,7 +82,7 @@ static LLVMValueRef keeps_its_shape(struct item *first, struct item *last, LLVMV
   predicate = LLVMGetICmpPredicate(instruction);
   if (predicate == LLVMIntEQ || predicate == LLVMIntNE)
     return compare(ir, LLVMIntUGT, binary(ir, LLVMSub, stretch.level, stretch.low), stretch.rise);
-  return both(ir, in_order(ir, stretch, is_signed_predicate(predicate)),
+  return both(ir, in_order(ir, is_signed_predicate(predicate), stretch.low, stretch.high),
               compare(ir, LLVMIntEQ, value_in(first, instruction), value_in(last, instruction)));
 }
 

@@ -175,10 +175,6 @@ static void run_straight(struct runner *r) {
   }
 }
 
-static LLVMValueRef product(struct weir_ir *ir, const LLVMValueRef factors[3]) {
-  return binary(ir, LLVMMul, binary(ir, LLVMMul, factors[0], factors[1]), factors[2]);
-}
-
 /* The order covers a whole group, so a smaller last group skips some of it. */
 static void run_in_order(struct runner *r) {
   struct weir_ir *ir = r->ir;

@@ -18,8 +18,7 @@ static bool is_struct_of_scalars(LLVMTypeRef type) {
 }
 
 static bool is_vector_of_numbers(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
-         LLVMGetTypeKind(LLVMGetElementType(type)) != LLVMPointerTypeKind;
+  return is_vector(type) && LLVMGetTypeKind(LLVMGetElementType(type)) != LLVMPointerTypeKind;
 }
 
 static bool takes_vectors(LLVMValueRef instruction) {

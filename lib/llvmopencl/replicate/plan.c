@@ -227,18 +227,23 @@ static void plan_vector(struct weir_unit *unit, struct weir_plan *plan,
   plan->general = version_for(ir, best->flow, bundle, has_tail);
 }
 
+static void update_shapes(struct weir_unit *unit, struct weir_plan *plan, unsigned lanes) {
+  struct weir_bundle bundle = {.lanes = lanes, .copies = 1, .row = unit->geometry.size[WEIR_X]};
+  plan->shapes =
+      weir_analyse_shapes(unit->ir, weir_analyse_flow(unit->ir, plan->region->function), bundle);
+}
+
 /* Brings the plan's shapes up to date with its region, and returns those of a settled vector. */
 static const struct weir_shapes *analyse(struct weir_unit *unit, struct weir_plan *plan,
                                          unsigned lanes) {
-  const struct weir_flow *flow = weir_analyse_flow(unit->ir, plan->region->function);
-  struct weir_bundle bundle = {.lanes = lanes, .copies = 1, .row = unit->geometry.size[WEIR_X]};
-  plan->shapes = weir_analyse_shapes(unit->ir, flow, bundle);
+  update_shapes(unit, plan, lanes);
+  struct weir_bundle bundle = plan->shapes->bundle;
   bundle.settled = true;
-  return weir_analyse_shapes(unit->ir, flow, bundle);
+  return weir_analyse_shapes(unit->ir, plan->shapes->flow, bundle);
 }
 
-static void plan_simd(struct weir_unit *unit, struct weir_plan *plan,
-                      const struct weir_shapes *best) {
+static void plan_simd(struct weir_unit *unit, struct weir_plan *plan) {
+  const struct weir_shapes *best = analyse(unit, plan, choose_lanes(unit));
   unsigned lanes = refine_lanes(unit, plan->shapes);
   if (lanes != best->bundle.lanes)
     best = analyse(unit, plan, lanes);
@@ -268,10 +273,11 @@ struct weir_plan *weir_plan_region(struct weir_unit *unit, const struct weir_reg
   struct weir_plan *plan = weir_new(unit->ir->pool, struct weir_plan, 1);
   plan->region = region;
   plan->runs_once = runs_once(unit->ir, region) && !unit->keep_variables;
-  const struct weir_shapes *best = analyse(unit, plan, choose_lanes(unit));
-  if (unit->method == WEIR_METHOD_SIMD && !plan->runs_once)
-    plan_simd(unit, plan, best);
-  else
+  if (unit->method == WEIR_METHOD_SIMD && !plan->runs_once) {
+    plan_simd(unit, plan);
+  } else {
+    update_shapes(unit, plan, choose_lanes(unit));
     plan_scalar(unit, plan);
+  }
   return plan;
 }

@@ -23,7 +23,6 @@ static bool has_known_offsets(const struct weir_move *move) {
 /* Some lane reads the object, so its first element is there to be read too. */
 static struct places harmless_places(struct weir_widener *w, const struct weir_move *move) {
   struct weir_ir *ir = w->ir;
-
   bool is_small = is_in_small_object(move->pointer);
   if (has_known_offsets(move))
     return (struct places){weir_first_address(w, move->pointer, move->copy), NULL};
@@ -78,7 +77,7 @@ LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move 
   LLVMTypeRef given = weir_accessed_type(move->instruction);
   unsigned bytes = move->access.size * move->access.components;
   /* A short record moves as one integer. */
-  bool packs = LLVMGetTypeKind(given) == LLVMVectorTypeKind && is_power_of_two(bytes) && bytes <= 8;
+  bool packs = is_vector(given) && is_power_of_two(bytes) && bytes <= 8;
   LLVMTypeRef type = packs ? LLVMIntTypeInContext(ir->context, 8 * bytes) : given;
   LLVMTypeRef wide = weir_wide_type(w, type);
   LLVMValueRef stored = move->stored ? LLVMBuildBitCast(ir->builder, move->stored, wide, "") : NULL;

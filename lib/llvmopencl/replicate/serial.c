@@ -1,6 +1,5 @@
 /* Runs what cannot be widened lane by lane, inside the vector code: as straight code if every lane
  * is active, and otherwise as a loop over the active ones. */
-
 #include "llvmopencl/replicate/widener.h"
 
 /* Where each lane's operand comes from. */
@@ -46,9 +45,7 @@ static LLVMValueRef run_lane(struct weir_widener *w, LLVMValueRef instruction,
   LLVMValueRef *operands = weir_new(w->ir->pool, LLVMValueRef, weir_operand_count(instruction));
   foreach_operand (i, instruction)
     operands[i] = operand_in_lane(w, sources[i], lane);
-  LLVMValueRef scalar = weir_clone(w->ir, instruction);
-  foreach_operand (i, instruction)
-    LLVMSetOperand(scalar, i, operands[i]);
+  LLVMValueRef scalar = weir_clone_with(w->ir, instruction, operands);
   return results ? weir_set_lane(w, results, lane, scalar) : NULL;
 }
 
@@ -160,9 +157,8 @@ bool weir_combine_atomic(struct weir_widener *w, LLVMValueRef atomic) {
     if (w->mask.of[c])
       values = choose(ir, w->mask.of[c], values, integer(LLVMTypeOf(values), neutral));
     LLVMValueRef total = weir_call_intrinsic(ir, how->reduction, LLVMTypeOf(atomic), &values, 1);
-    LLVMValueRef old = weir_clone(ir, atomic);
-    LLVMSetOperand(old, 0, weir_first_lane(w, operand(atomic, 0), 0));
-    LLVMSetOperand(old, 1, total);
+    LLVMValueRef operands[] = {weir_first_lane(w, operand(atomic, 0), 0), total};
+    LLVMValueRef old = weir_clone_with(ir, atomic, operands);
     if (LLVMGetFirstUse(atomic))
       weir_define_wide(w, atomic)->vector[c] =
           binary(ir, LLVMAdd, weir_splat(w, old), sums_before(w, values));

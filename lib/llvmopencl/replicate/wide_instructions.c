@@ -85,10 +85,8 @@ static LLVMValueRef for_all_lanes(struct weir_widener *w, LLVMValueRef instructi
   if (has_opcode(instruction, LLVMSelect) && kind_of(operands[0]) == LLVMVectorTypeKind &&
       kind_of(operand(instruction, 0)) != LLVMVectorTypeKind)
     operands[0] = weir_spread(w, operands[0], LLVMGetVectorSize(LLVMTypeOf(operands[1])));
-  LLVMValueRef wide = weir_clone(w->ir, instruction);
+  LLVMValueRef wide = weir_clone_with(w->ir, instruction, operands);
   weir_set_type(wide, weir_wide_type(w, LLVMTypeOf(instruction)));
-  foreach_operand (i, instruction)
-    LLVMSetOperand(wide, i, operands[i]);
   return wide;
 }
 
@@ -132,8 +130,8 @@ static LLVMValueRef ends_agree(struct weir_widener *w, LLVMValueRef test, LLVMVa
   LLVMValueRef sides[] = {weir_first_lane(w, operand(test, 0), copy),
                           weir_first_lane(w, operand(test, 1), copy)};
   LLVMValueRef ends[] = {sides[at], weir_add_constant(ir, sides[at], stride * (count - 1))};
-  LLVMValueRef all = compare(ir, predicate >= LLVMIntSGT ? LLVMIntSLE : LLVMIntULE,
-                             ends[stride < 0], ends[stride >= 0]);
+  LLVMValueRef all =
+      in_order(ir, is_signed_predicate(predicate), ends[stride < 0], ends[stride >= 0]);
   for (unsigned end = 0; end < 2; end++) {
     sides[at] = ends[end];
     all = binary(ir, LLVMAnd, all,

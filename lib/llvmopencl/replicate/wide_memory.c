@@ -116,8 +116,7 @@ static LLVMValueRef window_mask(struct weir_widener *w, const struct weir_move *
                       picks, window.length);
 }
 
-/* With every lane active, what lies between two of them can be read, but not what follows the last.
- */
+/* With all lanes active, what lies between them can be read, but not what follows the last. */
 static LLVMValueRef load_permuted(struct weir_widener *w, const struct weir_move *move,
                                   LLVMValueRef start, struct window window) {
   LLVMValueRef mask = NULL;

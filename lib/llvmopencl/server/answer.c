@@ -61,10 +61,10 @@ static bool make_code(struct answer *answer) {
 
 static bool add_source(struct answer *answer) {
   const struct weir_request *request = answer->request;
-  struct weir_unit unit = {.main = {"program.cl", request->source},
-                           .headers = request->headers,
-                           .header_count = request->header_count,
-                           .options = &answer->options};
+  struct weir_source_unit unit = {.main = {"program.cl", request->source},
+                                  .headers = request->headers,
+                                  .header_count = request->header_count,
+                                  .options = &answer->options};
   /* Lengths that count a string's NUL are common. */
   while (unit.main.text.size > 0 && !((const char *)unit.main.text.data)[unit.main.text.size - 1])
     unit.main.text.size--;
