@@ -125,15 +125,7 @@ cl_context clCreateContextFromType(const cl_context_properties *properties,
   return context;
 }
 
-cl_int clRetainContext(cl_context context) {
-  WEIR_ENTER();
-  return weir_retain(context, &weir_context_kind);
-}
-
-cl_int clReleaseContext(cl_context context) {
-  WEIR_ENTER();
-  return weir_release(context, &weir_context_kind);
-}
+WEIR_RETAIN_AND_RELEASE(clRetainContext, clReleaseContext, cl_context, weir_context_kind)
 
 cl_int clGetContextInfo(cl_context context, cl_context_info param_name, size_t param_value_size,
                         void *param_value, size_t *param_value_size_ret) {

@@ -74,6 +74,17 @@ cl_int weir_retain(void *handle, const struct weir_kind *kind);
 cl_int weir_release(void *handle, const struct weir_kind *kind);
 cl_uint weir_reference_count(const void *object);
 
+/* Defines the two entry points of a kind that needs nothing else of them. */
+#define WEIR_RETAIN_AND_RELEASE(retain, release, type, kind)                                       \
+  cl_int retain(type handle) {                                                                     \
+    WEIR_ENTER();                                                                                  \
+    return weir_retain(handle, &(kind));                                                           \
+  }                                                                                                \
+  cl_int release(type handle) {                                                                    \
+    WEIR_ENTER();                                                                                  \
+    return weir_release(handle, &(kind));                                                          \
+  }
+
 /* The driver's side. Both take NULL, and weir_hold returns its argument. */
 void *weir_hold(void *object);
 void weir_drop(void *object);

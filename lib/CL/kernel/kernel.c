@@ -113,12 +113,4 @@ cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret) {
   return clone;
 }
 
-cl_int clRetainKernel(cl_kernel kernel) {
-  WEIR_ENTER();
-  return weir_retain(kernel, &weir_kernel_kind);
-}
-
-cl_int clReleaseKernel(cl_kernel kernel) {
-  WEIR_ENTER();
-  return weir_release(kernel, &weir_kernel_kind);
-}
+WEIR_RETAIN_AND_RELEASE(clRetainKernel, clReleaseKernel, cl_kernel, weir_kernel_kind)

@@ -130,15 +130,7 @@ cl_int weir_check_range(cl_mem buffer, size_t offset, size_t size) {
   return CL_SUCCESS;
 }
 
-cl_int clRetainMemObject(cl_mem memobj) {
-  WEIR_ENTER();
-  return weir_retain(memobj, &weir_memory_kind);
-}
-
-cl_int clReleaseMemObject(cl_mem memobj) {
-  WEIR_ENTER();
-  return weir_release(memobj, &weir_memory_kind);
-}
+WEIR_RETAIN_AND_RELEASE(clRetainMemObject, clReleaseMemObject, cl_mem, weir_memory_kind)
 
 cl_int clSetMemObjectDestructorCallback(cl_mem memobj, void (*pfn_notify)(cl_mem, void *),
                                         void *user_data) {

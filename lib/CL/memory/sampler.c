@@ -99,15 +99,7 @@ cl_sampler clCreateSamplerWithProperties(cl_context context,
   return sampler;
 }
 
-cl_int clRetainSampler(cl_sampler sampler) {
-  WEIR_ENTER();
-  return weir_retain(sampler, &weir_sampler_kind);
-}
-
-cl_int clReleaseSampler(cl_sampler sampler) {
-  WEIR_ENTER();
-  return weir_release(sampler, &weir_sampler_kind);
-}
+WEIR_RETAIN_AND_RELEASE(clRetainSampler, clReleaseSampler, cl_sampler, weir_sampler_kind)
 
 cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info param_name, size_t param_value_size,
                         void *param_value, size_t *param_value_size_ret) {

@@ -163,12 +163,4 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
   return program;
 }
 
-cl_int clRetainProgram(cl_program program) {
-  WEIR_ENTER();
-  return weir_retain(program, &weir_program_kind);
-}
-
-cl_int clReleaseProgram(cl_program program) {
-  WEIR_ENTER();
-  return weir_release(program, &weir_program_kind);
-}
+WEIR_RETAIN_AND_RELEASE(clRetainProgram, clReleaseProgram, cl_program, weir_program_kind)

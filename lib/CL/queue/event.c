@@ -163,15 +163,7 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
   return CL_SUCCESS;
 }
 
-cl_int clRetainEvent(cl_event event) {
-  WEIR_ENTER();
-  return weir_retain(event, &weir_event_kind);
-}
-
-cl_int clReleaseEvent(cl_event event) {
-  WEIR_ENTER();
-  return weir_release(event, &weir_event_kind);
-}
+WEIR_RETAIN_AND_RELEASE(clRetainEvent, clReleaseEvent, cl_event, weir_event_kind)
 
 cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size,
                       void *param_value, size_t *param_value_size_ret) {
