@@ -56,10 +56,6 @@ cl_int weir_code_load(const struct weir_container *program, const char *kernel,
                       const struct weir_variant *variant, struct weir_loaded_code *loaded,
                       char **log);
 
-/* The same, but only from the cache: it never waits for the compiler. */
-bool weir_code_load_cached(const struct weir_container *program, const char *kernel,
-                           const struct weir_variant *variant, struct weir_loaded_code *loaded);
-
 void weir_code_unload(struct weir_loaded_code *loaded);
 
 /* A launch's program_data with its initial values, for a program whose data.size is not 0. Release

@@ -46,11 +46,6 @@ static bool find(struct weir_digest key, struct weir_fetched *fetched) {
   return true;
 }
 
-bool weir_fetch_cached(const struct weir_request *request, struct weir_fetched *fetched) {
-  struct weir_digest key;
-  return weir_request_key(request, &key) && find(key, fetched);
-}
-
 bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched) {
   struct weir_digest key;
   if (!weir_request_key(request, &key))

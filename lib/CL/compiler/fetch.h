@@ -13,9 +13,6 @@ struct weir_fetched {
   struct weir_owner owner;
 };
 
-/* False if the cache lacks it. */
-bool weir_fetch_cached(const struct weir_request *request, struct weir_fetched *fetched);
-
 /* False if memory ran out. */
 bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched);
 

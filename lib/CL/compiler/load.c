@@ -39,29 +39,23 @@ static bool open_code(const struct weir_fetched *fetched, struct weir_loaded_cod
   }
   const char *cause = loaded->code ? "it is of another release" : strerrordesc_np(errno);
   const char *loader_cause = dlerror();
-  if (log &&
-      asprintf(log, "error: cannot load the code: %s\n", loader_cause ? loader_cause : cause) < 0)
+  if (asprintf(log, "error: cannot load the code: %s\n", loader_cause ? loader_cause : cause) < 0)
     *log = NULL;
   weir_code_unload(loaded);
   return false;
-}
-
-static struct weir_request request_for(struct weir_bytes *program, const char *kernel,
-                                       const struct weir_variant *variant) {
-  return (struct weir_request){.kind = WEIR_REQUEST_CODE,
-                               .input_count = 1,
-                               .inputs = program,
-                               .kernel = kernel,
-                               .cpu = weir_compiler_settings()->cpu,
-                               .variant = *variant,
-                               .explain = weir_compiler_settings()->explain};
 }
 
 cl_int weir_code_load(const struct weir_container *program, const char *kernel,
                       const struct weir_variant *variant, struct weir_loaded_code *loaded,
                       char **log) {
   struct weir_bytes stored = program->stored;
-  struct weir_request request = request_for(&stored, kernel, variant);
+  struct weir_request request = {.kind = WEIR_REQUEST_CODE,
+                                 .input_count = 1,
+                                 .inputs = &stored,
+                                 .kernel = kernel,
+                                 .cpu = weir_compiler_settings()->cpu,
+                                 .variant = *variant,
+                                 .explain = weir_compiler_settings()->explain};
   struct weir_fetched fetched = {0};
   cl_int status = CL_OUT_OF_RESOURCES;
   *log = NULL;
@@ -73,16 +67,6 @@ cl_int weir_code_load(const struct weir_container *program, const char *kernel,
     status = CL_SUCCESS;
   weir_owner_release(&fetched.owner);
   return status;
-}
-
-bool weir_code_load_cached(const struct weir_container *program, const char *kernel,
-                           const struct weir_variant *variant, struct weir_loaded_code *loaded) {
-  struct weir_bytes stored = program->stored;
-  struct weir_request request = request_for(&stored, kernel, variant);
-  struct weir_fetched fetched = {0};
-  bool is_loaded = weir_fetch_cached(&request, &fetched) && open_code(&fetched, loaded, NULL);
-  weir_owner_release(&fetched.owner);
-  return is_loaded;
 }
 
 void weir_code_unload(struct weir_loaded_code *loaded) {
