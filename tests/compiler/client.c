@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -187,6 +188,18 @@ static void step_reap_children(const char *unused) {
   sigaction(SIGCHLD, &(struct sigaction){.sa_handler = reap_children}, NULL);
 }
 
+static void ignore(int number) {
+  (void)number;
+}
+
+/* A signal every 10 ms, as from a profiler. */
+static void step_tick(const char *unused) {
+  (void)unused;
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore, .sa_flags = SA_RESTART}, NULL);
+  const struct timeval period = {.tv_usec = 10000};
+  require(setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL) == 0, "the timer");
+}
+
 /* Whoever has taken the number of a closed stream gets this text. */
 static void step_scribble(const char *text) {
   for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
@@ -209,6 +222,7 @@ static const struct {
     {"scribble", step_scribble},
     {"shell", step_shell},
     {"source", step_source},
+    {"tick", step_tick},
 };
 
 int main(int argc, char **argv) {

@@ -133,10 +133,13 @@ test_memory_stays_flat() {
   ((sizes[2] - sizes[0] < 256 && sizes[3] - sizes[1] < 1024)) || fail "kB: ${sizes[*]}"
 }
 
-test_limit_on_build_time() {
+test_limit_on_build_time_holds_among_signals() {
   watch_driver
   write_endless_source
-  WEIR_BUILD_SECONDS=1 exits 0 "$CLIENT" source=k.cl 'shell=eventually no_server'
+  # This leaves the last step's kernel in the cache, so that it need not be built within a second.
+  exits 0 "$CLIENT" check=1
+  WEIR_BUILD_SECONDS=1 exits 0 timeout 30 "$CLIENT" tick source=k.cl \
+    'shell=eventually no_server' check=1
   has out 'took more than 1 s; WEIR_BUILD_SECONDS' 'build: -11'
 }
 

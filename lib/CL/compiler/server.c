@@ -3,9 +3,11 @@
 
 #include "compiler/spawn.h"
 #include "format/file.h"
+#include "scheduler/waiting.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -17,7 +19,8 @@
 #include <unistd.h>
 
 enum {
-  MAX_SERVERS = 4
+  MAX_SERVERS = 4,
+  NS_PER_SECOND = 1000000000,
 };
 
 struct server {
@@ -116,11 +119,28 @@ static int restart(struct server *server, uint64_t seconds) {
   return error;
 }
 
+/* The socket's own time-out starts anew after each signal, so under an application's interval timer
+ * it would never end. Sets errno on failure. */
+static bool await_reply(const struct server *server, uint64_t seconds) {
+  uint64_t deadline = weir_now_ns() + seconds * NS_PER_SECOND;
+  struct pollfd readable = {.fd = server->socket, .events = POLLIN};
+  int ready = 0;
+  do {
+    uint64_t now = weir_now_ns();
+    uint64_t left = now < deadline ? deadline - now : 0;
+    struct timespec limit = {(time_t)(left / NS_PER_SECOND), (long)(left % NS_PER_SECOND)};
+    ready = ppoll(&readable, 1, &limit, NULL);
+  } while (ready < 0 && errno == EINTR);
+  if (ready == 0)
+    errno = EAGAIN;
+  return ready > 0;
+}
+
 /* Returns an errno or 0. */
-static int exchange(const struct server *server, struct weir_bytes request,
+static int exchange(const struct server *server, struct weir_bytes request, uint64_t seconds,
                     struct weir_owner *owner, struct weir_reply *reply) {
   struct weir_bytes fields;
-  if (!weir_send_frame(server->socket, request) ||
+  if (!weir_send_frame(server->socket, request) || !await_reply(server, seconds) ||
       !weir_receive_frame(server->socket, owner, &fields))
     return errno;
   struct weir_codec codec = weir_codec_reader(fields, owner);
@@ -143,13 +163,13 @@ fail(struct weir_reply *reply, struct weir_owner *owner, const char *format, ...
 static bool converse(struct server *server, struct weir_bytes request, uint64_t seconds,
                      struct weir_owner *owner, struct weir_reply *reply) {
   /* A server that ended while it was idle has not seen the request, so a new one is asked. */
-  int error = server->socket ? exchange(server, request, owner, reply) : EPIPE;
+  int error = server->socket ? exchange(server, request, seconds, owner, reply) : EPIPE;
   if (error == EPIPE || error == ECONNRESET) {
     error = restart(server, seconds);
     if (error)
       return fail(reply, owner, "error: cannot start the compiler, %s: %s\n", weir_weircc_path(),
                   strerrordesc_np(error));
-    error = exchange(server, request, owner, reply);
+    error = exchange(server, request, seconds, owner, reply);
   }
   if (error == EAGAIN)
     return fail(reply, owner,
