@@ -128,6 +128,21 @@ test_32_processes_share_a_cache() {
   starts_servers 0 check=0-32
 }
 
+test_the_slower_of_two_builders_leaves_the_entry_alone() {
+  watch_driver
+  kernel_of 0
+  # The first client has missed the cache by the time its compiler starts, and a rival overtakes it.
+  cat >rival <<END
+mkdir overtaken 2>/dev/null || exit 0
+"$CLIENT" source=k.cl 3>&-
+find cache -type f -printf '%i %p\n' >first
+END
+  sed -i '2i sh rival' weircc
+  starts_servers 2 source=k.cl
+  has first cache/
+  same "$(find cache -type f -printf '%i %p\n')" "$(cat first)"
+}
+
 test_a_folder_that_cannot_be_made() {
   watch_driver
   touch file

@@ -1,6 +1,6 @@
 /* Finds and stores entries, in FOLDER/X/KEY where X is the key's first digit.
  *
- * An entry is written under a temporary name and renamed, so a reader sees all of it or none. The
+ * An entry is written under a temporary name first, so a reader sees all of it or none. The
  * cache holds code, so it is used only where nobody else can change it. */
 #include "cache/cache.h"
 
@@ -105,17 +105,29 @@ static void make_folders(char *path) {
     mkdir(path, S_IRWXU);
 }
 
-static bool write_atomically(const char *path, struct weir_bytes bytes) {
+static bool holds_good_entry(const struct weir_cache *cache, struct weir_digest key) {
+  struct weir_owner owner = {0};
+  bool is_good = weir_cache_find(cache, key, &owner, &(struct weir_reply){0});
+  weir_owner_release(&owner);
+  return is_good;
+}
+
+/* Of processes that build the same at once, the first keeps its file. It may have mapped it, and
+ * over NFS a mapped file that another machine replaces gives SIGBUS. */
+static bool write_atomically(const struct weir_cache *cache, struct weir_digest key,
+                             struct weir_bytes bytes) {
+  struct weir_cache_path path = weir_cache_path(cache, key);
   char temporary[PATH_MAX + 8];
-  snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
+  snprintf(temporary, sizeof temporary, "%s.XXXXXX", path.text);
   int descriptor = weir_raise_descriptor(mkostemp(temporary, O_CLOEXEC));
   if (descriptor < 0)
     return false;
   bool is_written = weir_write_all(descriptor, bytes);
-  if (close(descriptor) == 0 && is_written && rename(temporary, path) == 0)
-    return true;
+  bool is_stored = close(descriptor) == 0 && is_written &&
+                   (link(temporary, path.text) == 0 || holds_good_entry(cache, key) ||
+                    rename(temporary, path.text) == 0);
   unlink(temporary);
-  return false;
+  return is_stored;
 }
 
 bool weir_cache_store(const struct weir_cache *cache, struct weir_digest key,
@@ -132,7 +144,7 @@ bool weir_cache_store(const struct weir_cache *cache, struct weir_digest key,
   weir_entry_write(&codec, key, reply);
   uint64_t share = cache->limit / SHELF_COUNT;
   bool is_stored = !codec.error && codec.size <= share &&
-                   write_atomically(weir_cache_path(cache, key).text,
+                   write_atomically(cache, key,
                                     (struct weir_bytes){codec.output, codec.size});
   free(codec.output);
   /* Listing a shelf takes a while, so it is done about once for each sixteenth of it written. */
