@@ -148,6 +148,20 @@ TEST_IN_CHILD(the_host_may_exit_with_commands_in_flight) {
   exit(0);
 }
 
+static void exit_as_workers_start(void) {
+  setenv("WEIR_THREADS", "16", 1);
+  cl_mem buffer = CREATE(clCreateBuffer, test_context(), 0, 4 << 20, NULL);
+  assert_success(clEnqueueFillBuffer(test_queue(), buffer, "", 1, 0, 4 << 20, NO_EVENTS));
+  assert_success(clReleaseMemObject(buffer));
+  exit(0);
+}
+
+/* Under AddressSanitizer a thread that is half started shows as a leak. */
+TEST(the_host_may_exit_as_workers_start) {
+  for (int round = 0; round < 20; round++)
+    test_silent_child(exit_as_workers_start);
+}
+
 static void *run_sample_in_thread(void *device) {
   run_sample(device);
   return NULL;
@@ -268,6 +282,7 @@ int main(void) {
       cmocka_unit_test(a_forked_child_runs_kernels_while_its_parent_is_busy),
       cmocka_unit_test(the_host_may_be_hostile_to_children_folders_and_streams),
       cmocka_unit_test(the_host_may_exit_with_commands_in_flight),
+      cmocka_unit_test(the_host_may_exit_as_workers_start),
       cmocka_unit_test(a_thread_with_a_small_stack_can_build_and_wait),
       cmocka_unit_test(idle_workers_neither_spin_nor_wake),
       cmocka_unit_test(workers_keep_to_the_binding_of_the_process),

@@ -25,6 +25,8 @@ enum {
   LONG_NAP_NS = 4000000,
   /* A worker stops napping when its seat has not been reserved anew for this many naps. */
   NAPS = 16,
+  /* Exit waits at most this many naps for workers to start. */
+  EXIT_NAPS = 1000,
 };
 
 enum seat_state {
@@ -50,6 +52,8 @@ struct pool {
   struct weir_board board;
   const struct weir_topology *topology;
   atomic_int reserved;
+  atomic_int starting; /* workers that were created and do not run yet */
+  atomic_bool is_exiting;
   uint16_t seat_of_cpu[CPU_SETSIZE];
   struct seat seats[];
 };
@@ -108,14 +112,36 @@ static bool change_state(struct seat *seat, int from, enum seat_state to) {
   return atomic_compare_exchange_strong(&seat->state, &from, to);
 }
 
-/* Makes the seat's worker look at its seat. Fails if the system refuses another thread. */
+static bool start_worker(struct seat *seat) {
+  struct pool *pool = seat->pool;
+  atomic_fetch_add(&pool->starting, 1);
+  if (!atomic_load(&pool->is_exiting) &&
+      weir_start_thread(run_worker, seat, pool->topology, seat->index))
+    return true;
+  atomic_fetch_sub(&pool->starting, 1);
+  return false;
+}
+
+/* No thread is half started when the process ends: a leak checker would report what the C library
+ * has allocated for it. Waiting here and not in start_worker costs launches nothing, and also
+ * covers the workers that other workers start. */
+__attribute__((destructor)) static void settle_workers(void) {
+  struct pool *pool = atomic_load(&current);
+  if (!pool)
+    return;
+  atomic_store(&pool->is_exiting, true);
+  for (int nap = 0; nap < EXIT_NAPS && atomic_load(&pool->starting) > 0; nap++)
+    nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+}
+
+/* Makes the seat's worker look at its seat. Fails if no thread can be started for it. */
 static bool ring(struct seat *seat) {
   if (atomic_load(&seat->started) || atomic_exchange(&seat->started, true)) {
     atomic_fetch_add(&seat->bell, 1);
     weir_wake_sleepers(&seat->bell);
     return true;
   }
-  if (weir_start_thread(run_worker, seat, seat->pool->topology, seat->index))
+  if (start_worker(seat))
     return true;
   atomic_store(&seat->started, false);
   return false;
@@ -264,6 +290,7 @@ static void *run_worker(void *argument) {
   struct seat *seat = argument;
   struct pool *pool = seat->pool;
   own_seat = seat;
+  atomic_fetch_sub(&pool->starting, 1);
   for (;;) {
     doze(seat);
     for (bool woken = true; look(seat); woken = false) {
