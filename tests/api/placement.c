@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
   CORES = 128
@@ -20,7 +21,7 @@ static void use_big_machine(void) {
 
 TEST_IN_CHILD(each_core_gets_one_seat_in_the_order_of_the_tree) {
   use_big_machine();
-  struct weir_topology *topology = not_null(weir_place_seats(0));
+  struct weir_topology *topology = not_null(weir_place_seats(0, ""));
   assert_int_equal(topology->seat_count, CORES);
   for (int seat = 0; seat < CORES; seat++) {
     assert_int_equal(CPU_COUNT(&topology->seats[seat].cpus), 1);
@@ -32,7 +33,7 @@ TEST_IN_CHILD(each_core_gets_one_seat_in_the_order_of_the_tree) {
 
 TEST_IN_CHILD(fewer_seats_spread_over_sockets_and_caches) {
   use_big_machine();
-  struct weir_topology *topology = not_null(weir_place_seats(16));
+  struct weir_topology *topology = not_null(weir_place_seats(16, ""));
   for (int seat = 0; seat < 16; seat++) {
     assert_int_equal(CPU_COUNT(&topology->seats[seat].cpus), 8);
     assert_int_equal(topology->seats[seat].domains[WEIR_L3], seat);
@@ -126,6 +127,35 @@ TEST_IN_CHILD(a_container_finds_its_version_1_quota) {
   assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
 }
 
+TEST_IN_CHILD(a_quota_leaves_fewer_seats_which_share_the_cpus) {
+  assert_non_null(mkdtemp(root));
+  put("proc/self/cgroup", "0::/\n");
+  put("proc/self/mountinfo", "30 22 0:26 / /cg rw - cgroup2 cgroup2 rw\n");
+  put("cg/cpu.max", "100000 100000\n");
+  struct weir_topology *topology = not_null(weir_place_seats(0, root));
+  assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
+  assert_int_equal(topology->seat_count, 1);
+  cpu_set_t allowed;
+  assert_int_equal(sched_getaffinity(0, sizeof allowed, &allowed), 0);
+  assert_true(CPU_EQUAL(&topology->seats[0].cpus, &allowed));
+  free(topology);
+}
+
+static char **environment_seen_by_hwloc;
+
+/* Takes the place of the C library's, for hwloc too. */
+__attribute__((visibility("default"))) char *getenv(const char *name) {
+  if (strcmp(name, "HWLOC_PLUGINS_PATH") == 0)
+    environment_seen_by_hwloc = environ;
+  return secure_getenv(name);
+}
+
+TEST_IN_CHILD(with_plugins_turned_off_the_environment_is_never_swapped) {
+  setenv("HWLOC_PLUGINS_PATH", "", 1);
+  free(not_null(weir_place_seats(0, "")));
+  assert_ptr_equal(environment_seen_by_hwloc, environ);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_core_gets_one_seat_in_the_order_of_the_tree),
@@ -133,6 +163,8 @@ int main(void) {
       cmocka_unit_test(sub_devices_follow_the_tree),
       cmocka_unit_test(the_tightest_quota_of_a_group_and_its_ancestors_holds),
       cmocka_unit_test(a_container_finds_its_version_1_quota),
+      cmocka_unit_test(a_quota_leaves_fewer_seats_which_share_the_cpus),
+      cmocka_unit_test(with_plugins_turned_off_the_environment_is_never_swapped),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,11 +12,15 @@
 #include <unistd.h>
 
 /* hwloc's plugins are of no use here, take milliseconds to load, and bring X11, libxml2 and
- * libstdc++ into the process. Only a variable keeps them out, so for one call the environment is a
- * copy that has it. Unlike setenv, that is safe beside a getenv on another thread, which is also
- * why the copy is never freed. */
+ * libstdc++ into the process. hwloc_topology_init loads them before any flag can be set, and the
+ * static library is not position-independent, so only a variable keeps them out. Unless the user
+ * has set it, for that one call the environment is a copy that has it. Unlike setenv, that is safe
+ * beside a getenv on another thread, which is also why the copy is never freed. */
 static int init_without_plugins(hwloc_topology_t *tree) {
   static char **copy;
+  const char *plugins = getenv("HWLOC_PLUGINS_PATH");
+  if (plugins && !*plugins)
+    return hwloc_topology_init(tree);
   char **original = environ;
   size_t count = 0;
   while (original && original[count])
@@ -59,9 +63,9 @@ static bool load_tree(hwloc_topology_t *tree) {
   return true;
 }
 
-static unsigned count_seats(hwloc_topology_t tree) {
+static unsigned count_seats(hwloc_topology_t tree, const char *root) {
   unsigned cpus = (unsigned)hwloc_get_nbobjs_by_type(tree, HWLOC_OBJ_PU);
-  uint64_t quota = cpus > 1 && hwloc_topology_is_thissystem(tree) ? weir_cpu_quota("") : UINT64_MAX;
+  uint64_t quota = cpus > 1 && hwloc_topology_is_thissystem(tree) ? weir_cpu_quota(root) : UINT64_MAX;
   cpus = cpus < WEIR_MAX_THREADS ? cpus : WEIR_MAX_THREADS;
   return quota < cpus ? (unsigned)quota : cpus;
 }
@@ -114,11 +118,11 @@ static void describe_cpu(hwloc_topology_t tree, struct weir_topology *topology) 
   topology->is_real = hwloc_topology_is_thissystem(tree);
 }
 
-struct weir_topology *weir_place_seats(unsigned count) {
+struct weir_topology *weir_place_seats(unsigned count, const char *root) {
   hwloc_topology_t tree = NULL;
   if (!load_tree(&tree))
     return NULL;
-  count = count ? count : count_seats(tree);
+  count = count ? count : count_seats(tree, root);
   struct weir_topology *topology = calloc(1, sizeof *topology + count * sizeof *topology->seats);
   if (topology) {
     topology->seat_count = count;

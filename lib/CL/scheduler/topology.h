@@ -47,8 +47,8 @@ struct weir_seats {
 };
 
 /* Examines the machine. With a count of 0 there is a seat for each CPU that the process's binding
- * and quota allow. NULL if there is no memory. */
-struct weir_topology *weir_place_seats(unsigned count);
+ * and quota allow. `root` is as for weir_cpu_quota. NULL if there is no memory. */
+struct weir_topology *weir_place_seats(unsigned count, const char *root);
 
 /* This process's topology, found on the first call. NULL if there is no memory. */
 const struct weir_topology *weir_topology(void);
