@@ -51,6 +51,7 @@ libweir_la_SOURCES = \
   lib/CL/scheduler/placement.c \
   lib/CL/scheduler/pool.c lib/CL/scheduler/pool.h \
   lib/CL/scheduler/quota.c lib/CL/scheduler/quota.h \
+  lib/CL/scheduler/room.h \
   lib/CL/scheduler/thread.c lib/CL/scheduler/thread.h \
   lib/CL/scheduler/topology.c lib/CL/scheduler/topology.h \
   lib/CL/scheduler/waiting.h

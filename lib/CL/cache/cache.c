@@ -144,8 +144,7 @@ bool weir_cache_store(const struct weir_cache *cache, struct weir_digest key,
   weir_entry_write(&codec, key, reply);
   uint64_t share = cache->limit / SHELF_COUNT;
   bool is_stored = !codec.error && codec.size <= share &&
-                   write_atomically(cache, key,
-                                    (struct weir_bytes){codec.output, codec.size});
+                   write_atomically(cache, key, (struct weir_bytes){codec.output, codec.size});
   free(codec.output);
   /* Listing a shelf takes a while, so it is done about once for each sixteenth of it written. */
   if (is_stored && key.low % (share / 16 + 1) < codec.size + WEIR_DISK_BLOCK_BYTES)

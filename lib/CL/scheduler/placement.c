@@ -2,6 +2,7 @@
  * process has one, all that it creates later get the same plugins. */
 #include "bounds.h"
 #include "scheduler/quota.h"
+#include "scheduler/room.h"
 #include "scheduler/topology.h"
 
 #include <hwloc.h>
@@ -10,6 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* Well above what hwloc needs to describe a machine. */
+enum {
+  TREE_BYTES = 1 << 20,
+  TREE_BYTES_PER_CPU = 16 << 10,
+};
 
 /* hwloc's plugins are of no use here, take milliseconds to load, and bring X11, libxml2 and
  * libstdc++ into the process. hwloc_topology_init loads them before any flag can be set, and the
@@ -47,7 +54,8 @@ static void restrict_to_binding(hwloc_topology_t tree) {
 }
 
 static bool load_tree(hwloc_topology_t *tree) {
-  if (init_without_plugins(tree) != 0)
+  size_t cpus = (size_t)sysconf(_SC_NPROCESSORS_CONF);
+  if (!weir_has_room(TREE_BYTES + cpus * TREE_BYTES_PER_CPU) || init_without_plugins(tree) != 0)
     return false;
   /* The application may have loaded the plugins, and the one for OpenCL re-enters the ICD loader.
    */
@@ -65,7 +73,8 @@ static bool load_tree(hwloc_topology_t *tree) {
 
 static unsigned count_seats(hwloc_topology_t tree, const char *root) {
   unsigned cpus = (unsigned)hwloc_get_nbobjs_by_type(tree, HWLOC_OBJ_PU);
-  uint64_t quota = cpus > 1 && hwloc_topology_is_thissystem(tree) ? weir_cpu_quota(root) : UINT64_MAX;
+  uint64_t quota =
+      cpus > 1 && hwloc_topology_is_thissystem(tree) ? weir_cpu_quota(root) : UINT64_MAX;
   cpus = cpus < WEIR_MAX_THREADS ? cpus : WEIR_MAX_THREADS;
   return quota < cpus ? (unsigned)quota : cpus;
 }

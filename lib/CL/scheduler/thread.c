@@ -1,6 +1,8 @@
 /* Threads' stacks, signals, scratch memory and floating-point state. */
 #include "scheduler/thread.h"
 
+#include "scheduler/room.h"
+
 #include <pthread.h>
 #include <signal.h>
 #include <stdint.h>
@@ -8,6 +10,8 @@
 
 enum {
   WORKER_STACK_BYTES = 8 << 20,
+  /* The C library ends the process if a new thread finds no memory for its thread-local data. */
+  WORKER_SPARE_BYTES = 1 << 20,
   DEEP_STACK_BYTES = 3 << 19,
   LEAST_SCRATCH_BYTES = 256 << 10,
   /* Scratch memory above this goes back to the system when a launch needs much less. */
@@ -36,6 +40,8 @@ static void block_signals(sigset_t *before) {
 
 bool weir_start_thread(void *(*function)(void *), void *argument,
                        const struct weir_topology *topology, unsigned seat) {
+  if (!weir_has_room(WORKER_STACK_BYTES + WORKER_SPARE_BYTES))
+    return false;
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
