@@ -154,6 +154,28 @@ TEST(mapping_gives_the_host_pointer_itself) {
   assert_success(clReleaseMemObject(buffer));
 }
 
+/* malloc and numpy align to 16 bytes, whatever vector type a kernel reads their memory as. */
+TEST(a_host_pointer_needs_no_more_alignment_than_malloc_gives) {
+  enum {
+    COUNT = 64 * 16
+  };
+  static _Alignas(128) float memory[4 + COUNT];
+  float *values = memory + 4;
+  for (int index = 0; index < COUNT; index++)
+    values[index] = (float)index;
+  cl_mem buffer =
+      CREATE(clCreateBuffer, test_context(), CL_MEM_USE_HOST_PTR, COUNT * sizeof *values, values);
+  cl_kernel kernel =
+      test_kernel("kernel void test(global float16 *data) { data[get_global_id(0)] *= 2; }", "");
+  TEST_ARGUMENTS(kernel, TEST_BUFFER(buffer));
+  test_launch(kernel, COUNT / 16, 1);
+  test_launch(kernel, COUNT / 16, 32);
+  for (int index = 0; index < COUNT; index++)
+    assert_int_equal(values[index], 4 * index);
+  assert_success(clReleaseKernel(kernel));
+  assert_success(clReleaseMemObject(buffer));
+}
+
 TEST(large_buffers_start_on_pages_of_different_colours) {
   cl_mem buffers[2];
   uintptr_t starts[2];
@@ -214,6 +236,7 @@ int main(void) {
       cmocka_unit_test(only_copies_that_share_a_byte_overlap),
       cmocka_unit_test(a_sub_buffer_views_its_parent_and_keeps_it),
       cmocka_unit_test(mapping_gives_the_host_pointer_itself),
+      cmocka_unit_test(a_host_pointer_needs_no_more_alignment_than_malloc_gives),
       cmocka_unit_test(large_buffers_start_on_pages_of_different_colours),
       cmocka_unit_test(svm_blocks_know_their_ends),
       cmocka_unit_test(a_kernel_follows_pointers_through_ordinary_memory),

@@ -42,7 +42,8 @@ struct process_state {
   bool is_blocked[NSIG];
   cpu_set_t cpus;
   char locale[256];
-  size_t environment_bytes;
+  char **environment;
+  size_t environment_hash;
   int inherited_descriptors;
 };
 
@@ -58,8 +59,10 @@ static void take_state(struct process_state *state) {
   }
   sched_getaffinity(0, sizeof state->cpus, &state->cpus);
   snprintf(state->locale, sizeof state->locale, "%s", setlocale(LC_ALL, NULL));
+  state->environment = environ;
   for (char **entry = environ; *entry; entry++)
-    state->environment_bytes += strlen(*entry);
+    for (const char *letter = *entry; *letter; letter++)
+      state->environment_hash = state->environment_hash * 31 + (size_t)*letter;
   for (int descriptor = 0; descriptor < 1024; descriptor++)
     state->inherited_descriptors += fcntl(descriptor, F_GETFD) == 0;
 }
@@ -94,6 +97,23 @@ TEST_IN_CHILD(kernels_have_their_own_floating_point_mode) {
   assert_int_equal(fegetround(), FE_UPWARD);
   assert_int_equal(fegetexcept(), traps);
   assert_int_equal(fetestexcept(FE_DIVBYZERO), 0);
+}
+
+/* A library that was built with -ffast-math turns flushing on for the whole process. */
+TEST_IN_CHILD(kernels_keep_denormals_that_the_host_flushes) {
+#ifdef __x86_64__
+  const unsigned flushing = 0x8040;
+  __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | flushing);
+  cl_kernel kernel =
+      test_kernel("kernel void test(global float *out, float x) { *out = x + x; }", "");
+  cl_mem out = test_buffer(sizeof(float), NULL);
+  TEST_ARGUMENTS(kernel, TEST_BUFFER(out), TEST_VALUE(cl_int, 3));
+  for (int round = 0; round < 100; round++) {
+    test_launch(kernel, 1, 1);
+    assert_int_equal(first_int(out), 6);
+  }
+  assert_int_equal(__builtin_ia32_stmxcsr() & flushing, flushing);
+#endif
 }
 
 TEST_IN_CHILD(workers_leave_signals_to_the_application) {
@@ -226,58 +246,13 @@ TEST_IN_CHILD(workers_keep_to_the_binding_of_the_process) {
   expect_all_threads_within(&one);
 }
 
-static void leave_room(long megabytes) {
-  struct rlimit limit;
-  getrlimit(RLIMIT_AS, &limit);
-  limit.rlim_cur = (rlim_t)(test_process_status("VmSize:") + megabytes * 1024) * 1024;
-  assert_int_equal(setrlimit(RLIMIT_AS, &limit), 0);
-}
-
-TEST_IN_CHILD(without_memory_calls_fail_and_the_context_goes_on) {
-  if (test_is_sanitized())
-    return;
-  cl_kernel kernel = test_kernel("kernel void test(global int *out, int at) {\n"
-                                 "  volatile int big[1 << 14];\n"
-                                 "  big[at] = 7;\n"
-                                 "  barrier(CLK_LOCAL_MEM_FENCE);\n"
-                                 "  *out = big[at];\n"
-                                 "}\n",
-                                 "");
-  cl_mem out = test_buffer(sizeof(cl_int), NULL);
-  TEST_ARGUMENTS(kernel, TEST_BUFFER(out), TEST_VALUE(cl_int, 3));
-  /* The compile server must not inherit the limit. */
-  test_launch(kernel, 1, 1);
-  leave_room(24);
-  assert_refused(CL_MEM_OBJECT_ALLOCATION_FAILURE, clCreateBuffer, test_context(), 0, 32 << 20,
-                 NULL);
-  assert_success(enqueue_items(test_queue(), kernel, 4096, 4096, NULL));
-  assert_status(clFinish(test_queue()), CL_OUT_OF_RESOURCES);
-  test_launch(kernel, 1, 1);
-  assert_int_equal(first_int(out), 7);
-}
-
-TEST_IN_CHILD(commands_run_even_if_no_worker_can_start) {
-  if (test_is_sanitized())
-    return;
-  cl_mem buffer = CREATE(clCreateBuffer, test_context(), 0, 8 << 20, NULL);
-  cl_command_queue queue = test_queue();
-  leave_room(4);
-  for (cl_int round = 0; round < 4; round++) {
-    cl_event event = NULL;
-    assert_success(clEnqueueFillBuffer(queue, buffer, &round, 4, 0, 8 << 20, 0, NULL, &event));
-    while (status_of(event) != CL_COMPLETE)
-      usleep(100);
-    assert_int_equal(first_int(buffer), round);
-  }
-  assert_int_equal(test_process_status("Threads:"), 1);
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(listing_starts_no_thread_and_writes_no_file),
       cmocka_unit_test(no_compiler_is_loaded),
       cmocka_unit_test(the_process_stays_as_it_was),
       cmocka_unit_test(kernels_have_their_own_floating_point_mode),
+      cmocka_unit_test(kernels_keep_denormals_that_the_host_flushes),
       cmocka_unit_test(workers_leave_signals_to_the_application),
       cmocka_unit_test(a_forked_child_runs_kernels_while_its_parent_is_busy),
       cmocka_unit_test(the_host_may_be_hostile_to_children_folders_and_streams),
@@ -286,8 +261,6 @@ int main(void) {
       cmocka_unit_test(a_thread_with_a_small_stack_can_build_and_wait),
       cmocka_unit_test(idle_workers_neither_spin_nor_wake),
       cmocka_unit_test(workers_keep_to_the_binding_of_the_process),
-      cmocka_unit_test(without_memory_calls_fail_and_the_context_goes_on),
-      cmocka_unit_test(commands_run_even_if_no_worker_can_start),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,6 +15,38 @@ TEST(no_dispatch_slot_is_null) {
     assert_non_null(slots[index]);
 }
 
+/* Every entry point takes integers and pointers, and at most this many. */
+typedef void any_call(void *, size_t, size_t, size_t, size_t, size_t, size_t, size_t, size_t,
+                      size_t, size_t, size_t, size_t, size_t);
+
+/* Each gets each kind of handle first, and nothing but zeros after it. */
+TEST_IN_CHILD(no_call_crashes_or_prints_on_a_callers_error) {
+  const cl_image_format format = {CL_R, CL_FLOAT};
+  cl_program program = test_program("kernel void test(global int *out) {}", "");
+  void *handles[] = {
+      NULL,
+      test_platform(),
+      test_device(),
+      test_context(),
+      test_queue(),
+      program,
+      test_kernel_of(program, "test"),
+      test_buffer(4, NULL),
+      CREATE(clCreateImage2D, test_context(), 0, &format, 1, 1, 0, NULL),
+      CREATE(clCreateSampler, test_context(), CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST),
+      CREATE(clCreateUserEvent, test_context()),
+  };
+  const cl_icd_dispatch *table = *(const cl_icd_dispatch **)test_platform();
+  any_call *slots[sizeof *table / sizeof(void *)];
+  memcpy((void *)slots, table, sizeof slots);
+  /* In the table each retain comes before its release, so the handles stay alive. */
+  for (size_t slot = 0; slot < TEST_COUNT(slots); slot++)
+    for (size_t first = 0; first < TEST_COUNT(handles); first++)
+      slots[slot](handles[first], 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+  assert_success(clFinish(test_queue()));
+  run_sample(test_device());
+}
+
 TEST(the_only_device_is_a_cpu) {
   cl_uint count = 9;
   assert_success(clGetDeviceIDs(test_platform(), CL_DEVICE_TYPE_ALL, 0, NULL, &count));
@@ -124,6 +156,7 @@ TEST(absent_features_say_so) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(no_dispatch_slot_is_null),
+      cmocka_unit_test(no_call_crashes_or_prints_on_a_callers_error),
       cmocka_unit_test(the_only_device_is_a_cpu),
       cmocka_unit_test(a_query_needs_a_known_name_and_room),
       cmocka_unit_test(context_properties_are_checked_and_kept),

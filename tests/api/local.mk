@@ -1,6 +1,7 @@
 # Tests of the OpenCL API, through the ICD loader.
 
 API_TESTS = \
+  tests/api/allocations \
   tests/api/buffers \
   tests/api/events \
   tests/api/guest \
@@ -9,6 +10,7 @@ API_TESTS = \
   tests/api/launches \
   tests/api/placement \
   tests/api/programs \
+  tests/api/scarcity \
   tests/api/settings \
   tests/api/threads
 check_PROGRAMS += $(API_TESTS)
@@ -20,6 +22,8 @@ tests_api_libcommon_a_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_libcommon_a_SOURCES = tests/api/common.c tests/api/common.h
 API_LIBS = tests/api/libcommon.a $(SUPPORT_LIBS)
 
+tests_api_allocations_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_allocations_LDADD = $(API_LIBS)
 tests_api_buffers_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_buffers_LDADD = $(API_LIBS)
 tests_api_events_CPPFLAGS = $(SUPPORT_CPPFLAGS)
@@ -34,6 +38,8 @@ tests_api_launches_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_launches_LDADD = $(API_LIBS)
 tests_api_programs_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_programs_LDADD = $(API_LIBS)
+tests_api_scarcity_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_scarcity_LDADD = $(API_LIBS)
 tests_api_settings_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_settings_LDADD = $(API_LIBS)
 tests_api_threads_CPPFLAGS = $(SUPPORT_CPPFLAGS)

@@ -6,3 +6,8 @@ tests_compiler_client_LDADD = $(OPENCL_LIBS)
 compiler_tests = tests/compiler/cache.sh tests/compiler/frontend.sh tests/compiler/server.sh
 TESTS += $(compiler_tests)
 EXTRA_DIST += $(compiler_tests) tests/compiler/client.bash tests/compiler/stored
+
+# The server's tests, with a thousand builds that must leave its memory flat.
+.PHONY: check-soak
+check-soak:
+	ROUNDS=1000 $(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/compiler/server.sh

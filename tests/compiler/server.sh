@@ -121,7 +121,7 @@ test_a_forked_child_has_a_server_of_its_own() {
   starts_servers 2 check=1 fork=2-3 check=4
 }
 
-# ROUNDS=1000 makes a longer run.
+# `make check-soak` gives this a thousand rounds.
 test_memory_stays_flat() {
   needs_plain_build
   watch_driver
@@ -133,8 +133,15 @@ test_memory_stays_flat() {
   ((sizes[2] - sizes[0] < 256 && sizes[3] - sizes[1] < 1024)) || fail "kB: ${sizes[*]}"
 }
 
+# Limits must hold where memory is short, as on a cluster's login node.
+limit_address_space() {
+  [[ -n ${SANITIZER-} ]] || ulimit -v 1500000
+  export WEIR_THREADS=2
+}
+
 test_limit_on_build_time_holds_among_signals() {
   watch_driver
+  limit_address_space
   write_endless_source
   # This leaves the last step's kernel in the cache, so that it need not be built within a second.
   exits 0 "$CLIENT" check=1
@@ -145,6 +152,7 @@ test_limit_on_build_time_holds_among_signals() {
 
 test_limit_on_source_size() {
   watch_driver
+  limit_address_space
   head -c $((65 << 20)) /dev/zero | tr '\0' ' ' >large.h
   mkfifo pipe.h
   kernel_of 0 <<<'#include "large.h"'
@@ -155,6 +163,7 @@ test_limit_on_source_size() {
 
 test_limits_on_nesting() {
   watch_driver
+  limit_address_space
   kernel_of "$(printf '(%.0s' {1..3000})1$(printf ')%.0s' {1..3000})"
   mv k.cl brackets.cl
   echo '#include "self.h"' >self.h
@@ -162,6 +171,14 @@ test_limits_on_nesting() {
   exits 0 "$CLIENT" source=brackets.cl source=self.h source=k.cl check=1
   has out 'bracket nesting level exceeded maximum of 2048' '#include nested too deeply' \
     'the source nests too deeply'
+}
+
+test_limit_on_a_program_scope_variable() {
+  watch_driver
+  limit_address_space
+  kernel_of 'large[me]' <<<'global char large[(256 << 20) + 1];'
+  exits 0 "$CLIENT" options=-cl-std=CL3.0 source=k.cl check=1
+  has out 'larger than CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE' 'build: -11'
 }
 
 test_a_long_expression_is_within_the_limits() {
