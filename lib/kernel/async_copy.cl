@@ -15,7 +15,7 @@ WAIT(generic)
       to_space type *to, const from_space type *from, size_t count, size_t stride,                 \
       event_t event) {                                                                             \
     for (size_t done = 0; done < count; done += group_items()) {                                   \
-      size_t i = done + local_linear_id();                                                         \
+      size_t i = done + __weir_local_linear_id();                                                  \
       if (i < count)                                                                               \
         ((to_space moved *)to)[i * to_stride] = ((const from_space moved *)from)[i * from_stride]; \
     }                                                                                              \

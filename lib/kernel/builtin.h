@@ -59,11 +59,6 @@
 #define GREATER(a, b) __builtin_elementwise_max(a, b)
 #define CLAMPED(x, low, high) LESSER(GREATER(x, low), high)
 
-HELPER uint local_linear_id(void) {
-  uint row = (uint)__weir_local_id(2) * (uint)__weir_local_size(1) + (uint)__weir_local_id(1);
-  return row * (uint)__weir_local_size(0) + (uint)__weir_local_id(0);
-}
-
 HELPER uint group_items(void) {
   return (uint)__weir_local_size(0) * (uint)__weir_local_size(1) * (uint)__weir_local_size(2);
 }

@@ -19,6 +19,7 @@ WEIR_QUERY ulong __weir_global_size(uint dimension);
 WEIR_QUERY ulong __weir_global_offset(uint dimension);
 WEIR_QUERY ulong __weir_num_groups(uint dimension);
 WEIR_QUERY uint __weir_work_dim(void);
+WEIR_QUERY uint __weir_local_linear_id(void);
 
 /* The struct weir_launch, and the two blocks of memory that came with it. Every local variable
  * lies in the first, and every private variable whose address is looked at lies in the second. */

@@ -23,7 +23,7 @@ static inline __attribute__((always_inline, convergent)) void synchronise(void) 
     if (__weir_sub_group_local_id() == sub_group_items() - 1)                                      \
       SLOTS[__weir_sub_group_id() + 1] = total;                                                    \
     synchronise();                                                                                 \
-    if (local_linear_id() == 0) {                                                                  \
+    if (__weir_local_linear_id() == 0) {                                                           \
       T running = SLOTS[1];                                                                        \
       SLOTS[0] = IDENTITY_##operation;                                                             \
       for (uint i = 2; i <= sub_groups_of(group_items()); i++)                                     \

@@ -20,8 +20,7 @@ BUILTIN uint get_work_dim(void) {
 }
 
 BUILTIN size_t get_local_linear_id(void) {
-  size_t row = __weir_local_id(2) * __weir_local_size(1) + __weir_local_id(1);
-  return row * __weir_local_size(0) + __weir_local_id(0);
+  return __weir_local_linear_id();
 }
 
 HELPER size_t global_index(uint dimension) {

@@ -31,6 +31,8 @@ struct weir_geometry {
   unsigned size[3];      /* 0 where it is not known */
   /* Neighbouring groups along x run as one, since the kernel cannot tell. */
   bool merged;
+  /* The group's rows lie end to end along x, which is then the linear local id. */
+  bool flattened;
   /* Unless 0, every vector has this many lanes and is one sub-group. */
   unsigned sub_group_lanes;
 };

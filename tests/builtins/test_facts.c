@@ -1,6 +1,6 @@
-/* Runs every kernel in facts/, in groups of whole vectors and in ragged two-dimensional ones.
- * With the argument `small` it uses one tiny size, for the method that copies code per work-item.
- */
+/* Runs every kernel in facts/, in groups of whole vectors, in ragged two-dimensional ones and in
+ * ones that are not uniform. With the argument `small` it uses one tiny size, for the method that
+ * copies code per work-item. */
 #include "support/support.h"
 
 #include <stdio.h>
@@ -14,24 +14,31 @@ enum {
   TEXT_BYTES = 4096
 };
 
-static const size_t usual_sizes[][2] = {{64, 1}, {7, 3}}, small_sizes[][2] = {{2, 2}};
-static const size_t (*local_sizes)[2] = usual_sizes;
-static size_t size_count = TEST_COUNT(usual_sizes);
+/* Two groups, one above the other, so that a group's linear global ids are consecutive. */
+struct shape {
+  size_t local[2];
+  size_t rows;
+};
+
+static const struct shape usual_shapes[] = {{{64, 1}, 2}, {{7, 3}, 6}, {{5, 4}, 7}};
+static const struct shape small_shapes[] = {{{2, 2}, 4}};
+static const struct shape *shapes = usual_shapes;
+static size_t shape_count = TEST_COUNT(usual_shapes);
 
 static cl_mem zeroed_buffer(size_t bytes) {
   static const cl_ulong zeros[MAX_ITEMS * SCRATCH_WORDS];
   return test_buffer(bytes, zeros);
 }
 
-/* Two groups, one above the other, so that a group's linear global ids are consecutive. */
-static void check_kernel(const char *file, cl_kernel kernel, const size_t local[2]) {
+static void check_kernel(const char *file, cl_kernel kernel, const struct shape *shape) {
+  const size_t *local = shape->local;
   cl_int failed[MAX_ITEMS], checked[MAX_ITEMS];
   cl_mem buffers[] = {zeroed_buffer(MAX_ITEMS * sizeof(cl_ulong)), zeroed_buffer(sizeof failed),
                       zeroed_buffer(sizeof checked),
                       zeroed_buffer(sizeof(cl_ulong) * MAX_ITEMS * SCRATCH_WORDS)};
   TEST_ARGUMENTS(kernel, TEST_BUFFER(buffers[0]), TEST_BUFFER(buffers[1]), TEST_BUFFER(buffers[2]),
                  TEST_BUFFER(buffers[3]));
-  size_t global[] = {local[0], 2 * local[1]};
+  size_t global[] = {local[0], shape->rows};
   test_launch_range(kernel, 2, NULL, global, local);
   test_read(buffers[1], failed, sizeof failed);
   test_read(buffers[2], checked, sizeof checked);
@@ -58,8 +65,8 @@ static void check_file(void **state) {
   assert_success(clCreateKernelsInProgram(program, MAX_KERNELS, kernels, &count));
   assert_true(count > 0);
   for (cl_uint i = 0; i < count; i++) {
-    for (size_t size = 0; size < size_count; size++)
-      check_kernel(file, kernels[i], local_sizes[size]);
+    for (size_t shape = 0; shape < shape_count; shape++)
+      check_kernel(file, kernels[i], &shapes[shape]);
     assert_success(clReleaseKernel(kernels[i]));
   }
   assert_success(clReleaseProgram(program));
@@ -69,8 +76,8 @@ static void check_file(void **state) {
 
 int main(int argc, char **argv) {
   if (argc > 1 && strcmp(argv[1], "small") == 0) {
-    local_sizes = small_sizes;
-    size_count = TEST_COUNT(small_sizes);
+    shapes = small_shapes;
+    shape_count = TEST_COUNT(small_shapes);
   }
   const struct CMUnitTest tests[] = {
       FILE_TEST("atomic.cl"),    FILE_TEST("collective.cl"), FILE_TEST("conversion.cl"),

@@ -1,5 +1,5 @@
-/* Decides where the lanes come from: the dimension that is wide enough and runs along memory, or
- * neighbouring groups. */
+/* Decides where the lanes come from: the dimension that is wide enough and runs along memory,
+ * neighbouring groups, or several rows at once. */
 #include "llvmopencl/analysis/operations.h"
 #include "llvmopencl/unit.h"
 
@@ -14,6 +14,7 @@ enum sight {
   SEES_GROUP_IDS,
   SHARES_WITH_GROUP,
   SEES_SUB_GROUPS,
+  SHARES_WITH_SUB_GROUP,
 };
 
 static enum sight sight_of_call(LLVMValueRef call) {
@@ -21,12 +22,13 @@ static enum sight sight_of_call(LLVMValueRef call) {
     const char *prefix;
     enum sight sight;
   } queries[] = {
-      {"__weir_sub_group", SEES_SUB_GROUPS},  {WEIR_SHUFFLE, SEES_SUB_GROUPS},
-      {WEIR_BALLOT, SEES_SUB_GROUPS},         {WEIR_BARRIER, SHARES_WITH_GROUP},
+      {"__weir_sub_group", SEES_SUB_GROUPS},  {WEIR_BARRIER, SHARES_WITH_GROUP},
       {"__weir_exchange", SHARES_WITH_GROUP}, {"__weir_local_", SEES_GROUP_IDS},
       {"__weir_group_id", SEES_GROUP_IDS},    {"__weir_enqueued_", SEES_GROUP_IDS},
       {"__weir_num_groups", SEES_GROUP_IDS},
   };
+  if (is_sub_group_operation(call))
+    return SHARES_WITH_SUB_GROUP;
   for (size_t i = 0; i < sizeof queries / sizeof *queries; i++)
     if (weir_calls_family(call, queries[i].prefix))
       return queries[i].sight;
@@ -102,11 +104,22 @@ static unsigned lane_dimension(struct weir_unit *unit, const uint32_t size[3]) {
   return chosen;
 }
 
+/* Whether a sub-group may run on from one row into the next. */
+static bool sub_groups_span_rows(const struct weir_unit *unit, const uint32_t size[3]) {
+  return !size[0] || (size[0] % unit->sub_group_size && size[1] * size[2] > 1);
+}
+
 void weir_choose_geometry(struct weir_unit *unit) {
   const uint32_t *size = unit->job->variant.local_size;
   struct weir_geometry *geometry = &unit->geometry;
   enum sight sight = sight_of(unit);
-  bool is_free = unit->method == WEIR_METHOD_SIMD && sight != SEES_SUB_GROUPS;
+  if (unit->method == WEIR_METHOD_SIMD && sight == SHARES_WITH_SUB_GROUP &&
+      sub_groups_span_rows(unit, size)) {
+    *geometry = (struct weir_geometry){
+        .dimension = {0, 1, 2}, .size = {size[0] * size[1] * size[2], 1, 1}, .flattened = true};
+    return;
+  }
+  bool is_free = unit->method == WEIR_METHOD_SIMD && sight < SEES_SUB_GROUPS;
   unsigned first = is_free ? lane_dimension(unit, size) : 0;
   for (unsigned axis = 0; axis < 3; axis++) {
     geometry->dimension[axis] = axis == 0 ? first : axis - (axis <= first);

@@ -213,8 +213,8 @@ static unsigned required_sub_group_size(LLVMValueRef kernel) {
 void weir_lower_ids(struct weir_unit *unit) {
   struct weir_ir *ir = unit->ir;
   LLVMValueRef kernel = unit->kernel;
-  weir_choose_geometry(unit);
   unit->sub_group_size = required_sub_group_size(kernel);
+  weir_choose_geometry(unit);
   unit->kernel = declare_item_function(unit, kernel);
   describe_parameters(unit);
   move_body(unit, kernel);

@@ -1,5 +1,6 @@
 /* Answers the work-item functions of lib/kernel/primitives.h from the item function's parameters
  * (OpenCL C 6.15.1). */
+#include "llvmopencl/analysis/operations.h"
 #include "llvmopencl/unit.h"
 
 static LLVMValueRef known_size(struct weir_unit *unit, unsigned first, unsigned dimension) {
@@ -15,8 +16,17 @@ static LLVMValueRef enqueued_size(struct weir_unit *unit, unsigned dimension) {
   return known_size(unit, WEIR_ENQUEUED_SIZE, dimension);
 }
 
+static LLVMValueRef position_in_rows(struct weir_unit *unit, unsigned dimension) {
+  LLVMValueRef rest = parameter(unit, WEIR_X);
+  for (unsigned d = 0; d < dimension; d++)
+    rest = weir_build_division(unit->ir, LLVMUDiv, rest, local_size(unit, d));
+  return weir_build_division(unit->ir, LLVMURem, rest, local_size(unit, dimension));
+}
+
 /* The distance from the first work-item of the group, or of the merged groups. */
 static LLVMValueRef position(struct weir_unit *unit, unsigned dimension) {
+  if (unit->geometry.flattened)
+    return position_in_rows(unit, dimension);
   unsigned axis = 0;
   while (unit->geometry.dimension[axis] != dimension)
     axis++;
@@ -52,6 +62,8 @@ static LLVMValueRef global_id(struct weir_unit *unit, unsigned dimension) {
 }
 
 static LLVMValueRef linear_local_id(struct weir_unit *unit) {
+  if (unit->geometry.flattened)
+    return parameter(unit, WEIR_X);
   LLVMBuilderRef builder = unit->ir->builder;
   LLVMValueRef id = local_id(unit, 2);
   for (unsigned dimension = 2; dimension-- > 0;)
@@ -92,6 +104,7 @@ static const struct query {
     {"__weir_launch", .parameter = WEIR_LAUNCH},
     {"__weir_local_memory", .parameter = WEIR_LOCAL_MEMORY},
     {"__weir_private_memory", .parameter = WEIR_PRIVATE_MEMORY},
+    {"__weir_local_linear_id", .overall = linear_local_id},
     {"__weir_max_sub_group_size", .overall = max_sub_group_size},
     {"__weir_sub_group_id", .overall = sub_group_id},
     {"__weir_sub_group_local_id", .overall = sub_group_local_id},

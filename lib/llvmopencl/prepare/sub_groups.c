@@ -13,12 +13,10 @@ enum {
 };
 
 static bool vector_can_be_sub_group(struct weir_unit *unit) {
-  const unsigned *size = unit->geometry.size;
   unsigned asked = unit->job->variant.lanes;
-  bool rows_fit = size[WEIR_X] &&
-                  (size[WEIR_X] % unit->sub_group_size == 0 || size[WEIR_Y] * size[WEIR_Z] == 1);
-  return unit->method == WEIR_METHOD_SIMD && rows_fit &&
-         (!asked || asked == unit->sub_group_size) && !weir_obstacle_to_widening(unit->kernel);
+  return unit->method == WEIR_METHOD_SIMD && (!asked || asked == unit->sub_group_size) &&
+         !weir_obstacle_to_widening(unit->kernel) &&
+         !weir_find_spin_lock(weir_analyse_flow(unit->ir, unit->kernel));
 }
 
 static void build_barrier(struct weir_ir *ir) {

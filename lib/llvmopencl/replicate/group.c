@@ -182,6 +182,10 @@ static void enter_group(struct writer *w, const LLVMValueRef id[3], LLVMValueRef
     provide(w, WEIR_GROUP_ID + d, id[d]);
     provide(w, WEIR_FIRST_ID + d, binary(ir, LLVMAdd, w->global_offset[d], start));
   }
+  if (w->unit->geometry.flattened) {
+    w->group.size[WEIR_X] = product(ir, w->group.size);
+    w->group.size[WEIR_Y] = w->group.size[WEIR_Z] = integer(ir->i32, 1);
+  }
 }
 
 static void run_groups(struct writer *w) {

@@ -1,4 +1,4 @@
-/* Finds what the vectoriser has no wide form for. */
+/* Finds what keeps code scalar: an operation with no wide form, or a lock. */
 #include "llvmopencl/replicate/widen.h"
 
 static bool is_scalar(LLVMTypeRef type) {
@@ -59,5 +59,30 @@ LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function) {
           return instruction;
     }
   }
+  return NULL;
+}
+
+/* Whether an access could be an attempt to take a lock, or a look at one. */
+static bool tries_lock(LLVMValueRef access) {
+  if (!weir_address(access) || weir_is_plain_access(access) || !LLVMGetFirstUse(access))
+    return false;
+  bool is_compared = LLVMIsAICmpInst(LLVMGetUser(LLVMGetFirstUse(access)));
+  if (LLVMIsALoadInst(access))
+    return is_compared;
+  if (LLVMIsAAtomicRMWInst(access) && LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpXchg &&
+      is_compared)
+    return true;
+  bool counts = LLVMIsAAtomicRMWInst(access) && !LLVMIsNull(operand(access, 1)) &&
+                (LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpAdd ||
+                 LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpSub);
+  return LLVMIsConstant(operand(access, 1)) && !counts;
+}
+
+LLVMValueRef weir_find_spin_lock(const struct weir_flow *flow) {
+  foreach_item (node, flow->nodes)
+    if (node->block && node->loop)
+      foreach_instruction (instruction, node->block)
+        if (tries_lock(instruction))
+          return instruction;
   return NULL;
 }

@@ -83,28 +83,6 @@ static unsigned refine_lanes(struct weir_unit *unit, const struct weir_shapes *s
   return has_room && is_one_chain && unit->optimise ? 2 * lanes : lanes;
 }
 
-/* Whether an access could be an attempt to take a lock, or a look at one. */
-static bool tries_lock(LLVMValueRef access) {
-  if (!weir_address(access) || weir_is_plain_access(access) || !LLVMGetFirstUse(access))
-    return false;
-  if (LLVMIsALoadInst(access))
-    return LLVMIsAICmpInst(LLVMGetUser(LLVMGetFirstUse(access)));
-  bool counts = LLVMIsAAtomicRMWInst(access) && !LLVMIsNull(operand(access, 1)) &&
-                (LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpAdd ||
-                 LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpSub);
-  return LLVMIsConstant(operand(access, 1)) && !counts;
-}
-
-/* A work-item that spins on a lock would wait for ever for a lane of its own vector. */
-static LLVMValueRef find_spin_lock(const struct weir_flow *flow) {
-  foreach_item (node, flow->nodes)
-    if (node->block && node->loop)
-      foreach_instruction (instruction, node->block)
-        if (tries_lock(instruction))
-          return instruction;
-  return NULL;
-}
-
 /* How many lanes have work, where the guard is `x == 0` or `x < constant`. */
 static unsigned admitted_lanes(const struct weir_plan *plan, unsigned lanes) {
   int64_t bound = 0;
@@ -127,7 +105,7 @@ static const char *why_scalar(struct weir_unit *unit, struct weir_plan *plan,
   plan->culprit = weir_obstacle_to_widening(plan->region->function);
   if (plan->culprit)
     return "an operation on a vector or struct has no wide form";
-  plan->culprit = find_spin_lock(best->flow);
+  plan->culprit = weir_find_spin_lock(best->flow);
   if (plan->culprit)
     return "a loop may spin on a lock that another lane holds";
   struct weir_estimate estimate = weir_estimate(unit, best);

@@ -14,6 +14,9 @@ bool weir_ends_by_id_test(const struct weir_shapes *shapes, const struct weir_lo
 
 /* The first instruction whose type has no wide form, or NULL. */
 LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function);
+/* An access in a loop that may spin on a lock, or NULL. Its work-item would wait for ever for a
+ * lane of its own vector. */
+LLVMValueRef weir_find_spin_lock(const struct weir_flow *flow);
 
 /* A function for the bundle that `shapes` describes. It takes the arguments of the region for the
  * bundle's first work-item, then the length of a row of places, and then the number of lanes that

@@ -177,6 +177,8 @@ static void explain_kernel(struct weir_unit *unit, struct weir_plan **plans) {
     fputs("any local size", out);
   if (unit->geometry.merged)
     fputs(", lanes from neighbouring groups", out);
+  else if (unit->geometry.flattened)
+    fputs(", lanes from rows laid end to end", out);
   else if (unit->geometry.dimension[WEIR_X])
     fprintf(out, ", lanes from dimension %u", unit->geometry.dimension[WEIR_X]);
   fputc('\n', out);

@@ -35,3 +35,26 @@ FACTS(c11_atomics) {
   atomic_flag_clear(flag);
   CHECK(!atomic_flag_test_and_set(flag));
 }
+
+/* No forward progress is promised, but a lock among a group's work-items must not hang. */
+#define TAKE_TURNS(taken)                                                                          \
+  local int lock, turns;                                                                           \
+  int items = get_local_size(0) * get_local_size(1);                                               \
+  if (get_local_linear_id() == 0)                                                                  \
+    lock = turns = 0;                                                                              \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
+  while (!(taken))                                                                                 \
+    ;                                                                                              \
+  atomic_inc(&turns);                                                                              \
+  atomic_xchg(&lock, 0);                                                                           \
+  barrier(CLK_LOCAL_MEM_FENCE)
+
+FACTS(a_lock_that_holds_its_owner) {
+  TAKE_TURNS(atomic_xchg(&lock, ITEM + 1) == 0);
+  CHECK(turns == items);
+}
+
+FACTS(a_lock_beside_a_collective) {
+  TAKE_TURNS(atomic_cmpxchg(&lock, 0, 1) == 0);
+  CHECK(work_group_reduce_add(INT(turns)) == items * items);
+}

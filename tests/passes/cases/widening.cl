@@ -6,6 +6,7 @@
 // RUN(PRIVATE): --kernel=private_array --local-size=64 --compact --explain -o /dev/null
 // RUN(ROWS): --kernel=rows --local-size=16,16 --compact --explain -o /dev/null
 // RUN(NARROW): --kernel=narrow --local-size=1 --compact --explain -o /dev/null
+// RUN(TILE): --kernel=tile --local-size=8,8 --compact --explain -o /dev/null
 // RUN(LOCK): --kernel=lock --explain -o /dev/null
 
 // BOUND-DAG: the id test bounds the loop over work-items
@@ -61,6 +62,15 @@ kernel void rows(global float *a, int n) {
 // NARROW: 16 lanes
 kernel void narrow(global int *out) {
   out[get_group_id(0)] = get_local_id(0) + get_global_id(0);
+}
+
+// A sub-group that spans two rows is still one vector, with no exchange through memory.
+// TILE: lanes from rows laid end to end
+// TILE: region 0, {{.*}}: 16 lanes
+// TILE-NOT: region 1
+kernel void tile(global float *x) {
+  size_t at = get_global_linear_id();
+  x[at] = sub_group_reduce_add(x[at]);
 }
 
 // LOCK: scalar, because a loop may spin on a lock
