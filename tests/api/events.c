@@ -139,6 +139,30 @@ TEST(a_callback_may_wait_for_its_own_queue) {
   assert_success(clReleaseMemObject(buffer));
 }
 
+struct relay {
+  cl_mem buffer;
+  atomic_int laps_left;
+};
+
+static void run_lap(cl_event event, cl_int status, void *argument) {
+  (void)event;
+  struct relay *relay = argument;
+  if (status != CL_COMPLETE || --relay->laps_left == 0)
+    return;
+  cl_event next = write_after(test_queue(), relay->buffer, &ONE, NULL);
+  assert_success(clSetEventCallback(next, CL_COMPLETE, run_lap, relay));
+  RELEASE_EVENTS(next);
+}
+
+/* Each write is over before its callback is set. */
+TEST(callbacks_that_set_the_next_need_no_deep_stack) {
+  struct relay relay = {test_buffer(sizeof ONE, NULL), 200000};
+  run_lap(NULL, CL_COMPLETE, &relay);
+  assert_success(clFinish(test_queue()));
+  assert_int_equal(relay.laps_left, 0);
+  assert_success(clReleaseMemObject(relay.buffer));
+}
+
 struct addition {
   atomic_int *sum;
   int term;
@@ -224,6 +248,7 @@ int main(void) {
       cmocka_unit_test(a_long_chain_needs_no_deep_stack),
       cmocka_unit_test(callbacks_come_once_each_in_the_order_of_statuses),
       cmocka_unit_test(a_callback_may_wait_for_its_own_queue),
+      cmocka_unit_test(callbacks_that_set_the_next_need_no_deep_stack),
       cmocka_unit_test(a_native_kernel_gets_the_memory_of_its_buffers),
       cmocka_unit_test(commands_run_with_no_help_from_the_application),
       cmocka_unit_test(many_commands_may_become_ready_at_once),

@@ -64,15 +64,47 @@ static struct weir_event_callback *take_due(struct weir_command *command, cl_int
   return due;
 }
 
+/* A callback may enqueue a command that ends at once, and set the next callback on it. So that such
+ * a chain does not fill the stack, one that a callback sets on an ended command waits here until
+ * that callback returns. */
+static _Thread_local struct {
+  bool is_calling;
+  struct weir_event_callback *oldest;
+  struct weir_event_callback *newest;
+} postponed;
+
+static void postpone(struct weir_event_callback *callback) {
+  if (postponed.oldest)
+    postponed.newest->next = callback;
+  else
+    postponed.oldest = callback;
+  postponed.newest = callback;
+}
+
+static void call_and_free(struct weir_event_callback *due) {
+  cl_int status = atomic_load(&due->event->command->status);
+  due->function(due->event, status < 0 ? status : due->status, due->user_data);
+  weir_drop(due->event);
+  free(due);
+}
+
+static void call_with_postponed(struct weir_event_callback *due) {
+  bool is_nested = postponed.is_calling;
+  postponed.is_calling = true;
+  call_and_free(due);
+  while (!is_nested && (due = postponed.oldest)) {
+    postponed.oldest = due->next;
+    call_and_free(due);
+  }
+  postponed.is_calling = is_nested;
+}
+
 void weir_event_notify(struct weir_command *command) {
   while (atomic_load(&command->callbacks)) {
-    cl_int status = atomic_load(&command->status);
-    struct weir_event_callback *due = take_due(command, status);
+    struct weir_event_callback *due = take_due(command, atomic_load(&command->status));
     if (!due)
       return;
-    due->function(due->event, status < 0 ? status : due->status, due->user_data);
-    weir_drop(due->event);
-    free(due);
+    call_with_postponed(due);
   }
 }
 
@@ -102,6 +134,10 @@ cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type,
                                            .user_data = user_data,
                                            .event = weir_hold(event),
                                            .status = command_exec_callback_type};
+  if (postponed.is_calling && atomic_load(&event->command->status) <= CL_COMPLETE) {
+    postpone(callback);
+    return CL_SUCCESS;
+  }
   /* The callback may release the event. */
   struct weir_command *command = weir_command_retain(event->command);
   add_callback(command, callback);
