@@ -69,7 +69,7 @@ kernel void narrow(global int *out) {
 // TILE: region 0, {{.*}}: 16 lanes
 // TILE-NOT: region 1
 kernel void tile(global float *x) {
-  size_t at = get_global_linear_id();
+  size_t at = get_global_id(1) * get_global_size(0) + get_global_id(0);
   x[at] = sub_group_reduce_add(x[at]);
 }
 
