@@ -20,10 +20,12 @@ LLVMModuleRef weir_generate_module(LLVMContextRef context, const struct weir_con
   return weir_compile_kernel(module, &job, code) ? module : NULL;
 }
 
-/* A core that runs out of order gains nothing from a second scheduling after register allocation,
- * whose time grows with the square of a block's spills. lld resets LLVM's options at each link. */
+/* The schedulers' time grows with the square of a block's accesses and spills, or faster. A core
+ * that runs out of order loses nothing if the first sees fewer at a time, and the second is left
+ * out. lld resets LLVM's options at each link. */
 static void tune_code_generator(void) {
-  static const char *const arguments[] = {"weircc", "-post-RA-scheduler=false"};
+  static const char *const arguments[] = {"weircc", "-dag-maps-huge-region=64",
+                                          "-post-RA-scheduler=false"};
   LLVMParseCommandLineOptions(sizeof arguments / sizeof *arguments, arguments, NULL);
 }
 
