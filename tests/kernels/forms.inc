@@ -12,6 +12,13 @@ FLAT(offset_cancelled_in_64_bits,
   uint far = 0x7ffffffdu + five;
   if (g >= 2 * one) out[g] = in[(ulong)(g + far - 2 * one) - far];)
 FLAT(narrow_index_wraps_mid_vector, out[g] = in[(uchar)(g + 250 * one) % total];)
+FLAT(promise_moved_out_of_a_branch,
+  int i = (int)(l + 3 + five), below = 0;
+  if ((i & 8) == 0) {
+    int eight = (int)(size / (size / 8));
+    below = i + eight < (int)(7 + five);
+  }
+  out[g] = (uint)below;)
 FLAT(last_words_of_the_buffer,
   if (g < total - 1) out[16 * total - total + g + 1] = in[16 * total - total + g + 1];)
 

@@ -10,13 +10,34 @@ static bool has_wide_operand(struct weir_widener *w, LLVMValueRef instruction) {
   return false;
 }
 
+static void stand_for_all(struct weir_widener *w, LLVMValueRef value) {
+  if (!LLVMIsAInstruction(value) || weir_touches_memory(value) ||
+      !weir_insert(w->ir->pool, &w->standing_for_all, value))
+    return;
+  foreach_operand (i, value)
+    if (shape_of(w, operand(value, i)).kind != WEIR_VARYING)
+      stand_for_all(w, operand(value, i));
+}
+
+/* LLVM moves arithmetic out of a branch with its promises, which a work-item that would not have
+ * taken the branch may break. Its poison must not reach what is derived from it for other lanes. */
+void weir_find_standing_for_all(struct weir_widener *w) {
+  foreach_item (assumption, w->shapes->assumptions)
+    stand_for_all(w, assumption);
+  foreach_value (value, weir_instructions(w->ir, w->shapes->flow->function)) {
+    struct weir_shape shape = shape_of(w, value);
+    if (shape.kind != WEIR_VARYING && (shape.step || has_opcode(value, LLVMFreeze)))
+      stand_for_all(w, value);
+  }
+}
+
 /* An inactive lane 0 need not keep the promises of `nsw` or `disjoint`, yet the other lanes'
  * addresses are reckoned from it. */
 static LLVMValueRef for_first_lane(struct weir_widener *w, LLVMValueRef instruction,
                                    unsigned copy) {
-  bool distrusted =
-      (!w->never_masked || LLVMIsAICmpInst(instruction) || shape_of(w, instruction).step) &&
-      has_wide_operand(w, instruction);
+  bool distrusted = (!w->never_masked || LLVMIsAICmpInst(instruction) ||
+                     weir_get(&w->standing_for_all, instruction)) &&
+                    has_wide_operand(w, instruction);
   if (distrusted && has_opcode(instruction, LLVMOr) && LLVMGetIsDisjoint(instruction))
     return binary(w->ir, LLVMAdd, weir_first_lane(w, operand(instruction, 0), copy),
                   weir_first_lane(w, operand(instruction, 1), copy));

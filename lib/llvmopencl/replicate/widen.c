@@ -276,6 +276,7 @@ LLVMValueRef weir_widen(struct weir_unit *unit, const struct weir_shapes *shapes
   build_in(ir, LLVMAppendBasicBlockInContext(ir->context, function, "start"));
   LLVMSetCurrentDebugLocation2(ir->builder, NULL);
   take_parameters(&l.w, function);
+  weir_find_standing_for_all(&l.w);
   for (unsigned c = 0; partial && c < l.w.copies; c++)
     l.entry_mask.of[c] = compare(ir, LLVMIntSLT, weir_steps(&l.w, ir->i32, 1),
                                  weir_splat(&l.w, LLVMGetLastParam(function)));

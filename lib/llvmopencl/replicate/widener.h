@@ -26,6 +26,8 @@ struct weir_widener {
 
   /* Lane 0 is active everywhere, so its arithmetic overflows no more than the source's. */
   bool never_masked;
+  /* The exceptions: values whose lane 0 stands for the others even if it goes unused itself. */
+  struct weir_map standing_for_all;
   /* Of the block being written. It has an active lane, though not in every copy. */
   struct weir_mask mask;
   bool first_lane_active;
@@ -75,6 +77,7 @@ LLVMValueRef weir_every_lane(struct weir_widener *w, LLVMValueRef mask);
 
 /* wide_instructions.c */
 
+void weir_find_standing_for_all(struct weir_widener *w);
 void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction);
 
 /* wide_vectors.c: extractelement, insertelement and shufflevector. Returns NULL if only a later
