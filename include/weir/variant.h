@@ -32,7 +32,7 @@ enum weir_checks {
 #define WEIR_COMPACT_LIMIT UINT64_C(0x7ff00000)
 
 enum {
-  WEIR_MAX_KNOWN_ARGUMENTS = 16
+  WEIR_MAX_KNOWN_ARGUMENTS = 64
 };
 
 /* An image argument's format word, or a sampler argument's bits. */

@@ -33,7 +33,7 @@ struct search {
 };
 
 static bool same(const struct weir_variant *one, const struct weir_variant *other) {
-  return memcmp(one, other, sizeof *one) == 0;
+  return memcmp(one, other, offsetof(struct weir_variant, known[one->known_count])) == 0;
 }
 
 static struct weir_variant generic_of(const struct weir_variant *variant) {
