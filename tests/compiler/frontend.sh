@@ -69,6 +69,17 @@ test_old_warnings_stay_warnings() {
   gives '0 1 2 3'
   has out 'warning: incompatible pointer types'
   is_rejected 'error: incompatible pointer types' -Werror
+  kernel_of '0 < me < 1' </dev/null
+  gives '1 0 0 0'
+  has out 'warning: chained comparison'
+}
+
+test_gnu_attributes_for_the_linker() {
+  kernel_of 'twice(me) + doubled(1)' <<'EOF'
+__attribute__((used)) int twice(int x) { return 2 * x; }
+int doubled(int x) __attribute__((alias("twice")));
+EOF
+  gives '2 4 6 8'
 }
 
 test_options_are_split_as_users_write_them() {

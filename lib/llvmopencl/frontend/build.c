@@ -65,6 +65,18 @@ bool weir_build_add_container(struct weir_build *build, const struct weir_contai
   return add_module(build, module);
 }
 
+/* GNU's `alias` and `used` would keep a function from being inlined and dropped. */
+static void drop_linker_hints(LLVMModuleRef module) {
+  for (LLVMValueRef a = LLVMGetFirstGlobalAlias(module); a; a = LLVMGetNextGlobalAlias(a)) {
+    LLVMReplaceAllUsesWith(a, LLVMAliasGetAliasee(a));
+    LLVMSetLinkage(a, LLVMInternalLinkage);
+  }
+  static const char *const LISTS[] = {"llvm.used", "llvm.compiler.used"};
+  for (size_t i = 0; i < sizeof LISTS / sizeof *LISTS; i++)
+    if (LLVMGetNamedGlobal(module, LISTS[i]))
+      LLVMDeleteGlobal(LLVMGetNamedGlobal(module, LISTS[i]));
+}
+
 /* Nothing is linked to an executable, so only its kernels need their names. */
 static void drop_unused_functions(LLVMModuleRef module) {
   for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
@@ -83,6 +95,7 @@ struct weir_container *weir_build_finish(struct weir_build *build, enum weir_bin
                                     .file_count = build->file_count,
                                     .files = build->files};
   if (type == WEIR_BINARY_EXECUTABLE) {
+    drop_linker_hints(build->module);
     drop_unused_functions(build->module);
     if (!weir_describe_kernels(build, &contents) || !weir_lay_out_data(build, &contents.data))
       return NULL;

@@ -46,6 +46,7 @@ static const char *const LENIENT_ARGUMENTS[] = {
     "-Wno-error=int-conversion",
     "-Wno-error=implicit-int",
     "-Wno-error=return-mismatch",
+    "-Wno-error=parentheses",
 };
 
 struct unit_files {
