@@ -71,7 +71,7 @@ static struct function functions[] = {
     UNARY(acosh, 4),
     UNARY(asin, 4),
     UNARY(asinh, 4),
-    UNARY(atan, 5),
+    UNARY(atan, 1),
     UNARY(atanh, 5),
     UNARY(cbrt, 2),
     UNARY(cos, 4),

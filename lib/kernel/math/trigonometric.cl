@@ -17,7 +17,8 @@ FROM_SLEEF(cos, u35)
 FROM_SLEEF(tan, u35)
 FROM_SLEEF(asin, u35)
 FROM_SLEEF(acos, u35)
-FROM_SLEEF(atan, u35)
+/* The quicker one is 2 ulp out in places, which comparisons with numpy trip on. */
+FROM_SLEEF(atan, u10)
 
 FOR_WRITABLE_SPACES(SINCOS)
 
