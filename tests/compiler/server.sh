@@ -5,6 +5,11 @@
 # shellcheck source=client.bash
 source "${srcdir:?}/tests/compiler/client.bash"
 
+watch_server() {
+  needs pgrep
+  watch_driver
+}
+
 # The process of the last server that was started, if it is alive.
 server() {
   [[ -s starts ]] && pgrep -g "$(tail -n1 starts)" -r R,S,D,T -x weircc
@@ -33,18 +38,18 @@ is_building() {
 }
 
 test_one_server_serves_all_and_is_no_child() {
-  watch_driver
+  watch_server
   starts_servers 1 check=1-3 no-children shell=server
   eventually no_server
 }
 
 test_a_server_that_died_idle_is_replaced() {
-  watch_driver
+  watch_server
   starts_servers 2 check=1 'shell=kill -KILL $(server)' check=2
 }
 
 dies_of() {
-  watch_driver
+  watch_server
   write_endless_source
   "$CLIENT" check=1 source=k.cl check=2 >log &
   eventually is_building
@@ -62,7 +67,7 @@ test_a_crash_fails_that_build_alone() {
 }
 
 test_a_busy_server_ends_with_its_killed_application() {
-  watch_driver
+  watch_server
   write_endless_source
   "$CLIENT" source=k.cl &
   eventually is_building
@@ -71,7 +76,7 @@ test_a_busy_server_ends_with_its_killed_application() {
 }
 
 test_a_missing_compiler_is_named() {
-  watch_driver
+  watch_server
   rm weircc
   kernel_of 0
   exits 0 "$CLIENT" source=k.cl
@@ -79,7 +84,7 @@ test_a_missing_compiler_is_named() {
 }
 
 test_no_descriptor_leaks_either_way() {
-  watch_driver
+  watch_server
   touch private
   WEIR_CACHE_DIR=/dev/null exits 0 "$CLIENT" check=1 'shell=ls -l /proc/$(server)/fd >theirs' \
     'shell=ls -l /proc/self/fd >childs' 7<private
@@ -89,23 +94,23 @@ test_no_descriptor_leaks_either_way() {
 }
 
 test_host_ignores_sigchld() {
-  watch_driver
+  watch_server
   starts_servers 1 ignore-children check=1-2
 }
 
 test_host_reaps_all_children() {
-  watch_driver
+  watch_server
   starts_servers 1 reap-children check=1-2
 }
 
 test_host_has_closed_its_standard_streams() {
-  watch_driver
+  watch_server
   WEIR_CACHE_DIR=/dev/null "$CLIENT" check=1 scribble=hello check=2 <&- >&- 2>&-
   same "$(wc -l <starts)" 1
 }
 
 test_host_changes_folder() {
-  watch_driver
+  watch_server
   mkdir a b gone
   echo '#define VALUE 1' >a/value.h
   echo '#define VALUE 2' >b/value.h
@@ -117,14 +122,14 @@ test_host_changes_folder() {
 
 test_a_forked_child_has_a_server_of_its_own() {
   needs_plain_build
-  watch_driver
+  watch_server
   starts_servers 2 check=1 fork=2-3 check=4
 }
 
 # `make check-soak` gives this a thousand rounds.
 test_memory_stays_flat() {
   needs_plain_build
-  watch_driver
+  watch_server
   local note='shell=awk "/^RssAnon/ { print \$2 }" /proc/$(server)/status /proc/$PPID/status >>sizes'
   local rounds=${ROUNDS:-60} sizes
   WEIR_CACHE_DIR=/dev/null starts_servers 1 check=1-20 "$note" "check=21-$((rounds + 20))" "$note"
@@ -140,7 +145,7 @@ limit_address_space() {
 }
 
 test_limit_on_build_time_holds_among_signals() {
-  watch_driver
+  watch_server
   limit_address_space
   write_endless_source
   # This leaves the last step's kernel in the cache, so that it need not be built within a second.
@@ -151,7 +156,7 @@ test_limit_on_build_time_holds_among_signals() {
 }
 
 test_limit_on_source_size() {
-  watch_driver
+  watch_server
   limit_address_space
   head -c $((65 << 20)) /dev/zero | tr '\0' ' ' >large.h
   mkfifo pipe.h
@@ -162,7 +167,7 @@ test_limit_on_source_size() {
 }
 
 test_limits_on_nesting() {
-  watch_driver
+  watch_server
   limit_address_space
   kernel_of "$(printf '(%.0s' {1..3000})1$(printf ')%.0s' {1..3000})"
   mv k.cl brackets.cl
@@ -174,7 +179,7 @@ test_limits_on_nesting() {
 }
 
 test_limit_on_a_program_scope_variable() {
-  watch_driver
+  watch_server
   limit_address_space
   kernel_of 'large[me]' <<<'global char large[(256 << 20) + 1];'
   exits 0 "$CLIENT" options=-cl-std=CL3.0 source=k.cl check=1
@@ -182,7 +187,7 @@ test_limit_on_a_program_scope_variable() {
 }
 
 test_a_long_expression_is_within_the_limits() {
-  watch_driver
+  watch_server
   kernel_of "$(printf 'me + %.0s' {1..20000})0"
   exits 0 "$CLIENT" source=k.cl
   has out 'build: 0'
@@ -190,7 +195,7 @@ test_a_long_expression_is_within_the_limits() {
 
 test_limit_on_memory() {
   needs_plain_build
-  watch_driver
+  watch_server
   {
     echo '#define TWICE(x) x x'
     echo "$(printf 'TWICE(%.0s' {1..40});$(printf ')%.0s' {1..40})"
