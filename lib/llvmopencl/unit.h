@@ -108,6 +108,8 @@ void weir_expand_copies(struct weir_unit *unit);
 bool weir_vectors_are_better_whole(struct weir_unit *unit);
 void weir_split_vectors(struct weir_unit *unit);
 void weir_normalise(struct weir_unit *unit);
+/* Keeps the form that weir_normalise leaves. */
+void weir_drop_dead_code(struct weir_unit *unit);
 void weir_rebase_pointers(struct weir_unit *unit);
 void weir_place_private(struct weir_unit *unit);
 void weir_lower_sub_groups(struct weir_unit *unit);

@@ -73,5 +73,5 @@ void weir_split_inductions(struct weir_unit *unit) {
   foreach_item (phi, replaced)
     LLVMInstructionEraseFromParent(phi);
   if (replaced.count)
-    weir_run_stock_passes(unit, "function(adce,loop-simplify,lcssa)");
+    weir_drop_dead_code(unit);
 }

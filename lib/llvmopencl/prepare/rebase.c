@@ -66,5 +66,5 @@ void weir_rebase_pointers(struct weir_unit *unit) {
   foreach_item (merge, merges)
     LLVMInstructionEraseFromParent(merge);
   if (merges.count)
-    weir_run_stock_passes(unit, "function(adce,loop-simplify,lcssa)");
+    weir_drop_dead_code(unit);
 }

@@ -76,6 +76,11 @@ static void extract_at_once(struct weir_ir *ir, LLVMValueRef extraction) {
   weir_replace(extraction, weir_clone(ir, extraction));
 }
 
+/* A dead branch goes too, and may leave a block that nothing leads to. */
+void weir_drop_dead_code(struct weir_unit *unit) {
+  weir_run_stock_passes(unit, "function(adce,unreachableblockelim,loop-simplify,lcssa)");
+}
+
 void weir_normalise(struct weir_unit *unit) {
   foreach_value (instruction, weir_instructions(unit->ir, unit->kernel)) {
     if (is_hint(instruction))

@@ -5,18 +5,44 @@
  *   shuffle(v, i)   =>   slot[place] = v;  barrier;  result = slot[first + i];  barrier
  */
 #include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/regions/regions.h"
 #include "llvmopencl/replicate/widen.h"
-#include "llvmopencl/unit.h"
 
 enum {
   SLOT_BYTES = 8
 };
 
-static bool vector_can_be_sub_group(struct weir_unit *unit) {
+/* The index of the first node that can follow this one, or the node's own. */
+static unsigned earliest_after(const struct weir_node *node) {
+  for (const struct weir_loop *loop = node->loop; loop; loop = loop->parent)
+    node = loop->header;
+  return node->index;
+}
+
+/* Work-items that pass a barrier by, even one that never runs, go on in separate turns. A vector
+ * might then come to a later operation with only a part of its sub-group. */
+static bool may_come_apart(struct weir_unit *unit, const struct weir_flow *flow,
+                           weir_values operations) {
+  unsigned last = 0;
+  foreach_item (operation, operations)
+    if (node_of(flow, operation)->index > last)
+      last = node_of(flow, operation)->index;
+  const struct weir_shapes *shapes =
+      weir_analyse_shapes(unit->ir, flow, weir_whole_group(unit, flow));
+  foreach_value (barrier, weir_calls(unit->ir, WEIR_BARRIER))
+    foreach_bit (waiting, shapes->arrivals[node_of(flow, barrier)->index].waiting)
+      if (earliest_after(flow->nodes.at[waiting]) <= last)
+        return true;
+  return false;
+}
+
+static bool vector_can_be_sub_group(struct weir_unit *unit, weir_values operations) {
   unsigned asked = unit->job->variant.lanes;
-  return unit->method == WEIR_METHOD_SIMD && (!asked || asked == unit->sub_group_size) &&
-         !weir_obstacle_to_widening(unit->kernel) &&
-         !weir_find_spin_lock(weir_analyse_flow(unit->ir, unit->kernel));
+  if (unit->method != WEIR_METHOD_SIMD || (asked && asked != unit->sub_group_size) ||
+      weir_obstacle_to_widening(unit->kernel))
+    return false;
+  const struct weir_flow *flow = weir_analyse_flow(unit->ir, unit->kernel);
+  return !weir_find_spin_lock(flow) && !may_come_apart(unit, flow, operations);
 }
 
 static void build_barrier(struct weir_ir *ir) {
@@ -89,7 +115,7 @@ void weir_lower_sub_groups(struct weir_unit *unit) {
       weir_push(ir->pool, operations, instruction);
   if (!operations.count)
     return;
-  if (vector_can_be_sub_group(unit)) {
+  if (vector_can_be_sub_group(unit, operations)) {
     unit->geometry.sub_group_lanes = unit->sub_group_size;
     foreach_value (barrier, weir_calls(ir, WEIR_SUB_GROUP_BARRIER)) {
       build_before(ir, barrier);
