@@ -102,9 +102,9 @@ static void trace_update(struct machine *machine, enum space space, struct cell 
   trace_access(machine, space, cell, ATOMIC_UPDATE);
 }
 
-uint64_t access_cell(struct machine *machine, struct expression *place, unsigned cell,
-                     enum access access, uint64_t value) {
-  struct location location = locate(machine, place);
+static uint64_t access_at(struct machine *machine, struct expression *place,
+                          struct location location, unsigned cell, enum access access,
+                          uint64_t value) {
   const struct object *object = location.object;
   if (access != READ && object->is_read_only)
     note_flaw(machine, (struct flaw){.kind = FLAW_STATEMENT});
@@ -133,4 +133,16 @@ uint64_t access_cell(struct machine *machine, struct expression *place, unsigned
     shared->is_defined = true;
   }
   return old;
+}
+
+uint64_t access_cell(struct machine *machine, struct expression *place, unsigned cell,
+                     enum access access, uint64_t value) {
+  return access_at(machine, place, locate(machine, place), cell, access, value);
+}
+
+/* The place is found once, since its index may read the very cells that are written. */
+void write_cells(struct machine *machine, struct expression *place, const uint64_t *cells) {
+  struct location location = locate(machine, place);
+  for (unsigned i = 0; i < place->type.cells; i++)
+    access_at(machine, place, location, i, WRITE, cells[i]);
 }

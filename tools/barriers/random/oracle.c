@@ -49,8 +49,7 @@ static void assign(struct machine *machine, const struct statement *statement) {
   unsigned count = statement->place->type.cells;
   for (unsigned i = 0; i < count; i++)
     cells[i] = evaluate(machine, statement->value, i);
-  for (unsigned i = 0; i < count; i++)
-    access_cell(machine, statement->place, i, WRITE, cells[i]);
+  write_cells(machine, statement->place, cells);
 }
 
 /* The old value is defined only if no other work-item updates the cell: a plain read asks that. */

@@ -79,6 +79,7 @@ bool calculate(enum operation operation, struct type type, uint64_t a, uint64_t 
 uint64_t address_of(const struct object *object);
 bool move_pointer(const struct machine *machine, uint64_t pointer, int64_t distance,
                   uint64_t *result);
+void write_cells(struct machine *machine, struct expression *place, const uint64_t *cells);
 uint64_t access_cell(struct machine *machine, struct expression *place, unsigned cell,
                      enum access access, uint64_t value);
 
