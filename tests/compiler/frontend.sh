@@ -74,6 +74,24 @@ test_old_warnings_stay_warnings() {
   has out 'warning: chained comparison'
 }
 
+test_a_dead_pointer_step_beside_a_barrier() {
+  cat >k.cl <<'EOF'
+kernel void k(global int *out) {
+  global int *next = out;
+  int unread[4] = {0}, flags[2] = {3, 1}, me = get_global_id(0);
+  switch (get_num_groups(0)) {
+  case 0: barrier(CLK_LOCAL_MEM_FENCE); break;
+  case 2: next++;
+  }
+  if (flags[1] > 2)
+    unread[me] = *next;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[me] = me;
+}
+EOF
+  gives '0 1 2 3' -cl-opt-disable
+}
+
 test_gnu_attributes_for_the_linker() {
   kernel_of 'twice(me) + doubled(1)' <<'EOF'
 __attribute__((used)) int twice(int x) { return 2 * x; }

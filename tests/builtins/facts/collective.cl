@@ -47,6 +47,15 @@ FACTS(each_arm_of_a_branch_votes_alone) {
     CHECK(sub_group_ballot(1).x == 3);
 }
 
+FACTS(a_sub_group_meets_again_after_a_barrier_that_never_runs) {
+  int trip = 0;
+  do
+    if (zeros[trip])
+      barrier(CLK_LOCAL_MEM_FENCE);
+  while (trip++ < LANE);
+  CHECK(sub_group_reduce_add(INT(LANE)) == SUM_BELOW(LANES));
+}
+
 FACTS(work_group_folds) {
   CHECK(work_group_reduce_add(LONG(MEMBER)) == SUM_BELOW(MEMBERS));
   CHECK(work_group_scan_inclusive_add(FLOAT(MEMBER)) == SUM_BELOW(MEMBER + 1));
