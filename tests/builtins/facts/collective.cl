@@ -53,7 +53,7 @@ FACTS(a_sub_group_meets_again_after_a_barrier_that_never_runs) {
     if (zeros[trip])
       barrier(CLK_LOCAL_MEM_FENCE);
   while (trip++ < LANE);
-  CHECK(sub_group_reduce_add(INT(LANE)) == SUM_BELOW(LANES));
+  CHECK(sub_group_ballot_bit_count(sub_group_ballot(1)) == LANES);
 }
 
 FACTS(work_group_folds) {
