@@ -36,7 +36,6 @@ libweir_la_SOURCES = \
   lib/CL/memory/storage.c lib/CL/memory/storage.h \
   lib/CL/memory/svm.c \
   lib/CL/memory/transfer.c lib/CL/memory/transfer.h \
-  lib/CL/printf/format.c lib/CL/printf/format.h \
   lib/CL/printf/printer.c lib/CL/printf/printer.h \
   lib/CL/program/build.c \
   lib/CL/program/executable.c lib/CL/program/executable.h \

@@ -7,4 +7,5 @@ libformat_la_SOURCES = \
   lib/format/container.c \
   lib/format/file.c lib/format/file.h \
   lib/format/owner.c lib/format/owner.h \
+  lib/format/printf.c lib/format/printf.h \
   lib/format/wire.c lib/format/wire.h

@@ -35,6 +35,6 @@ lib/llvmopencl/aot/libcompiler_a-support.$(OBJEXT): \
   include/weir/launch.h include/weir/range.h lib/llvmopencl/aot/formatter.bc
 
 CLEANFILES += lib/llvmopencl/aot/formatter.bc
-lib/llvmopencl/aot/formatter.bc: lib/CL/printf/format.c lib/CL/printf/format.h include/weir/host.h
+lib/llvmopencl/aot/formatter.bc: lib/format/printf.c lib/format/printf.h include/weir/host.h
 	$(AM_V_at)$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(CLANG) $(AM_CPPFLAGS) -std=c11 -Os -fPIC -fno-stack-protector -emit-llvm -c $< -o $@

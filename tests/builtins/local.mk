@@ -18,5 +18,5 @@ EXTRA_DIST += %D%/facts %D%/library.sh %D%/methods.sh
 %C%_test_printf_LDADD = $(SUPPORT_LIBS)
 
 %C%_test_format_CPPFLAGS = $(SUPPORT_CPPFLAGS) -I$(srcdir)/lib/CL
-%C%_test_format_SOURCES = %D%/test_format.c lib/CL/printf/format.c lib/CL/printf/printer.c
+%C%_test_format_SOURCES = %D%/test_format.c lib/format/printf.c lib/CL/printf/printer.c
 %C%_test_format_LDADD = $(CMOCKA_LIBS)

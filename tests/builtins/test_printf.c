@@ -49,19 +49,19 @@ TEST(active_lanes_print_their_own_values) {
   assert_int_equal(returned[3], 0);
 }
 
-TEST(a_format_that_does_not_suit_prints_nothing) {
+TEST(a_format_that_does_not_suit_prints_what_it_can) {
   char text[TEXT_BYTES];
   cl_int returned[ITEMS];
   capture("kernel void test(global int *out) { out[get_global_id(0)] = printf(\"a%s\", 1); }", text,
           returned);
-  assert_string_equal(text, "");
+  assert_string_equal(text, "a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1");
   assert_int_equal(returned[ITEMS - 1], -1);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(active_lanes_print_their_own_values),
-      cmocka_unit_test(a_format_that_does_not_suit_prints_nothing),
+      cmocka_unit_test(a_format_that_does_not_suit_prints_what_it_can),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 /* printf's formats, against arguments of any types: the text keeps to its limit. The input is two
  * bytes for each argument, and then the format. */
-#include "printf/format.h"
+#include "format/printf.h"
 
 #include "fuzz.h"
 
@@ -26,10 +26,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
           types[i].kind == WEIR_PRINT_POINTER ? (uintptr_t)"text" : (uint64_t)(int8_t)data[1];
   }
   char *format = strndup((const char *)data, size);
-  size_t length = 0;
-  char *text = weir_format(format, types, values, LIMIT, &length);
-  assert(!text || length <= LIMIT);
-  free(text);
+  struct weir_printf_text text = weir_format_printf(format, types, values, LIMIT);
+  assert(text.length <= LIMIT);
+  free(text.text);
   free(format);
   return 0;
 }

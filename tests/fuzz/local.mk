@@ -6,7 +6,7 @@ FUZZ_FLAGS = -seed=1 -runs=100000
 
 tests/fuzz/container-fuzzer: lib/format/codec.c lib/format/container.c
 tests/fuzz/entry-fuzzer: lib/format/codec.c lib/format/wire.c lib/CL/cache/entry.c
-tests/fuzz/format-fuzzer: lib/CL/printf/format.c
+tests/fuzz/format-fuzzer: lib/format/printf.c
 tests/fuzz/message-fuzzer: lib/format/codec.c lib/format/wire.c
 tests/fuzz/options-fuzzer: lib/llvmopencl/frontend/options.c lib/llvmopencl/server/checked.c
 tests/fuzz/%-fuzzer: tests/fuzz/%.c lib/format/owner.c

@@ -59,8 +59,6 @@ static void learn(const struct weir_execution *execution, uint64_t busy_ns) {
 static void end_launch(struct weir_command *command) {
   struct weir_execution *execution = command->payload;
   free(execution->watch);
-  if (execution->launch.host)
-    weir_printer_flush(&execution->printer);
   uint64_t busy_ns = atomic_load_explicit(&command->work.busy_ns, memory_order_relaxed);
   if (busy_ns)
     learn(execution, busy_ns);

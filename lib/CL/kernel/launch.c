@@ -167,7 +167,7 @@ static cl_int enqueue_plan(const struct weir_request *request, struct plan *plan
   execution->choice = choice;
   execution->items = plan->shape.items;
   if (kernel->info->flags & WEIR_KERNEL_PRINTS) {
-    execution->printer = (struct weir_printer)WEIR_PRINTER_INIT;
+    execution->printer = (struct weir_printer){0};
     execution->host =
         (struct weir_host){.print = weir_printer_print, .print_context = &execution->printer};
     execution->launch.host = &execution->host;

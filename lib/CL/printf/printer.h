@@ -1,27 +1,17 @@
-/* The host's side of printf: collects what one launch prints. */
+/* The host's side of printf: one launch's way to the standard output. */
 #ifndef WEIR_PRINTER_H
 #define WEIR_PRINTER_H
 
-#include "format.h"
+#include "format/printf.h"
 
-#include <pthread.h>
-#include <stddef.h>
-#include <weir/host.h>
+#include <stdatomic.h>
 
-/* It holds no memory until a kernel prints. */
+/* It starts zeroed. */
 struct weir_printer {
-  pthread_mutex_t lock;
-  char *text;
-  size_t length;
-  size_t capacity;
+  atomic_size_t printed_bytes;
 };
-
-#define WEIR_PRINTER_INIT {PTHREAD_MUTEX_INITIALIZER, NULL, 0, 0}
 
 /* The callback of a struct weir_host whose print_context is a struct weir_printer. */
 weir_print_callback weir_printer_print;
-
-/* After the launch: writes the text to the standard output, and leaves the printer as new. */
-void weir_printer_flush(struct weir_printer *printer);
 
 #endif

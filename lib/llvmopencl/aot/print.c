@@ -1,6 +1,6 @@
 /* With no driver to print for it, an object whose kernels call printf holds the driver's formatter.
  *
- * That is bitcode of lib/CL/printf/format.c. It passes only numbers and pointers, to the C library
+ * That is bitcode of lib/format/printf.c. It passes only numbers and pointers, to the C library
  * alone, so it suits both targets. */
 #include "llvmopencl/aot/aot.h"
 #include "llvmopencl/bridge/module.h"

@@ -2,8 +2,10 @@
  *
  *   %[flags][width][.precision][vN][hh|h|hl|l]conversion
  *
- * Each specification is checked against its argument's type, then rewritten for one component. */
-#include "format.h"
+ * Each specification is rewritten for one component. An argument that it does not suit is printed
+ * as its own type asks, and a specification that is invalid or has no argument is printed as text.
+ */
+#include "format/printf.h"
 
 #include <locale.h>
 #include <stdlib.h>
@@ -27,6 +29,7 @@ struct call {
   const uint64_t *values;
   FILE *out;
   size_t room;
+  bool is_mismatched;
 };
 
 static bool skip(struct call *call, const char *text) {
@@ -66,7 +69,8 @@ static int read_length(struct call *call) {
   static const struct {
     const char *text;
     int bytes;
-  } lengths[] = {{"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8}, {"z", 8}};
+  } lengths[] = {{"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8},
+                 {"z", 8},  {"t", 8},  {"j", 8}, {"L", 8}};
   for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
     if (skip(call, lengths[i].text))
       return lengths[i].bytes;
@@ -84,18 +88,29 @@ static bool read_specification(struct call *call, struct specification *spec) {
     return false;
   spec->bytes = read_length(call);
   spec->conversion = *call->format;
-  call->format += spec->conversion != '\0';
+  if (!is_one_of(spec->conversion, "diouxXcpsfFeEgGaA"))
+    return false;
+  call->format++;
   return true;
 }
 
-static bool suits(const struct specification *spec, const struct weir_print_type *type) {
-  if (type->kind == WEIR_PRINT_END || type->components != (spec->components ? spec->components : 1))
-    return false;
-  if (is_one_of(spec->conversion, "fFeEgGaA"))
-    return type->kind == WEIR_PRINT_FLOAT;
-  if (spec->conversion == 's')
-    return type->kind == WEIR_PRINT_POINTER;
-  return is_one_of(spec->conversion, "diouxXcp") && type->kind != WEIR_PRINT_FLOAT;
+static bool suits(char conversion, enum weir_print_kind kind) {
+  if (is_one_of(conversion, "fFeEgGaA"))
+    return kind == WEIR_PRINT_FLOAT;
+  return conversion == 's' ? kind == WEIR_PRINT_POINTER : kind != WEIR_PRINT_FLOAT;
+}
+
+/* Makes the specification suit the argument, and returns whether it did not. */
+static bool adapt(struct specification *spec, const struct weir_print_type *type) {
+  static const char conversions[] = {
+      [WEIR_PRINT_INTEGER] = 'd', [WEIR_PRINT_FLOAT] = 'g', [WEIR_PRINT_POINTER] = 'p'};
+  bool has_other_width = type->components != (spec->components ? spec->components : 1);
+  if (suits(spec->conversion, type->kind))
+    return has_other_width;
+  spec->conversion = conversions[type->kind];
+  spec->precision = -1;
+  spec->bytes = type->component_bytes < sizeof(uint64_t) ? type->component_bytes : sizeof(uint64_t);
+  return true;
 }
 
 static uint64_t extended(uint64_t value, int bytes, bool is_signed) {
@@ -105,7 +120,7 @@ static uint64_t extended(uint64_t value, int bytes, bool is_signed) {
 
 static uint64_t integer_value(const struct specification *spec, const struct weir_print_type *type,
                               uint64_t value) {
-  int bytes = spec->bytes ? spec->bytes : spec->components ? type->component_bytes : 4;
+  int bytes = spec->bytes ? spec->bytes : type->components > 1 ? type->component_bytes : 4;
   if (type->component_bytes < bytes)
     bytes = type->component_bytes;
   return extended(value, bytes, is_one_of(spec->conversion, "di"));
@@ -150,9 +165,13 @@ static bool print_text(struct call *call, const char *text, size_t length) {
 
 static bool print_argument(struct call *call) {
   struct specification spec;
-  if (!read_specification(call, &spec) || !suits(&spec, call->types))
-    return false;
+  const char *start = call->format - 1;
+  if (!read_specification(call, &spec) || call->types->kind == WEIR_PRINT_END) {
+    call->is_mismatched = true;
+    return print_text(call, start, (size_t)(call->format - start));
+  }
   const struct weir_print_type *type = call->types++;
+  call->is_mismatched |= adapt(&spec, type);
   for (int i = 0; i < type->components; i++) {
     if ((size_t)abs(spec.width) > call->room || (i > 0 && !print_text(call, ",", 1)))
       return false;
@@ -176,28 +195,34 @@ static bool print_all(struct call *call) {
   }
 }
 
-char *weir_format(const char *format, const struct weir_print_type *types, const uint64_t *values,
-                  size_t limit, size_t *length) {
+struct weir_printf_text weir_format_printf(const char *format, const struct weir_print_type *types,
+                                           const uint64_t *values, size_t limit) {
+  struct weir_printf_text result = {0};
   locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
   if (!plain)
-    return NULL;
-  char *text = NULL;
-  struct call call = {format, types, values, open_memstream(&text, length), limit};
+    return result;
+  FILE *out = open_memstream(&result.text, &result.length);
+  struct call call = {format, types, values, out, limit, false};
   locale_t previous = uselocale(plain);
-  bool printed = format && call.out && print_all(&call);
+  bool printed = format && out && print_all(&call);
   uselocale(previous);
   freelocale(plain);
-  if (call.out && fclose(call.out) == 0 && printed)
-    return text;
-  free(text);
-  return NULL;
+  result.is_mismatched = call.is_mismatched;
+  if (out && fclose(out) == 0 && printed)
+    return result;
+  free(result.text);
+  return (struct weir_printf_text){0};
+}
+
+int weir_write_printf(struct weir_printf_text text, FILE *out) {
+  bool written =
+      text.text && fwrite(text.text, 1, text.length, out) == text.length && fflush(out) == 0;
+  free(text.text);
+  return written && !text.is_mismatched ? 0 : -1;
 }
 
 int weir_print_to_stream(void *context, const char *format, const struct weir_print_type *types,
                          const uint64_t *values) {
-  size_t length;
-  char *text = weir_format(format, types, values, WEIR_PRINT_LIMIT, &length);
-  bool written = text && fwrite(text, 1, length, context ? context : stdout) == length;
-  free(text);
-  return written ? 0 : -1;
+  return weir_write_printf(weir_format_printf(format, types, values, WEIR_PRINT_LIMIT),
+                           context ? context : stdout);
 }
