@@ -21,10 +21,6 @@ HELPER uint possible_members(void) {
   return UINT_MAX >> (LARGEST_SUB_GROUP - __weir_max_sub_group_size());
 }
 
-HELPER uint members(void) {
-  return UINT_MAX >> (LARGEST_SUB_GROUP - sub_group_items());
-}
-
 COLLECTIVE uint4 sub_group_ballot(int predicate) {
   return mask_of(__weir_ballot(predicate));
 }
@@ -66,5 +62,5 @@ BUILTIN uint sub_group_ballot_find_msb(uint4 mask) {
 MASK(eq, own_bit())
 MASK(lt, bits_below())
 MASK(le, bits_up_to())
-MASK(gt, members() & ~bits_up_to())
-MASK(ge, members() & ~bits_below())
+MASK(gt, possible_members() & ~bits_up_to())
+MASK(ge, possible_members() & ~bits_below())

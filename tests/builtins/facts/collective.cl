@@ -40,6 +40,12 @@ FACTS(sub_group_votes) {
   CHECK(sub_group_ballot_find_msb((uint4)(UINT_MAX)) == get_max_sub_group_size() - 1);
 }
 
+FACTS(masks_span_the_maximum_size_of_a_sub_group) {
+  uint possible = (1UL << get_max_sub_group_size()) - 1;
+  CHECK(get_sub_group_ge_mask().x == (possible >> LANE << LANE));
+  CHECK(get_sub_group_gt_mask().x == (get_sub_group_ge_mask().x & ~(1u << LANE)));
+}
+
 FACTS(each_arm_of_a_branch_votes_alone) {
   if (LANE >= 2)
     CHECK(sub_group_broadcast_first(INT(LANE)) == 2);
