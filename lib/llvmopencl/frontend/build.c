@@ -135,11 +135,12 @@ static void show_line(const struct weir_build *build, const char *name, unsigned
   fputs("^\n", build->log);
 }
 
-void weir_build_error(const struct weir_build *build, LLVMValueRef place, const char *format, ...) {
-  unsigned line = place ? LLVMGetDebugLocLine(place) : 0;
-  unsigned column = line && LLVMIsAInstruction(place) ? LLVMGetDebugLocColumn(place) : 1;
+void weir_build_error(const struct weir_build *build, LLVMValueRef location, const char *format,
+                      ...) {
+  unsigned line = location ? LLVMGetDebugLocLine(location) : 0;
+  unsigned column = line && LLVMIsAInstruction(location) ? LLVMGetDebugLocColumn(location) : 1;
   unsigned length = 0;
-  const char *file = line ? LLVMGetDebugLocFilename(place, &length) : "";
+  const char *file = line ? LLVMGetDebugLocFilename(location, &length) : "";
   char *name = weir_checked(strndup(file, length));
   if (line)
     fprintf(build->log, "%s:%u:%u: ", name, line, column);

@@ -42,8 +42,8 @@ struct weir_container *weir_build_finish(struct weir_build *build, enum weir_bin
 bool weir_build_reads_clock(const struct weir_build *build);
 
 /* Logs an error as Clang would, at an instruction, a function or, for NULL, nowhere. */
-void weir_build_error(const struct weir_build *build, LLVMValueRef place, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+void weir_build_error(const struct weir_build *build, LLVMValueRef location, const char *format,
+                      ...) __attribute__((format(printf, 3, 4)));
 
 /* A context whose errors go to `log`. */
 LLVMContextRef weir_context_create(FILE *log);

@@ -27,11 +27,11 @@ struct layout {
   bool failed;
 };
 
-static bool has_place(LLVMValueRef variable) {
+static bool has_offset(LLVMValueRef variable) {
   return weir_attached_value(variable, OFFSET, 0) != NULL;
 }
 
-static uint64_t place_of(LLVMValueRef variable) {
+static uint64_t offset_of(LLVMValueRef variable) {
   return LLVMConstIntGetZExtValue(weir_attached_value(variable, OFFSET, 0));
 }
 
@@ -40,28 +40,28 @@ static void fail(struct layout *layout, LLVMValueRef variable, const char *fault
   layout->failed = true;
 }
 
-static void place(struct layout *layout, LLVMValueRef variable);
+static void allocate(struct layout *layout, LLVMValueRef variable);
 
-static void place_targets(struct layout *layout, LLVMValueRef constant) {
+static void allocate_targets(struct layout *layout, LLVMValueRef constant) {
   if (LLVMIsAGlobalVariable(constant))
-    place(layout, constant);
+    allocate(layout, constant);
   else if (!LLVMIsAFunction(constant))
     for (int i = 0; i < LLVMGetNumOperands(constant); i++)
-      place_targets(layout, LLVMGetOperand(constant, (unsigned)i));
+      allocate_targets(layout, LLVMGetOperand(constant, (unsigned)i));
 }
 
-static void place_holders(struct layout *layout, LLVMValueRef constant) {
+static void allocate_referrers(struct layout *layout, LLVMValueRef constant) {
   for (LLVMUseRef use = LLVMGetFirstUse(constant); use; use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
     if (LLVMIsAGlobalVariable(user) && LLVMGetLinkage(user) != LLVMAppendingLinkage)
-      place(layout, user);
+      allocate(layout, user);
     else if (LLVMIsAConstant(user))
-      place_holders(layout, user);
+      allocate_referrers(layout, user);
   }
 }
 
-static void place(struct layout *layout, LLVMValueRef variable) {
-  if (has_place(variable))
+static void allocate(struct layout *layout, LLVMValueRef variable) {
+  if (has_offset(variable))
     return;
   if (LLVMIsDeclaration(variable)) {
     fail(layout, variable, "is used but never defined");
@@ -79,8 +79,8 @@ static void place(struct layout *layout, LLVMValueRef variable) {
   data->alignment = alignment > data->alignment ? alignment : data->alignment;
   weir_attach_value(variable, OFFSET,
                     LLVMConstInt(LLVMInt64TypeInContext(layout->build->context), offset, false));
-  place_targets(layout, LLVMGetInitializer(variable));
-  place_holders(layout, variable);
+  allocate_targets(layout, LLVMGetInitializer(variable));
+  allocate_referrers(layout, variable);
 }
 
 static bool store_address(struct layout *layout, LLVMValueRef address, uint64_t at) {
@@ -89,7 +89,7 @@ static bool store_address(struct layout *layout, LLVMValueRef address, uint64_t 
   LLVMValueRef base = weir_llvm_address_base(layout->build->module, address, &offset);
   if (LLVMIsAGlobalVariable(base)) {
     WEIR_APPEND(data->relocations, data->relocation_count,
-                (struct weir_relocation){at, place_of(base) + (uint64_t)offset});
+                (struct weir_relocation){at, offset_of(base) + (uint64_t)offset});
     return true;
   }
   if (LLVMIsAConstantExpr(base) && LLVMGetConstOpcode(base) == LLVMIntToPtr)
@@ -131,13 +131,13 @@ bool weir_lay_out_data(struct weir_build *build, struct weir_program_data *data)
       .build = build, .sizes = LLVMGetModuleDataLayout(build->module), .data = data};
   for (LLVMValueRef v = LLVMGetFirstGlobal(build->module); v; v = LLVMGetNextGlobal(v))
     if (is_mutable(v))
-      place(&layout, v);
+      allocate(&layout, v);
   if (layout.failed)
     return false;
 
   layout.initial = weir_owned_array(&build->owner, data->size, 1);
   for (LLVMValueRef v = LLVMGetFirstGlobal(build->module); v; v = LLVMGetNextGlobal(v))
-    if (has_place(v) && !store(&layout, LLVMGetInitializer(v), place_of(v)))
+    if (has_offset(v) && !store(&layout, LLVMGetInitializer(v), offset_of(v)))
       fail(&layout, v, "has an initialiser that is not supported");
   data->initial = (struct weir_bytes){layout.initial, data->size};
   while (data->initial.size > 0 && layout.initial[data->initial.size - 1] == 0)
@@ -164,7 +164,7 @@ static void describe_variable(LLVMValueRef load, LLVMValueRef variable) {
   uint64_t bytes =
       LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(variable));
   LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, name, strlen(name)),
-                             LLVMValueAsMetadata(LLVMConstInt(word, place_of(variable), false)),
+                             LLVMValueAsMetadata(LLVMConstInt(word, offset_of(variable), false)),
                              LLVMValueAsMetadata(LLVMConstInt(word, bytes, false))};
   LLVMSetMetadata(load, metadata_kind(context, "weir.variable"),
                   LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, parts, 3)));
@@ -183,7 +183,7 @@ static LLVMValueRef build_address(LLVMBuilderRef builder, LLVMValueRef variable)
   LLVMValueRef data = LLVMBuildLoad2(builder, pointer, field, "program_data");
   mark_invariant(data);
   describe_variable(data, variable);
-  LLVMValueRef address = build_offset(builder, data, place_of(variable), weir_name(variable));
+  LLVMValueRef address = build_offset(builder, data, offset_of(variable), weir_name(variable));
   return LLVMBuildPointerCast(builder, address, LLVMTypeOf(variable), "");
 }
 
@@ -211,7 +211,7 @@ void weir_lower_data(LLVMModuleRef module) {
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   for (LLVMValueRef variable = LLVMGetFirstGlobal(module), next; variable; variable = next) {
     next = LLVMGetNextGlobal(variable);
-    if (!has_place(variable))
+    if (!has_offset(variable))
       continue;
     weir_expand_constant_users(variable, NULL);
     for (LLVMValueRef user; (user = first_instruction_using(variable));)

@@ -4,11 +4,11 @@
 
 #include "llvmopencl/frontend/build.h"
 
-/* Gives each variable its place, notes that place in the module, and describes the block. False
+/* Gives each variable its offset, notes that offset in the module, and describes the block. False
  * after it has logged an error. */
 bool weir_lay_out_data(struct weir_build *build, struct weir_program_data *data);
 
-/* Replaces each variable that has a place by its address in the launch's program_data. */
+/* Replaces each variable that has an offset by its address in the launch's program_data. */
 void weir_lower_data(LLVMModuleRef module);
 
 #endif

@@ -2,7 +2,7 @@
 #include "llvmopencl/frontend/reach.h"
 
 #include "llvmopencl/base/ir.h"
-#include "llvmopencl/library/library.h"
+#include "llvmopencl/library/properties.h"
 #include "llvmopencl/server/guard.h"
 
 #include <stdlib.h>
@@ -65,28 +65,25 @@ static const char *source_name(struct weir_reach *reach, LLVMValueRef value) {
   return weir_owned_text(&reach->build->owner, "%.*s", (int)length, rest);
 }
 
-static void report(struct weir_reach *reach, struct symbol *symbol, LLVMValueRef place,
+static void report(struct weir_reach *reach, struct symbol *symbol, LLVMValueRef location,
                    const char *fault) {
   if (!symbol->is_reported)
-    weir_build_error(reach->build, place, "'%s' %s", source_name(reach, symbol->value), fault);
+    weir_build_error(reach->build, location, "'%s' %s", source_name(reach, symbol->value), fault);
   symbol->is_reported = true;
   reach->failed = true;
 }
 
-static uint32_t builtin_flags(const char *name) {
-  if (strcmp(name, "printf") == 0)
-    return WEIR_KERNEL_PRINTS;
-  bool is_collective =
-      strstr(name, "barrier") || (strstr(name, "_group_") && !strstr(name, "get_"));
-  return is_collective ? WEIR_KERNEL_SYNCHRONISES : 0;
+static uint32_t kernel_flags(uint32_t properties) {
+  return (properties & WEIR_BUILTIN_PRINTS ? WEIR_KERNEL_PRINTS : 0) |
+         (properties & WEIR_BUILTIN_COLLECTIVE ? WEIR_KERNEL_SYNCHRONISES : 0);
 }
 
-static void visit(struct weir_reach *reach, LLVMValueRef value, LLVMValueRef place);
+static void visit(struct weir_reach *reach, LLVMValueRef value, LLVMValueRef location);
 
-static void visit_operands(struct weir_reach *reach, LLVMValueRef user, LLVMValueRef place) {
+static void visit_operands(struct weir_reach *reach, LLVMValueRef user, LLVMValueRef location) {
   int count = LLVMGetNumOperands(user);
   for (int i = 0; i < count; i++)
-    visit(reach, LLVMGetOperand(user, (unsigned)i), place);
+    visit(reach, LLVMGetOperand(user, (unsigned)i), location);
 }
 
 static void visit_body(struct weir_reach *reach, LLVMValueRef function) {
@@ -98,15 +95,15 @@ static void visit_body(struct weir_reach *reach, LLVMValueRef function) {
     }
 }
 
-static void visit_symbol(struct weir_reach *reach, struct symbol *symbol, LLVMValueRef place) {
+static void visit_symbol(struct weir_reach *reach, struct symbol *symbol, LLVMValueRef location) {
   LLVMValueRef value = symbol->value;
   if (LLVMIsDeclaration(value)) {
     if (LLVMIsAFunction(value) && LLVMGetIntrinsicID(value) != 0)
       return;
-    if (LLVMIsAFunction(value) && weir_library_defines(weir_name(value)))
-      reach->info->flags |= builtin_flags(weir_name(value));
-    else
-      report(reach, symbol, place, "is used but never defined");
+    uint32_t properties = LLVMIsAFunction(value) ? weir_builtin_properties(weir_name(value)) : 0;
+    reach->info->flags |= kernel_flags(properties);
+    if (!properties)
+      report(reach, symbol, location, "is used but never defined");
   } else if (LLVMIsAFunction(value)) {
     symbol->is_running = true;
     visit_body(reach, value);
@@ -114,29 +111,29 @@ static void visit_symbol(struct weir_reach *reach, struct symbol *symbol, LLVMVa
   } else if (space_of(value) == WEIR_LOCAL_SPACE) {
     reach->info->local_bytes += LLVMABISizeOfType(reach->layout, LLVMGlobalGetValueType(value));
   } else {
-    visit_operands(reach, value, place);
+    visit_operands(reach, value, location);
   }
 }
 
-static void visit(struct weir_reach *reach, LLVMValueRef value, LLVMValueRef place) {
+static void visit(struct weir_reach *reach, LLVMValueRef value, LLVMValueRef location) {
   if (LLVMIsAInlineAsm(value)) {
-    weir_build_error(reach->build, place, "inline assembly is not supported");
+    weir_build_error(reach->build, location, "inline assembly is not supported");
     reach->failed = true;
   }
   if (!LLVMIsAConstant(value))
     return;
   if (!LLVMIsAFunction(value) && !LLVMIsAGlobalVariable(value)) {
-    visit_operands(reach, value, place);
+    visit_operands(reach, value, location);
     return;
   }
   struct symbol *symbol = bsearch(&(struct symbol){.value = value}, reach->symbols,
                                   reach->symbol_count, sizeof *symbol, compare_symbols);
   if (symbol->is_running)
-    report(reach, symbol, place, "is called recursively: OpenCL C does not allow recursion");
+    report(reach, symbol, location, "is called recursively: OpenCL C does not allow recursion");
   if (symbol->seen_from == reach->kernel)
     return;
   symbol->seen_from = reach->kernel;
-  visit_symbol(reach, symbol, place);
+  visit_symbol(reach, symbol, location);
 }
 
 bool weir_reach_kernel(struct weir_reach *reach, LLVMValueRef kernel,

@@ -8,9 +8,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Whether a program may call the function of this mangled name without defining it. */
-bool weir_library_defines(const char *name);
-
 /* Defines every built-in that the module calls, and lowers printf. Afterwards the only undefined
  * functions are those that lib/kernel/primitives.h allows, and no target("spirv.*") type is left:
  * an image is a global pointer to its descriptor, a sampler is an i64, and an event is a pointer.

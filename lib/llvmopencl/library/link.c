@@ -8,6 +8,7 @@
 #include "llvmopencl/library/opaque_types.h"
 #include "llvmopencl/library/pack.h"
 #include "llvmopencl/library/printf.h"
+#include "llvmopencl/library/properties.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
@@ -32,14 +33,20 @@ static bool find_component_form(const char *symbol, struct weir_component_form *
          (weir_component_form(symbol, "", form) && find_entry(form->symbol));
 }
 
-bool weir_library_defines(const char *name) {
+uint32_t weir_builtin_properties(const char *symbol) {
+  if (strcmp(symbol, "printf") == 0)
+    return WEIR_BUILTIN_EXISTS | WEIR_BUILTIN_PRINTS;
+  if (strcmp(symbol, WEIR_SAMPLER_INITIALISER) == 0)
+    return WEIR_BUILTIN_EXISTS;
+  const struct weir_pack_entry *entry = find_entry(symbol);
   struct weir_component_form form;
-  return strcmp(name, "printf") == 0 || strcmp(name, WEIR_SAMPLER_INITIALISER) == 0 ||
-         find_entry(name) || find_component_form(name, &form);
+  if (!entry && find_component_form(symbol, &form))
+    entry = find_entry(form.symbol);
+  return entry ? entry->properties : 0;
 }
 
 static bool is_missing_builtin(LLVMValueRef function) {
-  return LLVMIsDeclaration(function) && weir_library_defines(weir_name(function));
+  return LLVMIsDeclaration(function) && weir_builtin_properties(weir_name(function)) != 0;
 }
 
 static bool report_mismatch(LLVMValueRef function, FILE *log) {

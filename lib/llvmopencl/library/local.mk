@@ -7,7 +7,8 @@ library_shared_sources = \
   %D%/opaque_types.c %D%/opaque_types.h
 
 libcompiler_a_SOURCES += $(library_shared_sources) \
-  %D%/library.h %D%/link.c %D%/math.c %D%/pack.S %D%/pack.h %D%/printf.c %D%/printf.h
+  %D%/library.h %D%/link.c %D%/math.c %D%/pack.S %D%/pack.h %D%/printf.c %D%/printf.h \
+  %D%/properties.h
 %D%/libcompiler_a-pack.$(OBJEXT): lib/kernel/builtins.pack
 
 noinst_PROGRAMS += make-pack

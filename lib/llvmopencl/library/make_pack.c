@@ -5,6 +5,7 @@
 #include "llvmopencl/library/mangling.h"
 #include "llvmopencl/library/opaque_types.h"
 #include "llvmopencl/library/pack.h"
+#include "llvmopencl/library/properties.h"
 
 #include <err.h>
 #include <llvm-c/Analysis.h>
@@ -22,6 +23,7 @@ enum {
 struct symbol {
   const char *name;
   LLVMValueRef function;
+  uint32_t properties;
   /* The file that defines it, as bitcode, ready for linking. */
   LLVMMemoryBufferRef file;
 };
@@ -48,6 +50,24 @@ static void prepare_function(LLVMValueRef function) {
       prepare_instruction(instruction);
 }
 
+/* The collective primitives, and the collectives of other files, are declared `convergent`. */
+static bool is_collective(LLVMValueRef function) {
+  if (LLVMIsDeclaration(function))
+    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                       attribute_kind("convergent"));
+  foreach_block (block, function)
+    foreach_instruction (call, block)
+      if (LLVMIsACallInst(call) && LLVMIsAFunction(LLVMGetCalledValue(call)) &&
+          is_collective(LLVMGetCalledValue(call)))
+        return true;
+  return false;
+}
+
+static uint32_t properties_of(LLVMValueRef function, const char *path) {
+  return WEIR_BUILTIN_EXISTS | (is_collective(function) ? WEIR_BUILTIN_COLLECTIVE : 0) |
+         (strcmp(basename(path), "atomic.bc") == 0 ? WEIR_BUILTIN_LEGACY_ATOMIC : 0);
+}
+
 static void add_file(LLVMContextRef context, const char *path) {
   LLVMMemoryBufferRef contents;
   LLVMModuleRef module;
@@ -66,7 +86,8 @@ static void add_file(LLVMContextRef context, const char *path) {
       continue;
     if (symbol_count == MAX_SYMBOLS)
       errx(EXIT_FAILURE, "more than %d built-ins", MAX_SYMBOLS);
-    symbols[symbol_count++] = (struct symbol){weir_name(function), function, NULL};
+    symbols[symbol_count++] =
+        (struct symbol){weir_name(function), function, properties_of(function, path), NULL};
   }
   LLVMVerifyModule(module, LLVMAbortProcessAction, NULL);
   LLVMMemoryBufferRef file = LLVMWriteBitcodeToMemoryBuffer(module);
@@ -119,6 +140,7 @@ static void write_names(FILE *pack) {
     if (i > 0 && compare_symbols(&symbols[i - 1], &symbols[i]) == 0)
       errx(EXIT_FAILURE, "%s is defined twice", symbols[i].name);
     entries[i].symbol_offset = ftell(pack);
+    entries[i].properties = symbols[i].properties;
     fwrite(symbols[i].name, 1, strlen(symbols[i].name) + 1, pack);
   }
 }

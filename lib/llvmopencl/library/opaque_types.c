@@ -5,6 +5,7 @@
 
 #include "llvmopencl/base/ir.h"
 #include "llvmopencl/bridge/retype.h"
+#include "llvmopencl/library/mangling.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -19,9 +20,14 @@ static LLVMTypeRef plain_type(LLVMTypeRef type) {
 }
 
 static bool is_cast(LLVMValueRef function) {
-  const char *name = weir_name(function);
-  return LLVMIsDeclaration(function) &&
-         (strcmp(name, WEIR_SAMPLER_INITIALISER) == 0 || strstr(name, "__weir_cast"));
+  static const char *const CASTS[] = {WEIR_SAMPLER_INITIALISER, "__weir_cast",
+                                      "__weir_cast_constant"};
+  size_t length;
+  const char *name = weir_source_name(weir_name(function), &length);
+  for (size_t i = 0; i < sizeof CASTS / sizeof *CASTS; i++)
+    if (strlen(CASTS[i]) == length && memcmp(CASTS[i], name, length) == 0)
+      return LLVMIsDeclaration(function);
+  return false;
 }
 
 static void replace_with_cast(LLVMBuilderRef builder, LLVMValueRef call) {

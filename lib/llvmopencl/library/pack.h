@@ -10,6 +10,7 @@ struct weir_pack_entry {
   uint32_t symbol_offset;
   uint32_t module_offset;
   uint32_t module_bytes;
+  uint32_t properties; /* enum weir_builtin_property */
 };
 
 struct weir_pack {
