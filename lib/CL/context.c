@@ -1,9 +1,9 @@
 /* Contexts. */
 #include "context.h"
 
+#include "compiler/compiler.h"
 #include "info.h"
 #include "platform.h"
-#include "settings.h"
 
 #include <stdlib.h>
 
@@ -86,7 +86,7 @@ static cl_int create_context(const cl_context_properties *properties, cl_device_
   for (cl_uint index = 0; index < given.count; index++)
     WEIR_CHECK(given.devices[index], weir_device_kind);
   /* All that needs the settings, the compiler too, comes after a context. */
-  weir_settings();
+  weir_compiler_start();
   cl_context context = weir_new_object(&weir_context_kind);
   if (!context)
     return WEIR_NO_MEMORY();

@@ -3,8 +3,8 @@
 
 #include "platform.h"
 #include "scheduler/quota.h"
-#include "scheduler/waiting.h"
 #include "settings.h"
+#include "waiting.h"
 
 #include <stdlib.h>
 
@@ -36,8 +36,8 @@ unsigned weir_compute_units(cl_device_id device) {
   const struct weir_topology *topology = weir_topology();
   if (!topology)
     return 0;
-  bool fits = device->seats.first + device->seats.count <= topology->seat_count;
-  return device->seats.count && fits ? device->seats.count : topology->seat_count;
+  bool fits = device->units.first + device->units.count <= topology->unit_count;
+  return device->units.count && fits ? device->units.count : topology->unit_count;
 }
 
 cl_ulong weir_global_memory_bytes(void) {

@@ -8,7 +8,7 @@
 struct _cl_device_id {
   struct weir_object object;
   cl_device_id parent; /* NULL for the root device */
-  struct weir_seats seats;
+  struct weir_unit_range units;
   /* How it was cut from its parent, with the closing 0. */
   cl_device_partition_property *partition;
   size_t partition_length;
@@ -20,7 +20,7 @@ extern struct weir_kind weir_device_kind;
 /* CL_SUCCESS if `type` includes the CPU device. */
 cl_int weir_match_device_type(cl_device_type type);
 
-/* The number of seats, or 0 if the machine could not be examined. */
+/* The number of units, or 0 if the machine could not be examined. */
 unsigned weir_compute_units(cl_device_id device);
 
 /* The affinity domains along which the device falls into more than one part. */

@@ -12,14 +12,17 @@ libweir_la_SOURCES = \
   lib/CL/device.c lib/CL/device.h \
   lib/CL/device_info.c \
   lib/CL/dispatch.c \
+  lib/CL/fork.c \
   lib/CL/info.c lib/CL/info.h \
   lib/CL/locks.c lib/CL/locks.h \
   lib/CL/object.c lib/CL/object.h \
   lib/CL/platform.c lib/CL/platform.h \
   lib/CL/settings.c lib/CL/settings.h \
   lib/CL/sub_device.c \
+  lib/CL/waiting.h \
   lib/CL/kernel/arguments.c \
   lib/CL/kernel/execution.c lib/CL/kernel/execution.h \
+  lib/CL/kernel/extents.c \
   lib/CL/kernel/kernel.c lib/CL/kernel/kernel.h \
   lib/CL/kernel/kernel_info.c \
   lib/CL/kernel/launch.c \
@@ -46,14 +49,14 @@ libweir_la_SOURCES = \
   lib/CL/queue/enqueue.c \
   lib/CL/queue/event.c lib/CL/queue/event.h \
   lib/CL/queue/queue.c lib/CL/queue/queue.h \
-  lib/CL/scheduler/board.c lib/CL/scheduler/board.h \
+  lib/CL/scheduler/jobs.c lib/CL/scheduler/jobs.h \
   lib/CL/scheduler/placement.c \
   lib/CL/scheduler/pool.c lib/CL/scheduler/pool.h \
   lib/CL/scheduler/quota.c lib/CL/scheduler/quota.h \
   lib/CL/scheduler/room.h \
   lib/CL/scheduler/thread.c lib/CL/scheduler/thread.h \
-  lib/CL/scheduler/topology.c lib/CL/scheduler/topology.h \
-  lib/CL/scheduler/waiting.h
+  lib/CL/scheduler/topology.c lib/CL/scheduler/topology.h
+EXTRA_DIST += lib/CL/layers
 
 noinst_DATA += weir.icd
 CLEANFILES += weir.icd

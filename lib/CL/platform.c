@@ -1,9 +1,9 @@
 /* The platform, and the three functions that the ICD loader looks up by name. */
 #include "platform.h"
 
+#include "compiler/compiler.h"
 #include "config.h"
 #include "info.h"
-#include "settings.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -63,7 +63,6 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
 }
 
 cl_int clUnloadCompiler(void) {
-  weir_settings();
   weir_compiler_unload();
   return CL_SUCCESS;
 }

@@ -104,10 +104,8 @@ static void read_settings(void) {
       .cpu = keep_text("WEIR_CPU"),
       .cache_megabytes = read_count("WEIR_CACHE_MB", INT_MAX),
       .build_seconds = read_count("WEIR_BUILD_SECONDS", INT_MAX),
-      .debug = settings.debug,
       .explain = read_switch("WEIR_EXPLAIN"),
   };
-  weir_compiler_configure(&settings.compiler);
 }
 
 const struct weir_settings *weir_settings(void) {

@@ -3,7 +3,6 @@
 #define WEIR_SETTINGS_H
 
 #include "api.h"
-#include "compiler/compiler.h"
 
 #include <stdbool.h>
 #include <weir/variant.h>
@@ -12,6 +11,17 @@ enum weir_order {
   WEIR_ORDER_NATURAL,
   WEIR_ORDER_REVERSE,
   WEIR_ORDER_RANDOM,
+};
+
+/* NULL or 0 asks for the default. */
+struct weir_compiler_settings {
+  const char *cache_dir;    /* WEIR_CACHE_DIR */
+  const char *cache_home;   /* XDG_CACHE_HOME */
+  const char *home;         /* HOME */
+  const char *cpu;          /* WEIR_CPU: an LLVM name such as haswell, in place of the host's */
+  uint64_t cache_megabytes; /* WEIR_CACHE_MB */
+  uint64_t build_seconds;   /* WEIR_BUILD_SECONDS: the longest that one request may take */
+  bool explain;             /* WEIR_EXPLAIN: loading code prints what the compiler did to stderr */
 };
 
 struct weir_settings {

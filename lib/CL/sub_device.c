@@ -1,11 +1,11 @@
-/* Sub-devices. Each is a run of its parent's seats, which lie in the order of hwloc's tree. */
+/* Sub-devices. Each is a run of its parent's units, which lie in the order of hwloc's tree. */
 #include "bounds.h"
 #include "device.h"
 
 #include <stdlib.h>
 
 struct plan {
-  /* The first seat to divide, and the number of seats in each part. */
+  /* The first unit to divide, and the number of units in each part. */
   unsigned first;
   unsigned parts;
   uint16_t sizes[WEIR_MAX_THREADS];
@@ -19,18 +19,18 @@ static cl_device_affinity_domain bit_of(enum weir_domain kind) {
   return (cl_device_affinity_domain)CL_DEVICE_AFFINITY_DOMAIN_NUMA << kind;
 }
 
-static unsigned first_seat(cl_device_id device) {
-  return weir_compute_units(device) == device->seats.count ? device->seats.first : 0;
+static unsigned first_unit(cl_device_id device) {
+  return weir_compute_units(device) == device->units.count ? device->units.first : 0;
 }
 
-/* Leaves no parts if a seat does not lie within one domain of the kind. */
+/* Leaves no parts if a unit does not lie within one domain of the kind. */
 static void divide_along(cl_device_id device, enum weir_domain kind, struct plan *plan) {
-  unsigned first = first_seat(device);
+  unsigned first = first_unit(device);
   unsigned units = weir_compute_units(device);
   int previous = WEIR_NO_DOMAIN;
   plan->parts = 0;
-  for (unsigned seat = first; seat < first + units; seat++) {
-    int domain = weir_topology()->seats[seat].domains[kind];
+  for (unsigned unit = first; unit < first + units; unit++) {
+    int domain = weir_topology()->units[unit].domains[kind];
     if (domain == WEIR_NO_DOMAIN) {
       plan->parts = 0;
       return;
@@ -99,7 +99,7 @@ static cl_int make_plan(cl_device_id device, struct plan *plan) {
   unsigned units = weir_compute_units(device);
   WEIR_REQUIRE(plan->properties, CL_INVALID_VALUE, "properties is NULL");
   WEIR_REQUIRE(units > 1, CL_INVALID_VALUE, "a single compute unit cannot be divided");
-  plan->first = first_seat(device);
+  plan->first = first_unit(device);
   switch (plan->properties[0]) {
   case CL_DEVICE_PARTITION_EQUALLY:
     return plan_equally(units, plan);
@@ -113,12 +113,12 @@ static cl_int make_plan(cl_device_id device, struct plan *plan) {
 }
 
 static cl_device_id create_part(cl_device_id parent, const struct plan *plan,
-                                struct weir_seats seats) {
+                                struct weir_unit_range units) {
   cl_device_id device = weir_new_object(&weir_device_kind);
   if (!device)
     return NULL;
   device->parent = weir_hold(parent);
-  device->seats = seats;
+  device->units = units;
   device->partition = weir_duplicate(plan->properties, plan->length * sizeof *plan->properties);
   if (!device->partition) {
     weir_discard(device);
@@ -140,7 +140,8 @@ cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_prop
                "there are %u parts, and room for %u", plan.parts, num_devices);
   unsigned first = plan.first;
   for (unsigned part = 0; out_devices && part < plan.parts; part++) {
-    out_devices[part] = create_part(in_device, &plan, (struct weir_seats){first, plan.sizes[part]});
+    out_devices[part] =
+        create_part(in_device, &plan, (struct weir_unit_range){first, plan.sizes[part]});
     if (!out_devices[part]) {
       while (part--)
         weir_discard(out_devices[part]);

@@ -1,5 +1,5 @@
-/* Seats and sub-devices on a synthetic machine with two sockets of 64 cores, and control groups in
- * a made-up file system. Two of the scheduler's files are linked in, to see inside. */
+/* Compute units and sub-devices on a synthetic machine with two sockets of 64 cores, and control
+ * groups in a made-up file system. Two of the scheduler's files are linked in, to see inside. */
 #include "api/common.h"
 #include "scheduler/quota.h"
 #include "scheduler/topology.h"
@@ -19,25 +19,25 @@ static void use_big_machine(void) {
   unsetenv("WEIR_THREADS");
 }
 
-TEST_IN_CHILD(each_core_gets_one_seat_in_the_order_of_the_tree) {
+TEST_IN_CHILD(each_core_gets_one_unit_in_the_order_of_the_tree) {
   use_big_machine();
-  struct weir_topology *topology = not_null(weir_place_seats(0, ""));
-  assert_int_equal(topology->seat_count, CORES);
-  for (int seat = 0; seat < CORES; seat++) {
-    assert_int_equal(CPU_COUNT(&topology->seats[seat].cpus), 1);
-    assert_true(CPU_ISSET(seat, &topology->seats[seat].cpus));
-    assert_int_equal(topology->seats[seat].domains[WEIR_NUMA], seat / 64);
+  struct weir_topology *topology = not_null(weir_place_units(0, ""));
+  assert_int_equal(topology->unit_count, CORES);
+  for (int unit = 0; unit < CORES; unit++) {
+    assert_int_equal(CPU_COUNT(&topology->units[unit].cpus), 1);
+    assert_true(CPU_ISSET(unit, &topology->units[unit].cpus));
+    assert_int_equal(topology->units[unit].domains[WEIR_NUMA], unit / 64);
   }
   free(topology);
 }
 
-TEST_IN_CHILD(fewer_seats_spread_over_sockets_and_caches) {
+TEST_IN_CHILD(fewer_units_spread_over_sockets_and_caches) {
   use_big_machine();
-  struct weir_topology *topology = not_null(weir_place_seats(16, ""));
-  for (int seat = 0; seat < 16; seat++) {
-    assert_int_equal(CPU_COUNT(&topology->seats[seat].cpus), 8);
-    assert_int_equal(topology->seats[seat].domains[WEIR_L3], seat);
-    assert_int_equal(topology->seats[seat].domains[WEIR_L2], WEIR_NO_DOMAIN);
+  struct weir_topology *topology = not_null(weir_place_units(16, ""));
+  for (int unit = 0; unit < 16; unit++) {
+    assert_int_equal(CPU_COUNT(&topology->units[unit].cpus), 8);
+    assert_int_equal(topology->units[unit].domains[WEIR_L3], unit);
+    assert_int_equal(topology->units[unit].domains[WEIR_L2], WEIR_NO_DOMAIN);
   }
   free(topology);
 }
@@ -127,17 +127,17 @@ TEST_IN_CHILD(a_container_finds_its_version_1_quota) {
   assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
 }
 
-TEST_IN_CHILD(a_quota_leaves_fewer_seats_which_share_the_cpus) {
+TEST_IN_CHILD(a_quota_leaves_fewer_units_which_share_the_cpus) {
   assert_non_null(mkdtemp(root));
   put("proc/self/cgroup", "0::/\n");
   put("proc/self/mountinfo", "30 22 0:26 / /cg rw - cgroup2 cgroup2 rw\n");
   put("cg/cpu.max", "100000 100000\n");
-  struct weir_topology *topology = not_null(weir_place_seats(0, root));
+  struct weir_topology *topology = not_null(weir_place_units(0, root));
   assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
-  assert_int_equal(topology->seat_count, 1);
+  assert_int_equal(topology->unit_count, 1);
   cpu_set_t allowed;
   assert_int_equal(sched_getaffinity(0, sizeof allowed, &allowed), 0);
-  assert_true(CPU_EQUAL(&topology->seats[0].cpus, &allowed));
+  assert_true(CPU_EQUAL(&topology->units[0].cpus, &allowed));
   free(topology);
 }
 
@@ -152,18 +152,18 @@ __attribute__((visibility("default"))) char *getenv(const char *name) {
 
 TEST_IN_CHILD(with_plugins_turned_off_the_environment_is_never_swapped) {
   setenv("HWLOC_PLUGINS_PATH", "", 1);
-  free(not_null(weir_place_seats(0, "")));
+  free(not_null(weir_place_units(0, "")));
   assert_ptr_equal(environment_seen_by_hwloc, environ);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(each_core_gets_one_seat_in_the_order_of_the_tree),
-      cmocka_unit_test(fewer_seats_spread_over_sockets_and_caches),
+      cmocka_unit_test(each_core_gets_one_unit_in_the_order_of_the_tree),
+      cmocka_unit_test(fewer_units_spread_over_sockets_and_caches),
       cmocka_unit_test(sub_devices_follow_the_tree),
       cmocka_unit_test(the_tightest_quota_of_a_group_and_its_ancestors_holds),
       cmocka_unit_test(a_container_finds_its_version_1_quota),
-      cmocka_unit_test(a_quota_leaves_fewer_seats_which_share_the_cpus),
+      cmocka_unit_test(a_quota_leaves_fewer_units_which_share_the_cpus),
       cmocka_unit_test(with_plugins_turned_off_the_environment_is_never_swapped),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -199,16 +199,16 @@ test_a_full_disk() {
 test_size_is_capped() {
   watch_driver
   mkdir -m 700 cache cache/{{0..9},{a..f}}
-  local shelf
-  for shelf in cache/*; do
-    truncate -s 30K "$shelf/$(printf '%031d' 0)"{1,2,3,4.killed}
-    touch -d yesterday "$shelf"/*
-    echo mine >"$shelf/notes.txt"
+  local shard
+  for shard in cache/*; do
+    truncate -s 30K "$shard/$(printf '%031d' 0)"{1,2,3,4.killed}
+    touch -d yesterday "$shard"/*
+    echo mine >"$shard/notes.txt"
   done
   WEIR_CACHE_MB=1 starts_servers 1 check=1-4
-  for shelf in $(grep -rlE 'ELF|WEIRPROG' cache | xargs dirname); do
-    (($(cat "$shelf"/* | wc -c) <= (1 << 20) / 16))
-    has "$shelf/notes.txt" mine
+  for shard in $(grep -rlE 'ELF|WEIRPROG' cache | xargs dirname); do
+    (($(cat "$shard"/* | wc -c) <= (1 << 20) / 16))
+    has "$shard/notes.txt" mine
   done
   starts_servers 0 check=4
 }

@@ -20,7 +20,7 @@
 #include <weir/features.h>
 
 enum {
-  SHELF_COUNT = 16,
+  SHARD_COUNT = 16,
   /* An entry's time says when it was last used, to this precision. */
   STALE_SECONDS = 3600,
 };
@@ -37,7 +37,7 @@ void weir_cache_choose(struct weir_cache *cache, const char *parent, const char 
   cache->limit = limit;
 }
 
-static struct weir_cache_path shelf_path(const struct weir_cache *cache, struct weir_digest key) {
+static struct weir_cache_path shard_path(const struct weir_cache *cache, struct weir_digest key) {
   struct weir_cache_path path;
   snprintf(path.text, sizeof path.text, "%s/%x", cache->folder, (unsigned)(key.high >> 60));
   return path;
@@ -58,7 +58,7 @@ static bool is_private(const char *path, struct stat *status) {
 static bool is_trusted(const struct weir_cache *cache, struct weir_digest key) {
   struct stat status;
   return *cache->folder && is_private(cache->folder, &status) &&
-         is_private(shelf_path(cache, key).text, &status);
+         is_private(shard_path(cache, key).text, &status);
 }
 
 static bool is_unchanged(const struct weir_dependency *dependency) {
@@ -134,20 +134,20 @@ bool weir_cache_store(const struct weir_cache *cache, struct weir_digest key,
                       const struct weir_reply *reply) {
   if (!*cache->folder)
     return false;
-  struct weir_cache_path shelf = shelf_path(cache, key);
+  struct weir_cache_path shard = shard_path(cache, key);
   struct stat status;
   if (stat(cache->folder, &status) != 0 || is_private(cache->folder, &status))
-    make_folders(shelf.text);
+    make_folders(shard.text);
   if (!is_trusted(cache, key))
     return false;
   struct weir_codec codec = {0};
   weir_entry_write(&codec, key, reply);
-  uint64_t share = cache->limit / SHELF_COUNT;
+  uint64_t share = cache->limit / SHARD_COUNT;
   bool is_stored = !codec.error && codec.size <= share &&
                    write_atomically(cache, key, (struct weir_bytes){codec.output, codec.size});
   free(codec.output);
-  /* Listing a shelf takes a while, so it is done about once for each sixteenth of it written. */
+  /* Listing a shard takes a while, so it is done about once for each sixteenth of it written. */
   if (is_stored && key.low % (share / 16 + 1) < codec.size + WEIR_DISK_BLOCK_BYTES)
-    weir_trim_shelf(shelf.text, share);
+    weir_trim_shard(shard.text, share);
   return is_stored;
 }

@@ -54,7 +54,7 @@ static void keep_newest(int folder, struct dirent **files, size_t count, uint64_
   free(entries);
 }
 
-void weir_trim_shelf(const char *path, uint64_t limit) {
+void weir_trim_shard(const char *path, uint64_t limit) {
   int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (folder < 0)
     return;

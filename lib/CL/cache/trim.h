@@ -11,6 +11,6 @@ enum {
 
 /* Removes the entries of a folder that were used longest ago, until the rest leave an eighth of
  * `limit` bytes free. What a killed writer left behind goes the same way. */
-void weir_trim_shelf(const char *path, uint64_t limit);
+void weir_trim_shard(const char *path, uint64_t limit);
 
 #endif

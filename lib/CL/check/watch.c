@@ -3,50 +3,12 @@
 
 #include "check/findings.h"
 #include "check/inspection.h"
-#include "memory/memory.h"
 #include "settings.h"
 
 #include <stdlib.h>
 
 bool weir_launches_are_watched(void) {
   return weir_settings()->checks || weir_settings()->order != WEIR_ORDER_NATURAL;
-}
-
-static struct weir_extent extent_of(cl_kernel kernel, const struct weir_launch *launch,
-                                    uint32_t index) {
-  const struct weir_argument_info *info = &kernel->info->arguments[index];
-  const struct weir_binding *binding = &kernel->bindings[index];
-  struct weir_extent extent = {0};
-  if (info->kind == WEIR_ARGUMENT_VALUE || info->kind == WEIR_ARGUMENT_SAMPLER)
-    return extent;
-  memcpy(&extent.pointer, (const char *)launch->arguments + info->offset, sizeof extent.pointer);
-  extent.start = binding->memory ? (uintptr_t)binding->memory->data : extent.pointer;
-  extent.bytes = binding->memory ? binding->memory->size : binding->local_bytes;
-  if (binding->is_svm && extent.pointer) {
-    const char *start = NULL;
-    extent.bytes = weir_svm_block(kernel->program->context, (void *)extent.pointer, &start);
-    extent.start = (uintptr_t)start;
-  }
-  extent.is_unchecked = binding->is_svm && extent.pointer && !extent.bytes;
-  if (info->kind == WEIR_ARGUMENT_IMAGE && binding->memory) {
-    extent.is_unchecked = true;
-    extent.pointer = extent.start;
-    extent.image = binding->memory->image;
-    extent.pixel_bytes = (uint32_t)binding->memory->pixel_bytes;
-  }
-  return extent;
-}
-
-struct weir_watch *weir_watch_create(cl_kernel kernel, const struct weir_launch *launch,
-                                     bool shares_memory) {
-  uint32_t count = kernel->info->argument_count;
-  struct weir_watch *watch = malloc(sizeof *watch + count * sizeof *watch->extents);
-  if (!watch)
-    return NULL;
-  *watch = (struct weir_watch){kernel->executable->container, kernel->info, shares_memory};
-  for (uint32_t index = 0; index < count; index++)
-    watch->extents[index] = extent_of(kernel, launch, index);
-  return watch;
 }
 
 /* The order of `count` things, to be freed. */

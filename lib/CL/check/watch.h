@@ -3,18 +3,14 @@
 #ifndef WEIR_WATCH_H
 #define WEIR_WATCH_H
 
-#include "kernel/kernel.h"
-
+#include <stdbool.h>
 #include <weir/host.h>
+#include <weir/launch.h>
 
 struct weir_watch;
 
 /* Whether the settings ask for it. */
 bool weir_launches_are_watched(void);
-
-/* Notes the extent of each argument's memory. NULL if memory ran out. Release it with free. */
-struct weir_watch *weir_watch_create(cl_kernel kernel, const struct weir_launch *launch,
-                                     bool shares_memory);
 
 /* Runs every group, and reports what it finds. False if memory ran out on the way. */
 bool weir_watch_run(const struct weir_watch *watch, const struct weir_code *code,

@@ -8,20 +8,8 @@
 #include <weir/launch.h>
 #include <weir/variant.h>
 
-/* NULL or 0 asks for the default. The strings must stay valid. */
-struct weir_compiler_settings {
-  const char *cache_dir;    /* WEIR_CACHE_DIR */
-  const char *cache_home;   /* XDG_CACHE_HOME */
-  const char *home;         /* HOME */
-  const char *cpu;          /* WEIR_CPU: an LLVM name such as haswell, in place of the host's */
-  uint64_t cache_megabytes; /* WEIR_CACHE_MB */
-  uint64_t build_seconds;   /* WEIR_BUILD_SECONDS: the longest that one request may take */
-  bool debug;   /* WEIR_DEBUG: a build that the cache cannot keep gets a line on stderr */
-  bool explain; /* WEIR_EXPLAIN: loading code prints what the compiler did to stderr */
-};
-
-/* Call once, before the rest. It only copies `settings`. */
-void weir_compiler_configure(const struct weir_compiler_settings *settings);
+/* Call before the rest. The first call reads the settings, and notes where the cache is. */
+void weir_compiler_start(void);
 
 /* What a build leaves, for the caller to free. */
 struct weir_build_result {

@@ -1,9 +1,11 @@
-/* Puts the cache in front of the compile servers, and holds the settings of both. */
+/* Puts the cache in front of the compile servers. */
 #include "compiler/fetch.h"
 
-#include "cache/key.h"
+#include "compiler/key.h"
 #include "compiler/server.h"
+#include "settings.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -12,7 +14,6 @@ enum {
   DEFAULT_BUILD_SECONDS = 600
 };
 
-static struct weir_compiler_settings configured;
 static struct weir_cache cache;
 
 static bool is_set(const char *setting) {
@@ -23,9 +24,8 @@ static uint64_t or_default(uint64_t setting, uint64_t fallback) {
   return setting == 0 ? fallback : setting < INT32_MAX ? setting : INT32_MAX;
 }
 
-void weir_compiler_configure(const struct weir_compiler_settings *settings) {
-  configured = *settings;
-  configured.build_seconds = or_default(settings->build_seconds, DEFAULT_BUILD_SECONDS);
+static void choose_cache(void) {
+  const struct weir_compiler_settings *settings = &weir_settings()->compiler;
   uint64_t limit = or_default(settings->cache_megabytes, DEFAULT_CACHE_MEGABYTES) << 20;
   if (is_set(settings->cache_dir))
     weir_cache_choose(&cache, settings->cache_dir, "", limit);
@@ -35,8 +35,9 @@ void weir_compiler_configure(const struct weir_compiler_settings *settings) {
     weir_cache_choose(&cache, settings->home, "/.cache/weir", limit);
 }
 
-const struct weir_compiler_settings *weir_compiler_settings(void) {
-  return &configured;
+void weir_compiler_start(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, choose_cache);
 }
 
 static bool find(struct weir_digest key, struct weir_fetched *fetched) {
@@ -55,13 +56,14 @@ bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched
   char folder[PATH_MAX];
   struct weir_request from_here = *request;
   from_here.folder = getcwd(folder, sizeof folder);
-  if (!weir_server_ask(&from_here, configured.build_seconds, &fetched->owner, &fetched->reply))
+  uint64_t seconds = or_default(weir_settings()->compiler.build_seconds, DEFAULT_BUILD_SECONDS);
+  if (!weir_server_ask(&from_here, seconds, &fetched->owner, &fetched->reply))
     return false;
   if (fetched->reply.outcome != WEIR_OUTCOME_DONE)
     return true;
   if (weir_cache_store(&cache, key, &fetched->reply))
     fetched->file = weir_cache_path(&cache, key);
-  else if (configured.debug)
+  else if (weir_settings()->debug)
     fprintf(stderr, "weir: not cached: '%s' is unwritable, too full or not private\n",
             cache.folder);
   return true;

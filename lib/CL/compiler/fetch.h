@@ -16,6 +16,4 @@ struct weir_fetched {
 /* False if memory ran out. */
 bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched);
 
-const struct weir_compiler_settings *weir_compiler_settings(void);
-
 #endif

@@ -1,6 +1,7 @@
 /* Maps a kernel's code and its program's variables into the process. */
 #include "compiler/fetch.h"
 #include "format/file.h"
+#include "settings.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -33,7 +34,7 @@ static bool open_code(const struct weir_fetched *fetched, struct weir_loaded_cod
   if (loaded->library)
     loaded->code = dlsym(loaded->library, WEIR_CODE_SYMBOL);
   if (loaded->code && loaded->code->abi == WEIR_LAUNCH_ABI) {
-    if (weir_compiler_settings()->explain)
+    if (weir_settings()->compiler.explain)
       fputs(fetched->reply.log, stderr);
     return true;
   }
@@ -53,9 +54,9 @@ cl_int weir_code_load(const struct weir_container *program, const char *kernel,
                                  .input_count = 1,
                                  .inputs = &stored,
                                  .kernel = kernel,
-                                 .cpu = weir_compiler_settings()->cpu,
+                                 .cpu = weir_settings()->compiler.cpu,
                                  .variant = *variant,
-                                 .explain = weir_compiler_settings()->explain};
+                                 .explain = weir_settings()->compiler.explain};
   struct weir_fetched fetched = {0};
   cl_int status = CL_OUT_OF_RESOURCES;
   *log = NULL;

@@ -3,7 +3,7 @@
 
 #include "compiler/spawn.h"
 #include "format/file.h"
-#include "scheduler/waiting.h"
+#include "waiting.h"
 
 #include <errno.h>
 #include <inttypes.h>

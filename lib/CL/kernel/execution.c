@@ -53,7 +53,7 @@ static void learn(const struct weir_execution *execution, uint64_t busy_ns) {
   atomic_store_explicit(estimate, seen > before ? seen : before - (before - seen) / 4,
                         memory_order_relaxed);
   if (!atomic_load(&execution->choice->is_final))
-    atomic_fetch_sub(&execution->choice->patience_ns, (int64_t)busy_ns);
+    atomic_fetch_sub(&execution->choice->budget_ns, (int64_t)busy_ns);
 }
 
 static void end_launch(struct weir_command *command) {

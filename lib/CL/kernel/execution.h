@@ -7,7 +7,7 @@
 #include "printf/printer.h"
 #include "queue/command.h"
 
-/* The payload of a kernel's command, whose units are its groups. */
+/* The payload of a kernel's command, whose iterations are its groups. */
 struct weir_execution {
   struct weir_launch launch;
   const struct weir_code *code;
@@ -24,5 +24,9 @@ extern const struct weir_action weir_kernel_action;
 
 /* What a launch of this many work-items is likely to take on one thread, or WEIR_UNKNOWN_NS. */
 uint64_t weir_expected_ns(const struct weir_routine *routine, uint64_t items);
+
+/* Notes the extent of each argument's memory. NULL if memory ran out. Release it with free. */
+struct weir_watch *weir_watch_create(cl_kernel kernel, const struct weir_launch *launch,
+                                     bool shares_memory);
 
 #endif

@@ -11,15 +11,15 @@
 struct plan {
   cl_kernel kernel;
   struct weir_launch launch;
-  struct weir_shape shape;
-  struct weir_variant wish;
+  struct weir_grid grid;
+  struct weir_variant wanted;
   size_t memory_count;
   bool shares_memory; /* through SVM, with a host that may be running */
 };
 
-static void note_known(struct weir_variant *wish, uint32_t index, uint32_t value) {
-  if (wish->known_count < WEIR_MAX_KNOWN_ARGUMENTS)
-    wish->known[wish->known_count++] = (struct weir_known_argument){index, value};
+static void note_known(struct weir_variant *wanted, uint32_t index, uint32_t value) {
+  if (wanted->known_count < WEIR_MAX_KNOWN_ARGUMENTS)
+    wanted->known[wanted->known_count++] = (struct weir_known_argument){index, value};
 }
 
 static cl_int survey_argument(struct plan *plan, uint32_t index) {
@@ -35,18 +35,18 @@ static cl_int survey_argument(struct plan *plan, uint32_t index) {
                  CL_INVALID_MEM_OBJECT, "the object of argument %u (%s) has been released", index,
                  info->name);
     plan->memory_count++;
-    plan->shape.is_compact &= memory->size < WEIR_COMPACT_LIMIT;
+    plan->grid.is_compact &= memory->size < WEIR_COMPACT_LIMIT;
     if (info->kind == WEIR_ARGUMENT_IMAGE)
-      note_known(&plan->wish, index, memory->image.format);
+      note_known(&plan->wanted, index, memory->image.format);
   } else if (info->kind == WEIR_ARGUMENT_SAMPLER) {
     uint64_t bits = 0;
     memcpy(&bits, plan->kernel->block + info->offset, sizeof bits);
-    note_known(&plan->wish, index, (uint32_t)bits);
+    note_known(&plan->wanted, index, (uint32_t)bits);
   }
   return CL_SUCCESS;
 }
 
-static cl_int make_wish(struct plan *plan) {
+static cl_int describe_variant(struct plan *plan) {
   plan->shares_memory = plan->kernel->follows_svm_pointers;
   for (uint32_t index = 0; index < plan->kernel->info->argument_count; index++)
     WEIR_TRY(survey_argument(plan, index));
@@ -55,22 +55,22 @@ static cl_int make_wish(struct plan *plan) {
                "%lu bytes of local memory are above the limit of %d", local_bytes,
                WEIR_MAX_LOCAL_BYTES);
   const struct weir_settings *settings = weir_settings();
-  plan->wish.method = settings->method;
-  plan->wish.lanes = settings->lanes;
-  plan->wish.checks = settings->checks & ~WEIR_CHECK_SAME_VALUE;
+  plan->wanted.method = settings->method;
+  plan->wanted.lanes = settings->lanes;
+  plan->wanted.checks = settings->checks & ~WEIR_CHECK_SAME_VALUE;
   if (settings->order != WEIR_ORDER_NATURAL)
-    plan->wish.flags |= WEIR_VARIANT_ORDERED;
-  if (plan->shape.is_compact && !plan->shares_memory && !settings->checks)
-    plan->wish.flags |= WEIR_VARIANT_COMPACT;
-  for (int axis = 0; axis < 3 && plan->shape.is_uniform && !settings->checks; axis++)
-    plan->wish.local_size[axis] = (uint32_t)plan->launch.local_size[axis];
+    plan->wanted.flags |= WEIR_VARIANT_ORDERED;
+  if (plan->grid.is_compact && !plan->shares_memory && !settings->checks)
+    plan->wanted.flags |= WEIR_VARIANT_COMPACT;
+  for (int axis = 0; axis < 3 && plan->grid.is_uniform && !settings->checks; axis++)
+    plan->wanted.local_size[axis] = (uint32_t)plan->launch.local_size[axis];
   return CL_SUCCESS;
 }
 
 static cl_int choose_code(const struct plan *plan, struct weir_choice **choice) {
   char *log = NULL;
   cl_kernel kernel = plan->kernel;
-  cl_int error = weir_choose_code(kernel->executable, kernel->routine, &plan->wish, choice, &log);
+  cl_int error = weir_choose_code(kernel->executable, kernel->routine, &plan->wanted, choice, &log);
   if (error != CL_SUCCESS && log) {
     weir_explain_failure("CL_OUT_OF_RESOURCES", "no code could be made for %s: %s",
                          kernel->info->name, log);
@@ -113,11 +113,11 @@ static uint64_t choose_grain(const struct plan *plan, const struct weir_code *co
   uint64_t grain = 1;
   while (grain < code->items_at_once && grain * width % code->items_at_once)
     grain *= 2;
-  if (grain == 1 || plan->shape.groups == 1)
+  if (grain == 1 || plan->grid.groups == 1)
     return 1;
   uint64_t threads = weir_compute_units(device);
   while (grain > 1 && grain * width > WEIR_PREFERRED_MULTIPLE &&
-         plan->shape.groups < grain * threads)
+         plan->grid.groups < grain * threads)
     grain /= 2;
   return grain;
 }
@@ -125,8 +125,8 @@ static uint64_t choose_grain(const struct plan *plan, const struct weir_code *co
 static void divide_work(const struct plan *plan, struct weir_command *command) {
   const struct weir_execution *execution = command->payload;
   struct weir_work *work = &command->work;
-  work->units = plan->shape.groups;
-  work->expected_ns = weir_expected_ns(execution->routine, plan->shape.items);
+  work->iterations = plan->grid.groups;
+  work->expected_ns = weir_expected_ns(execution->routine, plan->grid.items);
   /* Such a kernel may wait for the thread that enqueues it. */
   if (plan->shares_memory && work->expected_ns < WEIR_SMALL_WORK_NS)
     work->expected_ns = WEIR_SMALL_WORK_NS;
@@ -134,29 +134,29 @@ static void divide_work(const struct plan *plan, struct weir_command *command) {
     work->grain = choose_grain(plan, execution->code, command->queue->device);
 }
 
-/* The watch runs all the groups as one unit. */
+/* The watch runs all the groups as one iteration. */
 static void watch_launch(const struct plan *plan, struct weir_command *command) {
   struct weir_execution *execution = command->payload;
   execution->watch = weir_watch_create(plan->kernel, &execution->launch, plan->shares_memory);
-  command->work.units = command->work.grain = 1;
+  command->work.iterations = command->work.grain = 1;
   if (!execution->watch)
     atomic_store(&command->error, WEIR_NO_MEMORY());
 }
 
-static cl_int enqueue_plan(const struct weir_request *request, struct plan *plan) {
+static cl_int enqueue_plan(const struct weir_submission *submission, struct plan *plan) {
   cl_kernel kernel = plan->kernel;
   /* Generating code for a kernel that cannot run might take long. */
   uint64_t declared = kernel->info->private_bytes;
-  WEIR_TRY(check_private_bytes(declared, declared * plan->shape.group_items));
+  WEIR_TRY(check_private_bytes(declared, declared * plan->grid.group_items));
   struct weir_choice *choice = NULL;
   WEIR_TRY(choose_code(plan, &choice));
   const struct weir_code *code = atomic_load(&choice->code);
-  plan->launch.private_bytes = weir_private_bytes(code, plan->shape.group_items);
+  plan->launch.private_bytes = weir_private_bytes(code, plan->grid.group_items);
   plan->launch.program_data = kernel->executable->data;
   WEIR_TRY(check_private_bytes(code->private_item_bytes, plan->launch.private_bytes));
 
   struct weir_command *command = weir_new_command(
-      request, &weir_kernel_action, sizeof(struct weir_execution) + kernel->info->argument_bytes,
+      submission, &weir_kernel_action, sizeof(struct weir_execution) + kernel->info->argument_bytes,
       plan->memory_count + 1);
   if (!command)
     return WEIR_NO_MEMORY();
@@ -165,7 +165,7 @@ static cl_int enqueue_plan(const struct weir_request *request, struct plan *plan
   execution->code = code;
   execution->routine = kernel->routine;
   execution->choice = choice;
-  execution->items = plan->shape.items;
+  execution->items = plan->grid.items;
   if (kernel->info->flags & WEIR_KERNEL_PRINTS) {
     execution->printer = (struct weir_printer){0};
     execution->host =
@@ -178,20 +178,21 @@ static cl_int enqueue_plan(const struct weir_request *request, struct plan *plan
   execution->watch = NULL;
   if (weir_launches_are_watched())
     watch_launch(plan, command);
-  return weir_enqueue(request, command);
+  return weir_enqueue(submission, command);
 }
 
-static cl_int enqueue_range(const struct weir_request *request, cl_kernel kernel,
+static cl_int enqueue_range(const struct weir_submission *submission, cl_kernel kernel,
                             const struct weir_ndrange *range) {
-  WEIR_TRY(weir_check_request(request));
+  WEIR_TRY(weir_check_submission(submission));
   WEIR_CHECK(kernel, weir_kernel_kind);
-  WEIR_REQUIRE(kernel->program->context == request->queue->context, CL_INVALID_CONTEXT,
+  WEIR_REQUIRE(kernel->program->context == submission->queue->context, CL_INVALID_CONTEXT,
                "the kernel is of another context than the queue");
   struct plan plan = {.kernel = kernel};
   WEIR_TRY(
-      weir_shape_launch(kernel->info, request->queue->device, range, &plan.launch, &plan.shape));
-  WEIR_TRY(make_wish(&plan));
-  return plan.shape.groups ? enqueue_plan(request, &plan) : weir_enqueue_nothing(request, NULL);
+      weir_lay_out_grid(kernel->info, submission->queue->device, range, &plan.launch, &plan.grid));
+  WEIR_TRY(describe_variant(&plan));
+  return plan.grid.groups ? enqueue_plan(submission, &plan)
+                          : weir_enqueue_nothing(submission, NULL);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
@@ -200,7 +201,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                               const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
   struct weir_ndrange range = {work_dim, global_work_offset, global_work_size, local_work_size};
-  return enqueue_range(WEIR_REQUEST(CL_COMMAND_NDRANGE_KERNEL, false), kernel, &range);
+  return enqueue_range(WEIR_SUBMISSION(CL_COMMAND_NDRANGE_KERNEL, false), kernel, &range);
 }
 
 cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel,
@@ -209,5 +210,5 @@ cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel,
   WEIR_ENTER();
   const size_t one = 1;
   struct weir_ndrange range = {1, NULL, &one, &one};
-  return enqueue_range(WEIR_REQUEST(CL_COMMAND_TASK, false), kernel, &range);
+  return enqueue_range(WEIR_SUBMISSION(CL_COMMAND_TASK, false), kernel, &range);
 }

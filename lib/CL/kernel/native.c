@@ -36,15 +36,15 @@ cl_int clEnqueueNativeKernel(cl_command_queue command_queue, void (*user_func)(v
                              const cl_event *event_wait_list, cl_event *event) {
   static const struct weir_action action = {.run = run_call};
   WEIR_ENTER();
-  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_NATIVE_KERNEL, false);
-  WEIR_TRY(weir_check_request(request));
+  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_NATIVE_KERNEL, false);
+  WEIR_TRY(weir_check_submission(submission));
   WEIR_REQUIRE(user_func, CL_INVALID_VALUE, "the function is NULL");
   WEIR_REQUIRE(!args == !cb_args && cb_args <= PTRDIFF_MAX, CL_INVALID_VALUE,
                "the arguments and their size disagree");
   WEIR_TRY(check_buffers(command_queue, (uintptr_t)args, cb_args, num_mem_objects, mem_list,
                          args_mem_loc));
   struct weir_command *command =
-      weir_new_command(request, &action, sizeof(struct call) + cb_args, num_mem_objects);
+      weir_new_command(submission, &action, sizeof(struct call) + cb_args, num_mem_objects);
   if (!command)
     return WEIR_NO_MEMORY();
   struct call *call = command->payload;
@@ -59,5 +59,5 @@ cl_int clEnqueueNativeKernel(cl_command_queue command_queue, void (*user_func)(v
     weir_command_hold(command, mem_list[index]);
   }
   command->work.expected_ns = WEIR_UNKNOWN_NS;
-  return weir_enqueue(request, command);
+  return weir_enqueue(submission, command);
 }

@@ -44,11 +44,11 @@ static void choose_local_size(const struct weir_kernel_info *info, cl_device_id 
 }
 
 static cl_int read_global_size(const struct weir_ndrange *range, struct weir_launch *launch,
-                               struct weir_shape *shape) {
+                               struct weir_grid *grid) {
   WEIR_REQUIRE(range->dimensions >= 1 && range->dimensions <= 3, CL_INVALID_WORK_DIMENSION,
                "a range has one to three dimensions, not %u", range->dimensions);
   launch->work_dim = range->dimensions;
-  *shape = (struct weir_shape){
+  *grid = (struct weir_grid){
       .groups = 1, .items = 1, .group_items = 1, .is_uniform = true, .is_compact = true};
   for (cl_uint axis = 0; axis < 3; axis++) {
     bool is_used = axis < range->dimensions;
@@ -57,12 +57,12 @@ static cl_int read_global_size(const struct weir_ndrange *range, struct weir_lau
     uint64_t offset = is_used && range->offset ? range->offset[axis] : 0;
     WEIR_REQUIRE(size <= UINT64_MAX - offset, CL_INVALID_GLOBAL_OFFSET,
                  "the ids of dimension %u do not fit a size_t", axis);
-    WEIR_REQUIRE(!__builtin_mul_overflow(shape->items, size, &shape->items) &&
-                     shape->items <= INT64_MAX,
+    WEIR_REQUIRE(!__builtin_mul_overflow(grid->items, size, &grid->items) &&
+                     grid->items <= INT64_MAX,
                  CL_INVALID_GLOBAL_WORK_SIZE, "the range has more than 2^63 work-items");
     launch->global_size[axis] = size;
     launch->global_offset[axis] = offset;
-    shape->is_compact &= offset + size < WEIR_COMPACT_LIMIT;
+    grid->is_compact &= offset + size < WEIR_COMPACT_LIMIT;
   }
   return CL_SUCCESS;
 }
@@ -85,28 +85,28 @@ static cl_int read_local_size(const struct weir_kernel_info *info, const struct 
   return CL_SUCCESS;
 }
 
-cl_int weir_shape_launch(const struct weir_kernel_info *info, cl_device_id device,
+cl_int weir_lay_out_grid(const struct weir_kernel_info *info, cl_device_id device,
                          const struct weir_ndrange *range, struct weir_launch *launch,
-                         struct weir_shape *shape) {
-  WEIR_TRY(read_global_size(range, launch, shape));
-  if (!shape->items) {
-    shape->groups = 0;
+                         struct weir_grid *grid) {
+  WEIR_TRY(read_global_size(range, launch, grid));
+  if (!grid->items) {
+    grid->groups = 0;
     return CL_SUCCESS;
   }
   if (range->local_size || info->required_size[0])
     WEIR_TRY(read_local_size(info, range, launch));
   else
-    choose_local_size(info, device, shape->items, launch);
+    choose_local_size(info, device, grid->items, launch);
   for (cl_uint axis = 0; axis < 3; axis++) {
     uint64_t size = launch->local_size[axis];
     launch->num_groups[axis] = (launch->global_size[axis] - 1) / size + 1;
-    shape->groups *= launch->num_groups[axis];
-    shape->group_items *= size;
-    shape->is_uniform &= launch->num_groups[axis] * size == launch->global_size[axis];
+    grid->groups *= launch->num_groups[axis];
+    grid->group_items *= size;
+    grid->is_uniform &= launch->num_groups[axis] * size == launch->global_size[axis];
   }
-  WEIR_REQUIRE(shape->group_items <= WEIR_MAX_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE,
-               "a group of %lu work-items is above %d", shape->group_items, WEIR_MAX_GROUP_SIZE);
-  WEIR_REQUIRE(shape->is_uniform || !(info->flags & WEIR_KERNEL_UNIFORM_GROUPS),
+  WEIR_REQUIRE(grid->group_items <= WEIR_MAX_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE,
+               "a group of %lu work-items is above %d", grid->group_items, WEIR_MAX_GROUP_SIZE);
+  WEIR_REQUIRE(grid->is_uniform || !(info->flags & WEIR_KERNEL_UNIFORM_GROUPS),
                CL_INVALID_WORK_GROUP_SIZE, "the local size does not divide the global size");
   return CL_SUCCESS;
 }

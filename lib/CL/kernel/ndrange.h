@@ -1,4 +1,4 @@
-/* The shape of a launch. */
+/* The grid of a launch: its work-groups and work-items. */
 #ifndef WEIR_NDRANGE_H
 #define WEIR_NDRANGE_H
 
@@ -12,7 +12,7 @@ struct weir_ndrange {
   const size_t *local_size;
 };
 
-struct weir_shape {
+struct weir_grid {
   uint64_t groups; /* 0 for an empty range */
   uint64_t items;
   uint64_t group_items;
@@ -22,8 +22,8 @@ struct weir_shape {
 };
 
 /* Checks the range, chooses a local size if it has none, and fills in the sizes of `launch`. */
-cl_int weir_shape_launch(const struct weir_kernel_info *info, cl_device_id device,
+cl_int weir_lay_out_grid(const struct weir_kernel_info *info, cl_device_id device,
                          const struct weir_ndrange *range, struct weir_launch *launch,
-                         struct weir_shape *shape);
+                         struct weir_grid *grid);
 
 #endif

@@ -43,22 +43,23 @@ static cl_int place_side(struct side side, struct weir_box box, struct weir_plac
   return CL_SUCCESS;
 }
 
-static cl_int check_buffers(const struct weir_request *request, struct side to, struct side from) {
-  WEIR_TRY(weir_check_request(request));
-  switch (request->type) {
+static cl_int check_buffers(const struct weir_submission *submission, struct side to,
+                            struct side from) {
+  WEIR_TRY(weir_check_submission(submission));
+  switch (submission->type) {
   case CL_COMMAND_READ_BUFFER:
   case CL_COMMAND_READ_BUFFER_RECT:
-    return weir_check_buffer(request->queue, from.buffer, WEIR_HOST_READS);
+    return weir_check_buffer(submission->queue, from.buffer, WEIR_HOST_READS);
   case CL_COMMAND_WRITE_BUFFER:
   case CL_COMMAND_WRITE_BUFFER_RECT:
-    return weir_check_buffer(request->queue, to.buffer, WEIR_HOST_WRITES);
+    return weir_check_buffer(submission->queue, to.buffer, WEIR_HOST_WRITES);
   default:
-    WEIR_TRY(weir_check_buffer(request->queue, from.buffer, WEIR_HOST_NONE));
-    return weir_check_buffer(request->queue, to.buffer, WEIR_HOST_NONE);
+    WEIR_TRY(weir_check_buffer(submission->queue, from.buffer, WEIR_HOST_NONE));
+    return weir_check_buffer(submission->queue, to.buffer, WEIR_HOST_NONE);
   }
 }
 
-static cl_int move_box(const struct weir_request *request, struct side to, struct side from,
+static cl_int move_box(const struct weir_submission *submission, struct side to, struct side from,
                        struct weir_box box) {
   struct weir_place target;
   struct weir_place source;
@@ -69,21 +70,21 @@ static cl_int move_box(const struct weir_request *request, struct side to, struc
                CL_INVALID_VALUE, "a copy within one buffer has two sets of pitches");
   WEIR_REQUIRE(!to.buffer || !from.buffer || !weir_places_overlap(target, source, box),
                CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
-  return weir_enqueue_copy(request, target, source, box);
+  return weir_enqueue_copy(submission, target, source, box);
 }
 
-static cl_int move_line(const struct weir_request *request, struct side to, struct side from,
+static cl_int move_line(const struct weir_submission *submission, struct side to, struct side from,
                         size_t size) {
-  WEIR_TRY(check_buffers(request, to, from));
-  return move_box(request, to, from, weir_line(size));
+  WEIR_TRY(check_buffers(submission, to, from));
+  return move_box(submission, to, from, weir_line(size));
 }
 
-static cl_int move_rect(const struct weir_request *request, struct side to, struct side from,
+static cl_int move_rect(const struct weir_submission *submission, struct side to, struct side from,
                         const size_t *region) {
-  WEIR_TRY(check_buffers(request, to, from));
+  WEIR_TRY(check_buffers(submission, to, from));
   WEIR_REQUIRE(region && region[0] && region[1] && region[2], CL_INVALID_VALUE,
                "the region is NULL or empty");
-  return move_box(request, to, from, (struct weir_box){region[0], region[1], region[2]});
+  return move_box(submission, to, from, (struct weir_box){region[0], region[1], region[2]});
 }
 
 #define BUFFER_AT(memory, offset) ((struct side){.buffer = (memory), .origin = (size_t[3]){offset}})
@@ -93,7 +94,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_boo
                            size_t offset, size_t size, void *ptr, cl_uint num_events_in_wait_list,
                            const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  return move_line(WEIR_REQUEST(CL_COMMAND_READ_BUFFER, blocking_read), HOST_AT(ptr),
+  return move_line(WEIR_SUBMISSION(CL_COMMAND_READ_BUFFER, blocking_read), HOST_AT(ptr),
                    BUFFER_AT(buffer, offset), size);
 }
 
@@ -102,8 +103,8 @@ cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bo
                             cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                             cl_event *event) {
   WEIR_ENTER();
-  return move_line(WEIR_REQUEST(CL_COMMAND_WRITE_BUFFER, blocking_write), BUFFER_AT(buffer, offset),
-                   HOST_AT(ptr), size);
+  return move_line(WEIR_SUBMISSION(CL_COMMAND_WRITE_BUFFER, blocking_write),
+                   BUFFER_AT(buffer, offset), HOST_AT(ptr), size);
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer,
@@ -111,8 +112,8 @@ cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl
                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                            cl_event *event) {
   WEIR_ENTER();
-  return move_line(WEIR_REQUEST(CL_COMMAND_COPY_BUFFER, false), BUFFER_AT(dst_buffer, dst_offset),
-                   BUFFER_AT(src_buffer, src_offset), size);
+  return move_line(WEIR_SUBMISSION(CL_COMMAND_COPY_BUFFER, false),
+                   BUFFER_AT(dst_buffer, dst_offset), BUFFER_AT(src_buffer, src_offset), size);
 }
 
 cl_int clEnqueueReadBufferRect(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
@@ -124,7 +125,7 @@ cl_int clEnqueueReadBufferRect(cl_command_queue command_queue, cl_mem buffer, cl
   WEIR_ENTER();
   struct side to = {NULL, ptr, host_origin, host_row_pitch, host_slice_pitch};
   struct side from = {buffer, NULL, buffer_origin, buffer_row_pitch, buffer_slice_pitch};
-  return move_rect(WEIR_REQUEST(CL_COMMAND_READ_BUFFER_RECT, blocking_read), to, from, region);
+  return move_rect(WEIR_SUBMISSION(CL_COMMAND_READ_BUFFER_RECT, blocking_read), to, from, region);
 }
 
 cl_int clEnqueueWriteBufferRect(cl_command_queue command_queue, cl_mem buffer,
@@ -137,7 +138,7 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue command_queue, cl_mem buffer,
   WEIR_ENTER();
   struct side to = {buffer, NULL, buffer_origin, buffer_row_pitch, buffer_slice_pitch};
   struct side from = {NULL, ptr, host_origin, host_row_pitch, host_slice_pitch};
-  return move_rect(WEIR_REQUEST(CL_COMMAND_WRITE_BUFFER_RECT, blocking_write), to, from, region);
+  return move_rect(WEIR_SUBMISSION(CL_COMMAND_WRITE_BUFFER_RECT, blocking_write), to, from, region);
 }
 
 cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer,
@@ -149,7 +150,7 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer
   WEIR_ENTER();
   struct side to = {dst_buffer, NULL, dst_origin, dst_row_pitch, dst_slice_pitch};
   struct side from = {src_buffer, NULL, src_origin, src_row_pitch, src_slice_pitch};
-  return move_rect(WEIR_REQUEST(CL_COMMAND_COPY_BUFFER_RECT, false), to, from, region);
+  return move_rect(WEIR_SUBMISSION(CL_COMMAND_COPY_BUFFER_RECT, false), to, from, region);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const void *pattern,
@@ -157,11 +158,11 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                            cl_event *event) {
   WEIR_ENTER();
-  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_FILL_BUFFER, false);
-  WEIR_TRY(weir_check_request(request));
+  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_FILL_BUFFER, false);
+  WEIR_TRY(weir_check_submission(submission));
   WEIR_TRY(weir_check_buffer(command_queue, buffer, WEIR_HOST_NONE));
   WEIR_TRY(weir_check_range(buffer, offset, size));
   WEIR_TRY(weir_check_pattern(pattern, pattern_size, offset, size));
   struct weir_place place = {.start = buffer->data + offset, .memory = buffer};
-  return weir_enqueue_fill(request, place, pattern, pattern_size, weir_line(size));
+  return weir_enqueue_fill(submission, place, pattern, pattern_size, weir_line(size));
 }

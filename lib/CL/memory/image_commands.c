@@ -48,15 +48,16 @@ static cl_int check_host_place(cl_mem image, struct weir_box box, struct weir_pl
   return CL_SUCCESS;
 }
 
-static cl_int move_with_host(const struct weir_request *request, cl_mem image, const size_t *origin,
-                             const size_t *region, struct weir_place host) {
-  WEIR_TRY(weir_check_request(request));
-  bool reads = request->type == CL_COMMAND_READ_IMAGE;
+static cl_int move_with_host(const struct weir_submission *submission, cl_mem image,
+                             const size_t *origin, const size_t *region, struct weir_place host) {
+  WEIR_TRY(weir_check_submission(submission));
+  bool reads = submission->type == CL_COMMAND_READ_IMAGE;
   struct part part;
-  WEIR_TRY(locate(request->queue, image, reads ? WEIR_HOST_READS : WEIR_HOST_WRITES, origin, region,
-                  &part));
+  WEIR_TRY(locate(submission->queue, image, reads ? WEIR_HOST_READS : WEIR_HOST_WRITES, origin,
+                  region, &part));
   WEIR_TRY(check_host_place(image, part.box, &host));
-  return weir_enqueue_copy(request, reads ? host : part.place, reads ? part.place : host, part.box);
+  return weir_enqueue_copy(submission, reads ? host : part.place, reads ? part.place : host,
+                           part.box);
 }
 
 cl_int clEnqueueReadImage(cl_command_queue command_queue, cl_mem image, cl_bool blocking_read,
@@ -64,8 +65,8 @@ cl_int clEnqueueReadImage(cl_command_queue command_queue, cl_mem image, cl_bool 
                           size_t slice_pitch, void *ptr, cl_uint num_events_in_wait_list,
                           const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  return move_with_host(WEIR_REQUEST(CL_COMMAND_READ_IMAGE, blocking_read), image, origin, region,
-                        (struct weir_place){ptr, row_pitch, slice_pitch, NULL});
+  return move_with_host(WEIR_SUBMISSION(CL_COMMAND_READ_IMAGE, blocking_read), image, origin,
+                        region, (struct weir_place){ptr, row_pitch, slice_pitch, NULL});
 }
 
 cl_int clEnqueueWriteImage(cl_command_queue command_queue, cl_mem image, cl_bool blocking_write,
@@ -74,7 +75,8 @@ cl_int clEnqueueWriteImage(cl_command_queue command_queue, cl_mem image, cl_bool
                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                            cl_event *event) {
   WEIR_ENTER();
-  return move_with_host(WEIR_REQUEST(CL_COMMAND_WRITE_IMAGE, blocking_write), image, origin, region,
+  return move_with_host(WEIR_SUBMISSION(CL_COMMAND_WRITE_IMAGE, blocking_write), image, origin,
+                        region,
                         (struct weir_place){(char *)ptr, input_row_pitch, input_slice_pitch, NULL});
 }
 
@@ -91,8 +93,8 @@ cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_m
                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                           cl_event *event) {
   WEIR_ENTER();
-  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_COPY_IMAGE, false);
-  WEIR_TRY(weir_check_request(request));
+  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_COPY_IMAGE, false);
+  WEIR_TRY(weir_check_submission(submission));
   struct part from;
   struct part to;
   WEIR_TRY(locate(command_queue, src_image, WEIR_HOST_NONE, src_origin, region, &from));
@@ -103,23 +105,23 @@ cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_m
   turn_layers_into_rows(&to);
   WEIR_REQUIRE(!weir_places_overlap(to.place, from.place, from.box), CL_MEM_COPY_OVERLAP,
                "the source and the destination overlap");
-  return weir_enqueue_copy(request, to.place, from.place, from.box);
+  return weir_enqueue_copy(submission, to.place, from.place, from.box);
 }
 
-static cl_int move_with_buffer(const struct weir_request *request, cl_mem image,
+static cl_int move_with_buffer(const struct weir_submission *submission, cl_mem image,
                                const size_t *origin, const size_t *region, cl_mem buffer,
                                size_t offset) {
-  WEIR_TRY(weir_check_request(request));
-  WEIR_TRY(weir_check_buffer(request->queue, buffer, WEIR_HOST_NONE));
+  WEIR_TRY(weir_check_submission(submission));
+  WEIR_TRY(weir_check_buffer(submission->queue, buffer, WEIR_HOST_NONE));
   struct part part;
-  WEIR_TRY(locate(request->queue, image, WEIR_HOST_NONE, origin, region, &part));
+  WEIR_TRY(locate(submission->queue, image, WEIR_HOST_NONE, origin, region, &part));
   WEIR_REQUIRE(image->parent != buffer || image->type != CL_MEM_OBJECT_IMAGE1D_BUFFER,
                CL_INVALID_MEM_OBJECT, "the image was made from this buffer");
   WEIR_TRY(weir_check_range(buffer, offset, part.box.row_bytes * part.box.rows * part.box.slices));
   struct weir_place place = dense_place(buffer->data + offset, part.box, buffer);
-  if (request->type == CL_COMMAND_COPY_IMAGE_TO_BUFFER)
-    return weir_enqueue_copy(request, place, part.place, part.box);
-  return weir_enqueue_copy(request, part.place, place, part.box);
+  if (submission->type == CL_COMMAND_COPY_IMAGE_TO_BUFFER)
+    return weir_enqueue_copy(submission, place, part.place, part.box);
+  return weir_enqueue_copy(submission, part.place, place, part.box);
 }
 
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue command_queue, cl_mem src_image,
@@ -127,7 +129,7 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue command_queue, cl_mem src_ima
                                   size_t dst_offset, cl_uint num_events_in_wait_list,
                                   const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  return move_with_buffer(WEIR_REQUEST(CL_COMMAND_COPY_IMAGE_TO_BUFFER, false), src_image,
+  return move_with_buffer(WEIR_SUBMISSION(CL_COMMAND_COPY_IMAGE_TO_BUFFER, false), src_image,
                           src_origin, region, dst_buffer, dst_offset);
 }
 
@@ -136,7 +138,7 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue command_queue, cl_mem src_buf
                                   const size_t *region, cl_uint num_events_in_wait_list,
                                   const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  return move_with_buffer(WEIR_REQUEST(CL_COMMAND_COPY_BUFFER_TO_IMAGE, false), dst_image,
+  return move_with_buffer(WEIR_SUBMISSION(CL_COMMAND_COPY_BUFFER_TO_IMAGE, false), dst_image,
                           dst_origin, region, src_buffer, src_offset);
 }
 
@@ -145,28 +147,28 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                           cl_event *event) {
   WEIR_ENTER();
-  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_FILL_IMAGE, false);
-  WEIR_TRY(weir_check_request(request));
+  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_FILL_IMAGE, false);
+  WEIR_TRY(weir_check_submission(submission));
   struct part part;
   WEIR_TRY(locate(command_queue, image, WEIR_HOST_NONE, origin, region, &part));
   WEIR_REQUIRE(fill_color, CL_INVALID_VALUE, "the colour is NULL");
   char pixel[WEIR_MAX_PIXEL_BYTES];
   weir_pack_pixel(weir_format_of(image), fill_color, pixel);
-  return weir_enqueue_fill(request, part.place, pixel, image->pixel_bytes, part.box);
+  return weir_enqueue_fill(submission, part.place, pixel, image->pixel_bytes, part.box);
 }
 
-static cl_int map_image(const struct weir_request *request, cl_mem image, cl_map_flags flags,
+static cl_int map_image(const struct weir_submission *submission, cl_mem image, cl_map_flags flags,
                         const size_t *origin, const size_t *region, size_t *row_pitch,
                         size_t *slice_pitch, void **pointer) {
-  WEIR_TRY(weir_check_request(request));
+  WEIR_TRY(weir_check_submission(submission));
   enum weir_host_access access = WEIR_HOST_NONE;
   WEIR_TRY(weir_check_map_flags(flags, &access));
   struct part part;
-  WEIR_TRY(locate(request->queue, image, access, origin, region, &part));
+  WEIR_TRY(locate(submission->queue, image, access, origin, region, &part));
   bool has_slices = weir_has_slices(image->type);
   WEIR_REQUIRE(row_pitch && (slice_pitch || !has_slices), CL_INVALID_VALUE,
                "there is no room for a pitch");
-  WEIR_TRY(weir_enqueue_map(request, image, part.place.start));
+  WEIR_TRY(weir_enqueue_map(submission, image, part.place.start));
   *row_pitch = part.place.row_pitch;
   if (slice_pitch)
     *slice_pitch = has_slices ? part.place.slice_pitch : 0;
@@ -182,7 +184,7 @@ void *clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool bl
   WEIR_ENTER();
   void *pointer = NULL;
   weir_set_error(errcode_ret,
-                 map_image(WEIR_REQUEST(CL_COMMAND_MAP_IMAGE, blocking_map), image, map_flags,
+                 map_image(WEIR_SUBMISSION(CL_COMMAND_MAP_IMAGE, blocking_map), image, map_flags,
                            origin, region, image_row_pitch, image_slice_pitch, &pointer));
   return pointer;
 }

@@ -44,27 +44,27 @@ void weir_forget_mappings(cl_mem memory) {
     free(take_mapping(memory, memory->mappings->pointer));
 }
 
-cl_int weir_enqueue_map(const struct weir_request *request, cl_mem memory, void *pointer) {
+cl_int weir_enqueue_map(const struct weir_submission *submission, cl_mem memory, void *pointer) {
   struct weir_mapping *mapping = malloc(sizeof *mapping);
   if (!mapping)
     return WEIR_NO_MEMORY();
   mapping->pointer = pointer;
   add_mapping(memory, mapping);
-  cl_int error = weir_enqueue_nothing(request, memory);
+  cl_int error = weir_enqueue_nothing(submission, memory);
   if (error != CL_SUCCESS)
     free(take_mapping(memory, pointer));
   return error;
 }
 
-static cl_int map_buffer(const struct weir_request *request, cl_mem buffer, cl_map_flags flags,
-                         size_t offset, size_t size) {
-  WEIR_TRY(weir_check_request(request));
+static cl_int map_buffer(const struct weir_submission *submission, cl_mem buffer,
+                         cl_map_flags flags, size_t offset, size_t size) {
+  WEIR_TRY(weir_check_submission(submission));
   enum weir_host_access access = WEIR_HOST_NONE;
   WEIR_TRY(weir_check_map_flags(flags, &access));
-  WEIR_TRY(weir_check_buffer(request->queue, buffer, access));
+  WEIR_TRY(weir_check_buffer(submission->queue, buffer, access));
   WEIR_REQUIRE(size, CL_INVALID_VALUE, "the size is 0");
   WEIR_TRY(weir_check_range(buffer, offset, size));
-  return weir_enqueue_map(request, buffer, buffer->data + offset);
+  return weir_enqueue_map(submission, buffer, buffer->data + offset);
 }
 
 void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_map,
@@ -72,7 +72,7 @@ void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool 
                          cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                          cl_event *event, cl_int *errcode_ret) {
   WEIR_ENTER();
-  cl_int error = map_buffer(WEIR_REQUEST(CL_COMMAND_MAP_BUFFER, blocking_map), buffer, map_flags,
+  cl_int error = map_buffer(WEIR_SUBMISSION(CL_COMMAND_MAP_BUFFER, blocking_map), buffer, map_flags,
                             offset, size);
   weir_set_error(errcode_ret, error);
   return error == CL_SUCCESS ? buffer->data + offset : NULL;
@@ -82,12 +82,12 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
                                cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                                cl_event *event) {
   WEIR_ENTER();
-  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_UNMAP_MEM_OBJECT, false);
-  WEIR_TRY(weir_check_request(request));
+  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_UNMAP_MEM_OBJECT, false);
+  WEIR_TRY(weir_check_submission(submission));
   WEIR_TRY(weir_check_memory(command_queue, memobj, WEIR_HOST_NONE));
   struct weir_mapping *mapping = take_mapping(memobj, mapped_ptr);
   WEIR_REQUIRE(mapping, CL_INVALID_VALUE, "%p is not a mapping of this object", mapped_ptr);
-  cl_int error = weir_enqueue_nothing(request, memobj);
+  cl_int error = weir_enqueue_nothing(submission, memobj);
   if (error == CL_SUCCESS)
     free(mapping);
   else

@@ -177,11 +177,11 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_me
                                   cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                                   cl_event *event) {
   WEIR_ENTER();
-  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_MIGRATE_MEM_OBJECTS, false);
-  WEIR_TRY(weir_check_request(request));
+  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_MIGRATE_MEM_OBJECTS, false);
+  WEIR_TRY(weir_check_submission(submission));
   WEIR_REQUIRE(num_mem_objects && mem_objects, CL_INVALID_VALUE, "the list of objects is empty");
   for (cl_uint index = 0; index < num_mem_objects; index++)
     WEIR_TRY(weir_check_memory(command_queue, mem_objects[index], WEIR_HOST_NONE));
   WEIR_TRY(weir_check_migration_flags(flags));
-  return weir_enqueue_nothing(request, NULL);
+  return weir_enqueue_nothing(submission, NULL);
 }

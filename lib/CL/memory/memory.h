@@ -75,7 +75,7 @@ cl_int weir_check_range(cl_mem buffer, size_t offset, size_t size);
 
 cl_int weir_check_map_flags(cl_map_flags flags, enum weir_host_access *access);
 /* Notes that `pointer` is mapped, and enqueues the command. */
-cl_int weir_enqueue_map(const struct weir_request *request, cl_mem memory, void *pointer);
+cl_int weir_enqueue_map(const struct weir_submission *submission, cl_mem memory, void *pointer);
 void weir_forget_mappings(cl_mem memory);
 
 cl_int weir_check_migration_flags(cl_mem_migration_flags flags);

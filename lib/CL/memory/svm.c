@@ -135,12 +135,12 @@ cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers
                         cl_event *event) {
   static const struct weir_action action = {.run = run_free};
   WEIR_ENTER();
-  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_SVM_FREE, false);
-  WEIR_TRY(weir_check_request(request));
+  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_SVM_FREE, false);
+  WEIR_TRY(weir_check_submission(submission));
   WEIR_REQUIRE(!num_svm_pointers == !svm_pointers, CL_INVALID_VALUE,
                "the list of pointers and its length disagree");
   struct weir_command *command = weir_new_command(
-      request, &action, sizeof(struct freeing) + num_svm_pointers * sizeof(void *), 0);
+      submission, &action, sizeof(struct freeing) + num_svm_pointers * sizeof(void *), 0);
   if (!command)
     return WEIR_NO_MEMORY();
   struct freeing *freeing = command->payload;
@@ -149,7 +149,7 @@ cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers
     freeing->pointers[index] = svm_pointers[index];
   /* The application's function must not run inside the call that it may hold a lock around. */
   command->work.expected_ns = pfn_free_func ? WEIR_UNKNOWN_NS : 0;
-  return weir_enqueue(request, command);
+  return weir_enqueue(submission, command);
 }
 
 /* Memory that clSVMAlloc did not give has no known end. */
@@ -165,8 +165,8 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy,
                           const void *src_ptr, size_t size, cl_uint num_events_in_wait_list,
                           const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_SVM_MEMCPY, blocking_copy);
-  WEIR_TRY(weir_check_request(request));
+  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_SVM_MEMCPY, blocking_copy);
+  WEIR_TRY(weir_check_submission(submission));
   if (size) {
     WEIR_TRY(check_span(command_queue, dst_ptr, size));
     WEIR_TRY(check_span(command_queue, src_ptr, size));
@@ -175,19 +175,19 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy,
   struct weir_place from = {.start = (char *)src_ptr};
   WEIR_REQUIRE(!weir_places_overlap(to, from, weir_line(size)), CL_MEM_COPY_OVERLAP,
                "the source and the destination overlap");
-  return weir_enqueue_copy(request, to, from, weir_line(size));
+  return weir_enqueue_copy(submission, to, from, weir_line(size));
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm_ptr, const void *pattern,
                            size_t pattern_size, size_t size, cl_uint num_events_in_wait_list,
                            const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_SVM_MEMFILL, false);
-  WEIR_TRY(weir_check_request(request));
+  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_SVM_MEMFILL, false);
+  WEIR_TRY(weir_check_submission(submission));
   if (size)
     WEIR_TRY(check_span(command_queue, svm_ptr, size));
   WEIR_TRY(weir_check_pattern(pattern, pattern_size, (uintptr_t)svm_ptr, size));
-  return weir_enqueue_fill(request, (struct weir_place){.start = svm_ptr}, pattern, pattern_size,
+  return weir_enqueue_fill(submission, (struct weir_place){.start = svm_ptr}, pattern, pattern_size,
                            weir_line(size));
 }
 
@@ -195,22 +195,22 @@ cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_
                        void *svm_ptr, size_t size, cl_uint num_events_in_wait_list,
                        const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_SVM_MAP, blocking_map);
-  WEIR_TRY(weir_check_request(request));
+  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_SVM_MAP, blocking_map);
+  WEIR_TRY(weir_check_submission(submission));
   WEIR_REQUIRE(size, CL_INVALID_VALUE, "the size is 0");
   WEIR_TRY(check_span(command_queue, svm_ptr, size));
   WEIR_TRY(weir_check_map_flags(flags, &(enum weir_host_access){WEIR_HOST_NONE}));
-  return weir_enqueue_nothing(request, NULL);
+  return weir_enqueue_nothing(submission, NULL);
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr,
                          cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                          cl_event *event) {
   WEIR_ENTER();
-  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_SVM_UNMAP, false);
-  WEIR_TRY(weir_check_request(request));
+  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_SVM_UNMAP, false);
+  WEIR_TRY(weir_check_submission(submission));
   WEIR_TRY(check_span(command_queue, svm_ptr, 0));
-  return weir_enqueue_nothing(request, NULL);
+  return weir_enqueue_nothing(submission, NULL);
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_pointers,
@@ -218,11 +218,11 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_po
                               cl_mem_migration_flags flags, cl_uint num_events_in_wait_list,
                               const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  const struct weir_request *request = WEIR_REQUEST(CL_COMMAND_SVM_MIGRATE_MEM, false);
-  WEIR_TRY(weir_check_request(request));
+  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_SVM_MIGRATE_MEM, false);
+  WEIR_TRY(weir_check_submission(submission));
   WEIR_REQUIRE(num_svm_pointers && svm_pointers, CL_INVALID_VALUE, "the list of pointers is empty");
   for (cl_uint index = 0; index < num_svm_pointers; index++)
     WEIR_TRY(check_span(command_queue, svm_pointers[index], sizes ? sizes[index] : 0));
   WEIR_TRY(weir_check_migration_flags(flags));
-  return weir_enqueue_nothing(request, NULL);
+  return weir_enqueue_nothing(submission, NULL);
 }

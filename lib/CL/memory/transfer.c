@@ -1,4 +1,4 @@
-/* A transfer's units are pieces of its rows, so that the pool can share a large one. */
+/* A transfer's iterations are pieces of its rows, so that the pool can share a large one. */
 #include "memory/transfer.h"
 
 #include <string.h>
@@ -51,7 +51,7 @@ static struct transfer plan(struct weir_place to, struct weir_place from, struct
                            .row_pieces = (box.row_bytes + PIECE_BYTES - 1) / PIECE_BYTES};
 }
 
-static size_t count_units(const struct transfer *transfer) {
+static size_t count_iterations(const struct transfer *transfer) {
   return transfer->row_pieces * transfer->box.rows * transfer->box.slices;
 }
 
@@ -78,8 +78,8 @@ static void fill_span(const struct transfer *transfer, size_t row, size_t offset
   memcpy(to, pattern, bytes);
 }
 
-static void move_units(const struct transfer *transfer, span_mover *move, size_t first,
-                       size_t end) {
+static void move_iterations(const struct transfer *transfer, span_mover *move, size_t first,
+                            size_t end) {
   while (first < end) {
     size_t piece = first % transfer->row_pieces;
     size_t offset = piece * PIECE_BYTES;
@@ -92,37 +92,37 @@ static void move_units(const struct transfer *transfer, span_mover *move, size_t
 }
 
 static void run_copy(struct weir_command *command, uint64_t first, uint64_t end) {
-  move_units(command->payload, copy_span, first, end);
+  move_iterations(command->payload, copy_span, first, end);
 }
 
 static void run_fill(struct weir_command *command, uint64_t first, uint64_t end) {
-  move_units(command->payload, fill_span, first, end);
+  move_iterations(command->payload, fill_span, first, end);
 }
 
-static cl_int enqueue(const struct weir_request *request, const struct weir_action *action,
+static cl_int enqueue(const struct weir_submission *submission, const struct weir_action *action,
                       const struct transfer *transfer) {
-  struct weir_command *command = weir_new_command(request, action, sizeof *transfer, 2);
+  struct weir_command *command = weir_new_command(submission, action, sizeof *transfer, 2);
   if (!command)
     return WEIR_NO_MEMORY();
   memcpy(command->payload, transfer, sizeof *transfer);
   weir_command_hold(command, transfer->to.memory);
   weir_command_hold(command, transfer->from.memory);
   struct weir_box box = transfer->box;
-  command->work.units = count_units(transfer);
+  command->work.iterations = count_iterations(transfer);
   command->work.expected_ns = box.rows * box.slices * (box.row_bytes / BYTES_PER_NS + ROW_NS);
-  return weir_enqueue(request, command);
+  return weir_enqueue(submission, command);
 }
 
 void weir_copy_now(struct weir_place to, struct weir_place from, struct weir_box box) {
   struct transfer transfer = plan(to, from, box);
-  move_units(&transfer, copy_span, 0, count_units(&transfer));
+  move_iterations(&transfer, copy_span, 0, count_iterations(&transfer));
 }
 
-cl_int weir_enqueue_copy(const struct weir_request *request, struct weir_place to,
+cl_int weir_enqueue_copy(const struct weir_submission *submission, struct weir_place to,
                          struct weir_place from, struct weir_box box) {
   static const struct weir_action action = {.run = run_copy};
   struct transfer transfer = plan(to, from, box);
-  return enqueue(request, &action, &transfer);
+  return enqueue(submission, &action, &transfer);
 }
 
 cl_int weir_check_pattern(const void *pattern, size_t pattern_bytes, uintptr_t start, size_t size) {
@@ -134,11 +134,11 @@ cl_int weir_check_pattern(const void *pattern, size_t pattern_bytes, uintptr_t s
   return CL_SUCCESS;
 }
 
-cl_int weir_enqueue_fill(const struct weir_request *request, struct weir_place to,
+cl_int weir_enqueue_fill(const struct weir_submission *submission, struct weir_place to,
                          const void *pattern, size_t pattern_bytes, struct weir_box box) {
   static const struct weir_action action = {.run = run_fill};
   struct transfer transfer = plan(to, to, box);
   for (size_t offset = 0; offset < sizeof transfer.pattern; offset += pattern_bytes)
     memcpy(transfer.pattern + offset, pattern, pattern_bytes);
-  return enqueue(request, &action, &transfer);
+  return enqueue(submission, &action, &transfer);
 }

@@ -30,13 +30,13 @@ static inline struct weir_box weir_line(size_t bytes) {
 bool weir_places_overlap(struct weir_place one, struct weir_place other, struct weir_box box);
 
 void weir_copy_now(struct weir_place to, struct weir_place from, struct weir_box box);
-cl_int weir_enqueue_copy(const struct weir_request *request, struct weir_place to,
+cl_int weir_enqueue_copy(const struct weir_submission *submission, struct weir_place to,
                          struct weir_place from, struct weir_box box);
 
 /* Checks a fill of `size` bytes at `start`, which is an offset or an address. */
 cl_int weir_check_pattern(const void *pattern, size_t pattern_bytes, uintptr_t start, size_t size);
 /* The pattern's size is a power of two that divides the box's rows. */
-cl_int weir_enqueue_fill(const struct weir_request *request, struct weir_place to,
+cl_int weir_enqueue_fill(const struct weir_submission *submission, struct weir_place to,
                          const void *pattern, size_t pattern_bytes, struct weir_box box);
 
 #endif

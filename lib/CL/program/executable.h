@@ -11,12 +11,12 @@
 
 struct weir_variant_code;
 
-/* The code that serves one wish. It is specialised for the wish's local size, or else generic. */
+/* The code that serves one wanted variant: specialised for its local size, or else generic. */
 struct weir_choice {
-  struct weir_variant wish;
+  struct weir_variant wanted;
   const struct weir_code *_Atomic code;
   /* Unless the choice is final: the time that launches may still spend before a build pays. */
-  _Atomic int64_t patience_ns;
+  _Atomic int64_t budget_ns;
   atomic_bool is_final;
   struct weir_choice *next;
 };
@@ -45,9 +45,9 @@ struct weir_executable {
  * hold. Objects and libraries are kept in this form too, and have no routines. */
 struct weir_executable *weir_executable_create(struct weir_container *container);
 
-/* Finds, or builds, code for the wish. On failure *log is the reason, to be freed, or NULL. */
+/* Finds, or builds, code for a variant. On failure *log is the reason, to be freed, or NULL. */
 cl_int weir_choose_code(const struct weir_executable *executable, struct weir_routine *routine,
-                        const struct weir_variant *wish, struct weir_choice **choice, char **log);
+                        const struct weir_variant *wanted, struct weir_choice **choice, char **log);
 
 void weir_unload_routine(struct weir_routine *routine);
 

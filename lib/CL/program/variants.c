@@ -6,7 +6,7 @@
  * matters loses at most about the time of one. */
 #include "program/executable.h"
 
-#include "scheduler/waiting.h"
+#include "waiting.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +17,7 @@ enum {
   MAX_CHOICES = 1024,
   LEAST_BUILD_NS = 20000000,
   /* Specialised code saves only a part of the time, so it takes several builds' worth to repay. */
-  PATIENCE_IN_BUILDS = 4,
+  BUDGET_IN_BUILDS = 4,
 };
 
 struct weir_variant_code {
@@ -48,26 +48,26 @@ static bool same_but_for_size(const struct weir_variant *one, const struct weir_
   return same(&generic_one, &generic_other);
 }
 
-static bool serves(const struct weir_variant_code *code, const struct weir_variant *wish) {
-  if (same(&code->variant, wish))
+static bool serves(const struct weir_variant_code *code, const struct weir_variant *wanted) {
+  if (same(&code->variant, wanted))
     return true;
   /* Code that was made for uniform groups is not trusted with others. */
-  return (code->loaded.code->flags & WEIR_CODE_ANY_LOCAL_SIZE) && wish->local_size[0] &&
-         same_but_for_size(&code->variant, wish);
+  return (code->loaded.code->flags & WEIR_CODE_ANY_LOCAL_SIZE) && wanted->local_size[0] &&
+         same_but_for_size(&code->variant, wanted);
 }
 
 static const struct weir_code *find_code(const struct weir_routine *routine,
-                                         const struct weir_variant *wish) {
+                                         const struct weir_variant *wanted) {
   for (const struct weir_variant_code *code = routine->codes; code; code = code->next)
-    if (serves(code, wish))
+    if (serves(code, wanted))
       return code->loaded.code;
   return NULL;
 }
 
-static unsigned count_sizes(const struct weir_routine *routine, const struct weir_variant *wish) {
+static unsigned count_sizes(const struct weir_routine *routine, const struct weir_variant *wanted) {
   unsigned count = 0;
   for (const struct weir_variant_code *code = routine->codes; code; code = code->next)
-    count += code->variant.local_size[0] && same_but_for_size(&code->variant, wish);
+    count += code->variant.local_size[0] && same_but_for_size(&code->variant, wanted);
   return count;
 }
 
@@ -97,32 +97,32 @@ static cl_int get_code(const struct search *search, const struct weir_variant *v
 }
 
 static struct weir_choice *find_choice(struct weir_routine *routine,
-                                       const struct weir_variant *wish) {
+                                       const struct weir_variant *wanted) {
   struct weir_choice *choice = atomic_load(&routine->choices);
-  while (choice && !same(&choice->wish, wish))
+  while (choice && !same(&choice->wanted, wanted))
     choice = choice->next;
   return choice;
 }
 
-static cl_int add_choice(const struct search *search, const struct weir_variant *wish,
+static cl_int add_choice(const struct search *search, const struct weir_variant *wanted,
                          struct weir_choice **added) {
   struct weir_routine *routine = search->routine;
-  struct weir_variant generic = generic_of(wish);
+  struct weir_variant generic = generic_of(wanted);
   if (routine->choice_count >= MAX_CHOICES)
-    wish = &generic;
-  *added = find_choice(routine, wish);
+    wanted = &generic;
+  *added = find_choice(routine, wanted);
   if (*added)
     return CL_SUCCESS;
-  bool is_final =
-      same(wish, &generic) || find_code(routine, wish) || count_sizes(routine, wish) < EAGER_SIZES;
+  bool is_final = same(wanted, &generic) || find_code(routine, wanted) ||
+                  count_sizes(routine, wanted) < EAGER_SIZES;
   const struct weir_code *code = NULL;
-  WEIR_TRY(get_code(search, is_final ? wish : &generic, &code));
+  WEIR_TRY(get_code(search, is_final ? wanted : &generic, &code));
   struct weir_choice *choice = malloc(sizeof *choice);
   if (!choice)
     return WEIR_NO_MEMORY();
-  *choice = (struct weir_choice){.wish = *wish,
+  *choice = (struct weir_choice){.wanted = *wanted,
                                  .code = code,
-                                 .patience_ns = (int64_t)routine->build_ns * PATIENCE_IN_BUILDS,
+                                 .budget_ns = (int64_t)routine->build_ns * BUDGET_IN_BUILDS,
                                  .is_final = is_final,
                                  .next = atomic_load(&routine->choices)};
   atomic_store(&routine->choices, choice);
@@ -132,7 +132,7 @@ static cl_int add_choice(const struct search *search, const struct weir_variant 
 }
 
 static bool is_due(const struct weir_choice *choice) {
-  return !atomic_load(&choice->is_final) && atomic_load(&choice->patience_ns) <= 0;
+  return !atomic_load(&choice->is_final) && atomic_load(&choice->budget_ns) <= 0;
 }
 
 /* If the build fails, the generic code stays. */
@@ -140,22 +140,23 @@ static void promote(struct search search, struct weir_choice *choice) {
   char *log = NULL;
   search.log = &log;
   const struct weir_code *code = NULL;
-  if (get_code(&search, &choice->wish, &code) == CL_SUCCESS)
+  if (get_code(&search, &choice->wanted, &code) == CL_SUCCESS)
     atomic_store(&choice->code, code);
   free(log);
   atomic_store(&choice->is_final, true);
 }
 
 cl_int weir_choose_code(const struct weir_executable *executable, struct weir_routine *routine,
-                        const struct weir_variant *wish, struct weir_choice **choice, char **log) {
+                        const struct weir_variant *wanted, struct weir_choice **choice,
+                        char **log) {
   *choice = atomic_load(&routine->last_choice);
-  if (*choice && same(&(*choice)->wish, wish) && !is_due(*choice))
+  if (*choice && same(&(*choice)->wanted, wanted) && !is_due(*choice))
     return CL_SUCCESS;
-  *choice = find_choice(routine, wish);
+  *choice = find_choice(routine, wanted);
   if (!*choice || is_due(*choice)) {
     struct search search = {executable->container, routine, log};
     pthread_mutex_lock(&routine->lock);
-    cl_int error = add_choice(&search, wish, choice);
+    cl_int error = add_choice(&search, wanted, choice);
     if (error == CL_SUCCESS && is_due(*choice))
       promote(search, *choice);
     pthread_mutex_unlock(&routine->lock);

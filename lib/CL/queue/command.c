@@ -4,7 +4,7 @@
 #include "queue/event.h"
 #include "queue/queue.h"
 #include "scheduler/thread.h"
-#include "scheduler/waiting.h"
+#include "waiting.h"
 
 #include <stdlib.h>
 
@@ -19,7 +19,7 @@ static struct weir_command *command_of(struct weir_work *work) {
   return (struct weir_command *)work;
 }
 
-static void run_units(struct weir_work *work, uint64_t first, uint64_t end);
+static void run_iterations(struct weir_work *work, uint64_t first, uint64_t end);
 static void finish_work(struct weir_work *work);
 
 struct weir_command *weir_command_create(const struct weir_action *action, struct weir_room room) {
@@ -34,7 +34,7 @@ struct weir_command *weir_command_create(const struct weir_action *action, struc
     return NULL;
   struct weir_edge *edges = (struct weir_edge *)(command + 1);
   *command = (struct weir_command){
-      .work = {.units = 1, .grain = 1, .run = run_units, .finish = finish_work},
+      .work = {.iterations = 1, .grain = 1, .run = run_iterations, .finish = finish_work},
       .action = action,
       .status = CL_SUBMITTED,
       .references = 1,
@@ -79,8 +79,9 @@ void weir_command_follow(struct weir_command *command, struct weir_command *earl
     inherit_failure(command, earlier);
 }
 
-/* The thread that gets unit 0 need not be the first to run, so any may find the command waiting. */
-static void run_units(struct weir_work *work, uint64_t first, uint64_t end) {
+/* The thread that gets iteration 0 need not be the first to run, so any may find the command
+ * waiting. */
+static void run_iterations(struct weir_work *work, uint64_t first, uint64_t end) {
   struct weir_command *command = command_of(work);
   if (atomic_load(&command->status) == CL_SUBMITTED &&
       atomic_exchange(&command->status, CL_RUNNING) == CL_SUBMITTED) {
@@ -162,14 +163,14 @@ static void end_command(struct weir_command *command, struct ready_list *ready) 
 
 static void run_here(struct weir_command *command) {
   uint64_t started = command->action->is_kernel ? weir_now_ns() : 0;
-  run_units(&command->work, 0, command->work.units);
+  run_iterations(&command->work, 0, command->work.iterations);
   if (started)
     atomic_store_explicit(&command->work.busy_ns, weir_now_ns() - started, memory_order_relaxed);
 }
 
 /* Returns whether the command is over. If not, the pool has it. */
 static bool launch(struct weir_command *command) {
-  if (!command->action->run || !command->work.units || atomic_load(&command->error))
+  if (!command->action->run || !command->work.iterations || atomic_load(&command->error))
     return true;
   if (command->work.expected_ns < WEIR_SMALL_WORK_NS &&
       (!command->action->is_kernel || weir_stack_is_deep())) {

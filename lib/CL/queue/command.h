@@ -13,7 +13,7 @@ struct weir_command;
 
 /* What a kind of command does. Either function may be NULL. */
 struct weir_action {
-  /* Runs some of the command's units, on any thread. */
+  /* Runs some of the command's iterations, on any thread. */
   void (*run)(struct weir_command *command, uint64_t first, uint64_t end);
   /* Called once when the command is over, also if it never ran. */
   void (*end)(struct weir_command *command);
@@ -31,7 +31,7 @@ struct weir_edge {
 struct weir_event_callback;
 
 struct weir_command {
-  /* A new command has one unit, which takes no time. */
+  /* A new command has one iteration, which takes no time. */
   struct weir_work work;
   const struct weir_action *action;
   cl_command_queue queue; /* NULL for a user event */

@@ -5,7 +5,7 @@
 #include "queue/event.h"
 #include "queue/queue.h"
 
-#include "scheduler/waiting.h"
+#include "waiting.h"
 
 static const struct weir_action NOTHING = {0};
 
@@ -13,38 +13,38 @@ static bool is_in_order(cl_command_queue queue) {
   return !(atomic_load(&queue->properties) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }
 
-cl_int weir_check_request(const struct weir_request *request) {
-  WEIR_CHECK(request->queue, weir_queue_kind);
-  WEIR_REQUIRE(!request->wait_count == !request->wait_list, CL_INVALID_EVENT_WAIT_LIST,
+cl_int weir_check_submission(const struct weir_submission *submission) {
+  WEIR_CHECK(submission->queue, weir_queue_kind);
+  WEIR_REQUIRE(!submission->wait_count == !submission->wait_list, CL_INVALID_EVENT_WAIT_LIST,
                "the wait list and its length disagree");
-  for (cl_uint index = 0; index < request->wait_count; index++) {
-    cl_event event = request->wait_list[index];
+  for (cl_uint index = 0; index < submission->wait_count; index++) {
+    cl_event event = submission->wait_list[index];
     WEIR_REQUIRE(weir_is(event, &weir_event_kind), CL_INVALID_EVENT_WAIT_LIST,
                  "entry %u of the wait list is no event", index);
-    WEIR_REQUIRE(event->context == request->queue->context, CL_INVALID_CONTEXT,
+    WEIR_REQUIRE(event->context == submission->queue->context, CL_INVALID_CONTEXT,
                  "entry %u of the wait list is of another context", index);
   }
   return CL_SUCCESS;
 }
 
-static struct weir_command *create_for(const struct weir_request *request,
+static struct weir_command *create_for(const struct weir_submission *submission,
                                        const struct weir_action *action, struct weir_room room) {
-  room.edges += (size_t)request->wait_count + 1;
+  room.edges += (size_t)submission->wait_count + 1;
   struct weir_command *command = weir_command_create(action, room);
   if (!command)
     return NULL;
-  command->queue = request->queue;
-  command->type = request->type;
+  command->queue = submission->queue;
+  command->type = submission->type;
   /* Who waits for a command of an in-order queue waits for all that runs there before it. */
-  command->work.owner = is_in_order(request->queue) ? (void *)request->queue : command;
-  command->work.seats = request->queue->device->seats;
+  command->work.owner = is_in_order(submission->queue) ? (void *)submission->queue : command;
+  command->work.units = submission->queue->device->units;
   return command;
 }
 
-struct weir_command *weir_new_command(const struct weir_request *request,
+struct weir_command *weir_new_command(const struct weir_submission *submission,
                                       const struct weir_action *action, size_t payload_bytes,
                                       size_t holds) {
-  return create_for(request, action, (struct weir_room){payload_bytes, holds, 0});
+  return create_for(submission, action, (struct weir_room){payload_bytes, holds, 0});
 }
 
 static void unlist(cl_command_queue queue, struct weir_command *command) {
@@ -100,12 +100,12 @@ static cl_int report_fault(cl_command_queue queue) {
 }
 
 /* Everything up to the command's place in the queue. Afterwards it must be started. */
-static cl_int admit(const struct weir_request *request, struct weir_command *command) {
+static cl_int admit(const struct weir_submission *submission, struct weir_command *command) {
   if (!command)
     return WEIR_NO_MEMORY();
-  cl_command_queue queue = request->queue;
+  cl_command_queue queue = submission->queue;
   cl_event event = NULL;
-  if (request->event) {
+  if (submission->event) {
     event = weir_event_create(queue->context, command);
     if (!event) {
       weir_command_abandon(command);
@@ -116,16 +116,16 @@ static cl_int admit(const struct weir_request *request, struct weir_command *com
   }
   weir_hold(queue);
   atomic_fetch_add(&queue->pending, 1);
-  for (cl_uint index = 0; index < request->wait_count; index++)
-    weir_command_follow(command, request->wait_list[index]->command, true);
+  for (cl_uint index = 0; index < submission->wait_count; index++)
+    weir_command_follow(command, submission->wait_list[index]->command, true);
   /* Last, since the event may overwrite an entry of the wait list. */
-  if (request->event)
-    *request->event = event;
+  if (submission->event)
+    *submission->event = event;
   return CL_SUCCESS;
 }
 
-static cl_int start(const struct weir_request *request, struct weir_command *command) {
-  if (!request->blocks) {
+static cl_int start(const struct weir_submission *submission, struct weir_command *command) {
+  if (!submission->blocks) {
     weir_command_start(command);
     return CL_SUCCESS;
   }
@@ -139,9 +139,9 @@ static cl_int start(const struct weir_request *request, struct weir_command *com
   return CL_SUCCESS;
 }
 
-cl_int weir_enqueue(const struct weir_request *request, struct weir_command *command) {
-  WEIR_TRY(admit(request, command));
-  cl_command_queue queue = request->queue;
+cl_int weir_enqueue(const struct weir_submission *submission, struct weir_command *command) {
+  WEIR_TRY(admit(submission, command));
+  cl_command_queue queue = submission->queue;
   if (is_in_order(queue)) {
     place_in_order(queue, command);
   } else {
@@ -149,19 +149,19 @@ cl_int weir_enqueue(const struct weir_request *request, struct weir_command *com
     place_out_of_order(queue, command);
     pthread_mutex_unlock(&queue->lock);
   }
-  return start(request, command);
+  return start(submission, command);
 }
 
-cl_int weir_enqueue_nothing(const struct weir_request *request, void *object) {
-  struct weir_command *command = weir_new_command(request, &NOTHING, 0, 1);
+cl_int weir_enqueue_nothing(const struct weir_submission *submission, void *object) {
+  struct weir_command *command = weir_new_command(submission, &NOTHING, 0, 1);
   if (command)
     weir_command_hold(command, object);
-  return weir_enqueue(request, command);
+  return weir_enqueue(submission, command);
 }
 
 /* A marker or barrier with no wait list, in a queue that runs out of order. */
-static cl_int enqueue_after_all(const struct weir_request *request) {
-  cl_command_queue queue = request->queue;
+static cl_int enqueue_after_all(const struct weir_submission *submission) {
+  cl_command_queue queue = submission->queue;
   pthread_mutex_lock(&queue->lock);
   struct weir_room room = {0};
   for (const struct weir_command *older = queue->newest; older; older = older->older) {
@@ -169,8 +169,8 @@ static cl_int enqueue_after_all(const struct weir_request *request) {
     if (older->follows_all)
       break;
   }
-  struct weir_command *command = create_for(request, &NOTHING, room);
-  cl_int error = admit(request, command);
+  struct weir_command *command = create_for(submission, &NOTHING, room);
+  cl_int error = admit(submission, command);
   if (error == CL_SUCCESS) {
     for (struct weir_command *older = queue->newest; room.edges--; older = older->older)
       weir_command_follow(command, older, false);
@@ -181,26 +181,26 @@ static cl_int enqueue_after_all(const struct weir_request *request) {
     place_out_of_order(queue, command);
   }
   pthread_mutex_unlock(&queue->lock);
-  return error == CL_SUCCESS ? start(request, command) : error;
+  return error == CL_SUCCESS ? start(submission, command) : error;
 }
 
-static cl_int enqueue_fence(const struct weir_request *request) {
-  WEIR_TRY(weir_check_request(request));
-  if (request->wait_count || is_in_order(request->queue))
-    return weir_enqueue_nothing(request, NULL);
-  return enqueue_after_all(request);
+static cl_int enqueue_fence(const struct weir_submission *submission) {
+  WEIR_TRY(weir_check_submission(submission));
+  if (submission->wait_count || is_in_order(submission->queue))
+    return weir_enqueue_nothing(submission, NULL);
+  return enqueue_after_all(submission);
 }
 
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list,
                                    const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  return enqueue_fence(WEIR_REQUEST(CL_COMMAND_MARKER, false));
+  return enqueue_fence(WEIR_SUBMISSION(CL_COMMAND_MARKER, false));
 }
 
 cl_int clEnqueueBarrierWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list,
                                     const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  return enqueue_fence(WEIR_REQUEST(CL_COMMAND_BARRIER, false));
+  return enqueue_fence(WEIR_SUBMISSION(CL_COMMAND_BARRIER, false));
 }
 
 cl_int clEnqueueMarker(cl_command_queue command_queue, cl_event *event) {
@@ -208,12 +208,13 @@ cl_int clEnqueueMarker(cl_command_queue command_queue, cl_event *event) {
   WEIR_CHECK(command_queue, weir_queue_kind);
   WEIR_REQUIRE(event, CL_INVALID_VALUE, "event is NULL");
   return enqueue_fence(
-      &(struct weir_request){.queue = command_queue, .type = CL_COMMAND_MARKER, .event = event});
+      &(struct weir_submission){.queue = command_queue, .type = CL_COMMAND_MARKER, .event = event});
 }
 
 cl_int clEnqueueBarrier(cl_command_queue command_queue) {
   WEIR_ENTER();
-  return enqueue_fence(&(struct weir_request){.queue = command_queue, .type = CL_COMMAND_BARRIER});
+  return enqueue_fence(
+      &(struct weir_submission){.queue = command_queue, .type = CL_COMMAND_BARRIER});
 }
 
 cl_int clEnqueueWaitForEvents(cl_command_queue command_queue, cl_uint num_events,
@@ -221,10 +222,10 @@ cl_int clEnqueueWaitForEvents(cl_command_queue command_queue, cl_uint num_events
   WEIR_ENTER();
   WEIR_CHECK(command_queue, weir_queue_kind);
   WEIR_TRY(weir_check_events(num_events, event_list, &(cl_context){command_queue->context}));
-  return enqueue_fence(&(struct weir_request){.queue = command_queue,
-                                              .type = CL_COMMAND_BARRIER,
-                                              .wait_count = num_events,
-                                              .wait_list = event_list});
+  return enqueue_fence(&(struct weir_submission){.queue = command_queue,
+                                                 .type = CL_COMMAND_BARRIER,
+                                                 .wait_count = num_events,
+                                                 .wait_list = event_list});
 }
 
 cl_int clFlush(cl_command_queue command_queue) {
@@ -239,6 +240,7 @@ cl_int clFinish(cl_command_queue command_queue) {
   WEIR_CHECK(command_queue, weir_queue_kind);
   if (!atomic_load(&command_queue->pending))
     return report_fault(command_queue);
-  struct weir_request marker = {.queue = command_queue, .type = CL_COMMAND_MARKER, .blocks = true};
+  struct weir_submission marker = {
+      .queue = command_queue, .type = CL_COMMAND_MARKER, .blocks = true};
   return enqueue_fence(&marker);
 }

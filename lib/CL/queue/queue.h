@@ -1,10 +1,10 @@
 /* Command queues, and what all clEnqueue* calls have in common. Such a call goes:
  *
- *   WEIR_TRY(weir_check_request(&request));
+ *   WEIR_TRY(weir_check_submission(&submission));
  *   ... its own checks ...
- *   command = weir_new_command(&request, &action, payload_bytes, holds);
- *   ... fill in the payload, the units and the holds ...
- *   return weir_enqueue(&request, command); */
+ *   command = weir_new_command(&submission, &action, payload_bytes, holds);
+ *   ... fill in the payload, the iterations and the holds ...
+ *   return weir_enqueue(&submission, command); */
 #ifndef WEIR_QUEUE_H
 #define WEIR_QUEUE_H
 
@@ -33,7 +33,7 @@ struct _cl_command_queue {
 
 extern struct weir_kind weir_queue_kind;
 
-struct weir_request {
+struct weir_submission {
   cl_command_queue queue;
   cl_command_type type;
   cl_uint wait_count;
@@ -43,19 +43,19 @@ struct weir_request {
 };
 
 /* From the parameters of a clEnqueue* call, by their names in Khronos' header. */
-#define WEIR_REQUEST(type, blocks)                                                                 \
-  (&(const struct weir_request){command_queue, (type), num_events_in_wait_list, event_wait_list,   \
-                                event, (blocks)})
+#define WEIR_SUBMISSION(type, blocks)                                                              \
+  (&(const struct weir_submission){command_queue, (type), num_events_in_wait_list,                 \
+                                   event_wait_list, event, (blocks)})
 
-cl_int weir_check_request(const struct weir_request *request);
+cl_int weir_check_submission(const struct weir_submission *submission);
 /* NULL if there is no memory. */
-struct weir_command *weir_new_command(const struct weir_request *request,
+struct weir_command *weir_new_command(const struct weir_submission *submission,
                                       const struct weir_action *action, size_t payload_bytes,
                                       size_t holds);
 /* Takes over the command, which may be NULL. */
-cl_int weir_enqueue(const struct weir_request *request, struct weir_command *command);
+cl_int weir_enqueue(const struct weir_submission *submission, struct weir_command *command);
 /* Enqueues a command that does nothing but keep `object`, which may be NULL, alive. */
-cl_int weir_enqueue_nothing(const struct weir_request *request, void *object);
+cl_int weir_enqueue_nothing(const struct weir_submission *submission, void *object);
 
 /* For a command that ends: just before it gets its final status, and after. */
 void weir_queue_note_error(const struct weir_command *command);

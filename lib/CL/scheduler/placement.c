@@ -1,4 +1,4 @@
-/* Asks hwloc for the machine, and places the seats. hwloc's tree is gone again afterwards: while a
+/* Asks hwloc for the machine, and places the units. hwloc's tree is gone again afterwards: while a
  * process has one, all that it creates later get the same plugins. */
 #include "bounds.h"
 #include "scheduler/quota.h"
@@ -71,7 +71,7 @@ static bool load_tree(hwloc_topology_t *tree) {
   return true;
 }
 
-static unsigned count_seats(hwloc_topology_t tree, const char *root) {
+static unsigned count_units(hwloc_topology_t tree, const char *root) {
   unsigned cpus = (unsigned)hwloc_get_nbobjs_by_type(tree, HWLOC_OBJ_PU);
   uint64_t quota =
       cpus > 1 && hwloc_topology_is_thissystem(tree) ? weir_cpu_quota(root) : UINT64_MAX;
@@ -86,27 +86,27 @@ static int find_domain(hwloc_topology_t tree, hwloc_obj_type_t type, hwloc_const
   return WEIR_NO_DOMAIN;
 }
 
-static void place_seat(hwloc_topology_t tree, hwloc_const_cpuset_t cpus,
-                       struct weir_seat_place *seat) {
+static void place_unit(hwloc_topology_t tree, hwloc_const_cpuset_t cpus,
+                       struct weir_compute_unit *unit) {
   static const hwloc_obj_type_t types[WEIR_DOMAIN_COUNT] = {HWLOC_OBJ_NUMANODE, HWLOC_OBJ_L4CACHE,
                                                             HWLOC_OBJ_L3CACHE, HWLOC_OBJ_L2CACHE,
                                                             HWLOC_OBJ_L1CACHE};
   for (int cpu = hwloc_bitmap_first(cpus); cpu >= 0; cpu = hwloc_bitmap_next(cpus, cpu))
-    CPU_SET(cpu, &seat->cpus);
+    CPU_SET(cpu, &unit->cpus);
   for (int domain = 0; domain < WEIR_DOMAIN_COUNT; domain++)
-    seat->domains[domain] = find_domain(tree, types[domain], cpus);
+    unit->domains[domain] = find_domain(tree, types[domain], cpus);
 }
 
 static bool distribute(hwloc_topology_t tree, struct weir_topology *topology) {
-  unsigned count = topology->seat_count;
+  unsigned count = topology->unit_count;
   hwloc_cpuset_t *shares = (hwloc_cpuset_t *)calloc(count, sizeof(hwloc_cpuset_t));
   hwloc_obj_t root = hwloc_get_root_obj(tree);
   bool is_whole = shares && hwloc_distrib(tree, &root, 1, shares, count, INT_MAX, 0) == 0;
-  for (unsigned seat = 0; shares && seat < count; seat++) {
-    is_whole &= shares[seat] != NULL;
+  for (unsigned unit = 0; shares && unit < count; unit++) {
+    is_whole &= shares[unit] != NULL;
     if (is_whole)
-      place_seat(tree, shares[seat], &topology->seats[seat]);
-    hwloc_bitmap_free(shares[seat]);
+      place_unit(tree, shares[unit], &topology->units[unit]);
+    hwloc_bitmap_free(shares[unit]);
   }
   free((void *)shares);
   return is_whole;
@@ -127,14 +127,14 @@ static void describe_cpu(hwloc_topology_t tree, struct weir_topology *topology) 
   topology->is_real = hwloc_topology_is_thissystem(tree);
 }
 
-struct weir_topology *weir_place_seats(unsigned count, const char *root) {
+struct weir_topology *weir_place_units(unsigned count, const char *root) {
   hwloc_topology_t tree = NULL;
   if (!load_tree(&tree))
     return NULL;
-  count = count ? count : count_seats(tree, root);
-  struct weir_topology *topology = calloc(1, sizeof *topology + count * sizeof *topology->seats);
+  count = count ? count : count_units(tree, root);
+  struct weir_topology *topology = calloc(1, sizeof *topology + count * sizeof *topology->units);
   if (topology) {
-    topology->seat_count = count;
+    topology->unit_count = count;
     describe_cpu(tree, topology);
   }
   if (topology && !distribute(tree, topology)) {

@@ -1,8 +1,8 @@
 /* The pool: runs pieces of work on as many threads as each can use.
  *
- * Each seat has a worker, started when first needed. An application thread that waits takes the
- * seat of the CPU that it is on, as a guest, and that seat's worker sleeps meanwhile. So no more
- * threads run than there are seats, and the data of a seat's range stays in one CPU's cache. */
+ * Each unit has a worker, started when first needed. An application thread that waits takes the
+ * unit of the CPU that it is on, as a guest, and that unit's worker sleeps meanwhile. So no more
+ * threads run than there are units, and the data of a unit's range stays in one CPU's cache. */
 #ifndef WEIR_POOL_H
 #define WEIR_POOL_H
 
@@ -19,12 +19,12 @@ enum {
 
 /* Units 0 to `units` - 1, which may run in any order and at the same time. */
 struct weir_work {
-  uint64_t units;
+  uint64_t iterations;
   /* Every range starts at a multiple of this. */
   uint64_t grain;
   /* What one thread is expected to need for all units. */
   uint64_t expected_ns;
-  struct weir_seats seats;
+  struct weir_unit_range units;
   /* A guest helps only with work of the owner that it waits for. */
   const void *owner;
   void (*run)(struct weir_work *work, uint64_t first, uint64_t end);

@@ -39,7 +39,7 @@ static void block_signals(sigset_t *before) {
 }
 
 bool weir_start_thread(void *(*function)(void *), void *argument,
-                       const struct weir_topology *topology, unsigned seat) {
+                       const struct weir_topology *topology, unsigned unit) {
   if (!weir_has_room(WORKER_STACK_BYTES + WORKER_SPARE_BYTES))
     return false;
   pthread_attr_t attributes;
@@ -54,7 +54,7 @@ bool weir_start_thread(void *(*function)(void *), void *argument,
   if (!started)
     return false;
   if (topology->is_real)
-    pthread_setaffinity_np(thread, sizeof(cpu_set_t), &topology->seats[seat].cpus);
+    pthread_setaffinity_np(thread, sizeof(cpu_set_t), &topology->units[unit].cpus);
   pthread_setname_np(thread, "weir");
   pthread_detach(thread);
   return true;

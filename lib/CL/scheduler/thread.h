@@ -8,9 +8,9 @@
 #include <fenv.h>
 #include <stddef.h>
 
-/* Starts a detached thread on a seat's CPUs. It takes none of the process's signals. */
+/* Starts a detached thread on a unit's CPUs. It takes none of the process's signals. */
 bool weir_start_thread(void *(*function)(void *), void *argument,
-                       const struct weir_topology *topology, unsigned seat);
+                       const struct weir_topology *topology, unsigned unit);
 
 /* Whether the caller's stack has room for the spills of a big kernel. */
 bool weir_stack_is_deep(void);

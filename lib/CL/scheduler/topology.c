@@ -13,7 +13,7 @@ const struct weir_topology *weir_topology(void) {
     unsigned threads = weir_settings()->threads;
     weir_lock(WEIR_LOCK_TOPOLOGY);
     if (!atomic_load(&current))
-      atomic_store(&current, weir_place_seats(threads, ""));
+      atomic_store(&current, weir_place_units(threads, ""));
     weir_unlock(WEIR_LOCK_TOPOLOGY);
   }
   return atomic_load(&current);

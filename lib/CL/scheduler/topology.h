@@ -1,5 +1,5 @@
-/* The seats: one for each thread that may run kernels at a time, spread over the CPUs that the
- * process may use, in the order of hwloc's tree. A seat is what OpenCL calls a compute unit. */
+/* The units: one for each thread that may run kernels at a time, spread over the CPUs that the
+ * process may use, in the order of hwloc's tree. A unit is what OpenCL calls a compute unit. */
 #ifndef WEIR_TOPOLOGY_H
 #define WEIR_TOPOLOGY_H
 
@@ -21,8 +21,8 @@ enum {
   WEIR_NO_DOMAIN = -1
 };
 
-struct weir_seat_place {
-  /* With fewer seats than CPUs each has several, so that the system can keep the threads of
+struct weir_compute_unit {
+  /* With fewer units than CPUs each has several, so that the system can keep the threads of
    * different processes apart. */
   cpu_set_t cpus;
   /* The number of the node or cache that holds all those CPUs, or WEIR_NO_DOMAIN. */
@@ -36,19 +36,19 @@ struct weir_topology {
   unsigned cache_line_bytes;
   /* False for a machine that hwloc was told to imagine, whose CPUs cannot be bound to. */
   bool is_real;
-  unsigned seat_count;
-  struct weir_seat_place seats[];
+  unsigned unit_count;
+  struct weir_compute_unit units[];
 };
 
-/* A run of seats. A count of 0 means all of them. */
-struct weir_seats {
+/* A run of units. A count of 0 means all of them. */
+struct weir_unit_range {
   unsigned first;
   unsigned count;
 };
 
-/* Examines the machine. With a count of 0 there is a seat for each CPU that the process's binding
+/* Examines the machine. With a count of 0 there is a unit for each CPU that the process's binding
  * and quota allow. `root` is as for weir_cpu_quota. NULL if there is no memory. */
-struct weir_topology *weir_place_seats(unsigned count, const char *root);
+struct weir_topology *weir_place_units(unsigned count, const char *root);
 
 /* This process's topology, found on the first call. NULL if there is no memory. */
 const struct weir_topology *weir_topology(void);

@@ -1,6 +1,6 @@
 /* The board: where work is posted, and threads claim parts of it, without a lock.
  *
- * A post divides its work into one range per thread. A seat starts on the same range at every
+ * A post divides its work into one range per thread. A unit starts on the same range at every
  * launch, and then helps with the others. Posts are never freed, so a thread may look at one that
  * is just being taken down. */
 #ifndef WEIR_BOARD_H
@@ -21,8 +21,8 @@ struct weir_range {
 
 /* Which threads a post is for. These may be read without joining, as a hint. */
 struct weir_audience {
-  atomic_uint first_seat;
-  atomic_uint end_seat;
+  atomic_uint first_unit;
+  atomic_uint end_unit;
   atomic_uint width; /* how many threads the work can keep busy */
   const void *_Atomic owner;
 };
@@ -40,27 +40,27 @@ struct weir_board {
   /* A bit for each post that has grains left to claim. Idle threads spin on this. */
   _Alignas(WEIR_CACHE_LINE) _Atomic uint64_t open;
   _Alignas(WEIR_CACHE_LINE) _Atomic uint64_t taken;
-  unsigned seat_count;
+  unsigned unit_count;
   /* Work that found no free post, the oldest first. It changes under WEIR_LOCK_POOL. */
   struct weir_work *_Atomic backlog;
   struct weir_work *backlog_end;
   struct weir_post posts[WEIR_POSTS];
 };
 
-bool weir_board_init(struct weir_board *board, unsigned seat_count);
+bool weir_board_init(struct weir_board *board, unsigned unit_count);
 
 /* Opens a post for the oldest work that lacks one, `work` (which may be NULL) being the newest.
  * Returns the post, or NULL if it opened none. */
 struct weir_post *weir_board_post(struct weir_board *board, struct weir_work *work);
 
-/* The open posts that are for this seat and, unless it is NULL, this owner, as bits. */
-uint64_t weir_board_offers(struct weir_board *board, unsigned seat, const void *owner);
+/* The open posts that are for this unit and, unless it is NULL, this owner, as bits. */
+uint64_t weir_board_offers(struct weir_board *board, unsigned unit, const void *owner);
 
 /* While a thread is a member of a post, its work stays there and does not finish. */
 bool weir_board_join(struct weir_post *post);
-bool weir_post_is_for(const struct weir_post *post, unsigned seat, const void *owner);
+bool weir_post_is_for(const struct weir_post *post, unsigned unit, const void *owner);
 /* Runs grains until none is left to claim. */
-void weir_board_work(struct weir_board *board, struct weir_post *post, unsigned seat);
+void weir_board_work(struct weir_board *board, struct weir_post *post, unsigned unit);
 /* Returns the work if the caller was its last member, and so must finish it. The post is then free
  * for work from the backlog. */
 struct weir_work *weir_board_leave(struct weir_board *board, struct weir_post *post);

@@ -1,8 +1,8 @@
 /* Posts, and how their work is divided. */
-#include "scheduler/board.h"
+#include "scheduler/jobs.h"
 
 #include "locks.h"
-#include "scheduler/waiting.h"
+#include "waiting.h"
 
 #include <stdlib.h>
 
@@ -23,14 +23,14 @@ static uint64_t bit_of(const struct weir_board *board, const struct weir_post *p
   return UINT64_C(1) << (post - board->posts);
 }
 
-bool weir_board_init(struct weir_board *board, unsigned seat_count) {
+bool weir_board_init(struct weir_board *board, unsigned unit_count) {
   struct weir_range *ranges =
-      aligned_alloc(WEIR_CACHE_LINE, sizeof *ranges * seat_count * WEIR_POSTS);
+      aligned_alloc(WEIR_CACHE_LINE, sizeof *ranges * unit_count * WEIR_POSTS);
   if (!ranges)
     return false;
-  board->seat_count = seat_count;
+  board->unit_count = unit_count;
   for (size_t index = 0; index < WEIR_POSTS; index++)
-    board->posts[index].ranges = ranges + index * seat_count;
+    board->posts[index].ranges = ranges + index * unit_count;
   return true;
 }
 
@@ -44,17 +44,18 @@ static struct weir_post *take_post(struct weir_board *board) {
   return NULL;
 }
 
-/* A sub-device made before a fork may name seats that the child lacks. */
-static struct weir_seats seats_of(const struct weir_board *board, const struct weir_work *work) {
-  if (work->seats.count && work->seats.first + work->seats.count <= board->seat_count)
-    return work->seats;
-  return (struct weir_seats){0, board->seat_count};
+/* A sub-device made before a fork may name units that the child lacks. */
+static struct weir_unit_range units_of(const struct weir_board *board,
+                                       const struct weir_work *work) {
+  if (work->units.count && work->units.first + work->units.count <= board->unit_count)
+    return work->units;
+  return (struct weir_unit_range){0, board->unit_count};
 }
 
 static void open_post(struct weir_board *board, struct weir_post *post, struct weir_work *work) {
-  struct weir_seats seats = seats_of(board, work);
-  uint64_t grains = (work->units - 1) / work->grain + 1;
-  uint64_t width = smaller(smaller(seats.count, grains), work->expected_ns / THREAD_SHARE_NS + 1);
+  struct weir_unit_range units = units_of(board, work);
+  uint64_t grains = (work->iterations - 1) / work->grain + 1;
+  uint64_t width = smaller(smaller(units.count, grains), work->expected_ns / THREAD_SHARE_NS + 1);
   uint64_t start = 0;
   for (uint64_t index = 0; index < width; index++) {
     atomic_store_explicit(&post->ranges[index].next, start, memory_order_relaxed);
@@ -64,8 +65,8 @@ static void open_post(struct weir_board *board, struct weir_post *post, struct w
   post->work = work;
   post->least_claim = width == 1 ? grains : grains / (work->expected_ns / CLAIM_NS + 1) + 1;
   struct weir_audience *audience = &post->audience;
-  atomic_store_explicit(&audience->first_seat, seats.first, memory_order_relaxed);
-  atomic_store_explicit(&audience->end_seat, seats.first + seats.count, memory_order_relaxed);
+  atomic_store_explicit(&audience->first_unit, units.first, memory_order_relaxed);
+  atomic_store_explicit(&audience->end_unit, units.first + units.count, memory_order_relaxed);
   atomic_store_explicit(&audience->width, (unsigned)width, memory_order_relaxed);
   atomic_store_explicit(&audience->owner, work->owner, memory_order_relaxed);
   atomic_store_explicit(&post->members, 1, memory_order_release);
@@ -105,17 +106,17 @@ struct weir_post *weir_board_post(struct weir_board *board, struct weir_work *wo
   return post;
 }
 
-bool weir_post_is_for(const struct weir_post *post, unsigned seat, const void *owner) {
+bool weir_post_is_for(const struct weir_post *post, unsigned unit, const void *owner) {
   const struct weir_audience *audience = &post->audience;
-  return seat >= atomic_load(&audience->first_seat) && seat < atomic_load(&audience->end_seat) &&
+  return unit >= atomic_load(&audience->first_unit) && unit < atomic_load(&audience->end_unit) &&
          (!owner || owner == atomic_load(&audience->owner));
 }
 
-uint64_t weir_board_offers(struct weir_board *board, unsigned seat, const void *owner) {
+uint64_t weir_board_offers(struct weir_board *board, unsigned unit, const void *owner) {
   uint64_t offers = 0;
   for (uint64_t open = atomic_load(&board->open); open; open &= open - 1) {
     int index = __builtin_ctzll(open);
-    if (weir_post_is_for(&board->posts[index], seat, owner))
+    if (weir_post_is_for(&board->posts[index], unit, owner))
       offers |= UINT64_C(1) << index;
   }
   return offers;
@@ -156,10 +157,10 @@ static bool claim(const struct weir_post *post, struct weir_range *range, uint64
   return true;
 }
 
-void weir_board_work(struct weir_board *board, struct weir_post *post, unsigned seat) {
+void weir_board_work(struct weir_board *board, struct weir_post *post, unsigned unit) {
   struct weir_work *work = post->work;
   unsigned width = atomic_load(&post->audience.width);
-  unsigned home = seat - atomic_load(&post->audience.first_seat);
+  unsigned home = unit - atomic_load(&post->audience.first_unit);
   uint64_t started = 0;
   for (unsigned step = 0; step < width; step++) {
     struct weir_range *range = &post->ranges[(home + step) % width];
@@ -170,7 +171,7 @@ void weir_board_work(struct weir_board *board, struct weir_post *post, unsigned 
         close_post(board, post);
       if (!started)
         started = weir_now_ns();
-      work->run(work, first * work->grain, smaller(end * work->grain, work->units));
+      work->run(work, first * work->grain, smaller(end * work->grain, work->iterations));
     }
   }
   close_post(board, post);

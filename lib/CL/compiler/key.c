@@ -1,5 +1,5 @@
 /* Names a request without starting the compiler. */
-#include "cache/key.h"
+#include "compiler/key.h"
 
 #include "compiler/spawn.h"
 #include "config.h"
