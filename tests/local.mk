@@ -33,5 +33,6 @@ include tests/weircc/local.mk
 include tests/barriers/local.mk
 include tests/bench/local.mk
 include tests/fuzz/local.mk
+include tests/lint/local.mk
 include tests/install/local.mk
 include tests/check/local.mk

@@ -20,6 +20,7 @@ completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = tools/weircc/completion/weircc
 
 EXTRA_DIST += .clang-tidy tools/install-packages tools/lint tools/make-deb tools/setup
+EXTRA_DIST += tools/check-layers
 
 # tools/lint makes FILE.tidy for each source file. A folder's local.mk may add to TIDY_FLAGS.
 TIDY_FLAGS = -I. -isystem lint.tmp -I$(srcdir)/lib/CL -I$(srcdir)/tests -I$(srcdir)/tools $(AM_CPPFLAGS) \
