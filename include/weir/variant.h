@@ -50,6 +50,11 @@ struct weir_variant {
   uint32_t lanes;  /* a power of two up to 64, or 0 to leave it to the cost model */
   uint32_t flags;  /* enum weir_variant_flags */
   uint32_t checks; /* enum weir_checks */
+  /* Each run of this many linear local ids advances in step wherever it touches volatile or local
+   * memory: 32, 64, or 0 for no such promise. */
+  uint32_t warp;
+  /* For a kernel that requires none, or 0 for WEIR_DEFAULT_SUB_GROUP_SIZE. */
+  uint32_t sub_group_size;
   uint32_t known_count;
   struct weir_known_argument known[WEIR_MAX_KNOWN_ARGUMENTS];
 };

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <weir/check.h>
+#include <weir/launch.h>
 
 static struct weir_settings settings;
 
@@ -67,6 +68,36 @@ static enum weir_method read_method(const char *name) {
   return WEIR_METHOD_SIMD;
 }
 
+static bool read_is_gpu(const char *name) {
+  const char *text = read_text(name);
+  bool is_gpu = text && strcmp(text, "gpu") == 0;
+  if (text && !is_gpu && strcmp(text, "cpu") != 0)
+    reject(name, "cpu or gpu");
+  return is_gpu;
+}
+
+static uint32_t read_warp(const char *name) {
+  const char *text = read_text(name);
+  if (!text)
+    return 0;
+  if (strcmp(text, "32") == 0)
+    return 32;
+  if (strcmp(text, "64") == 0)
+    return 64;
+  reject(name, "32 or 64");
+  return 0;
+}
+
+static void read_device(void) {
+  settings.is_gpu = read_is_gpu("WEIR_DEVICE");
+  settings.warp = read_warp("WEIR_WARP");
+  settings.trusts_warps = settings.warp != 0;
+  if (settings.is_gpu) {
+    settings.warp = settings.warp ? settings.warp : WEIR_GPU_SUB_GROUP_SIZE;
+    settings.sub_group_size = WEIR_GPU_SUB_GROUP_SIZE;
+  }
+}
+
 static uint32_t read_checks(const char *name) {
   uint32_t checks = read_switch(name) ? weir_parse_checks(read_text(name)) : 0;
   if (read_switch(name) && !checks)
@@ -94,6 +125,7 @@ static void read_settings(void) {
   settings.method = read_method("WEIR_METHOD");
   settings.lanes = read_lanes("WEIR_LANES");
   settings.threads = read_count("WEIR_THREADS", WEIR_MAX_THREADS);
+  read_device();
   settings.checks = read_checks("WEIR_CHECK");
   settings.check_log = keep_text("WEIR_CHECK_LOG");
   settings.order = read_order("WEIR_ORDER", &settings.order_seed);
@@ -112,4 +144,9 @@ const struct weir_settings *weir_settings(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, read_settings);
   return &settings;
+}
+
+uint32_t weir_sub_group_size(uint32_t required) {
+  uint32_t size = required ? required : weir_settings()->sub_group_size;
+  return size ? size : WEIR_DEFAULT_SUB_GROUP_SIZE;
 }

@@ -30,6 +30,12 @@ struct weir_settings {
   /* 0 leaves these to the cost model and to the machine. */
   unsigned lanes;
   unsigned threads;
+  bool is_gpu; /* the device presents itself as one */
+  /* As in a variant. */
+  uint32_t warp;
+  uint32_t sub_group_size;
+  /* WEIR_WARP is set, so the checker takes what one warp does as ordered. */
+  bool trusts_warps;
   uint32_t checks; /* as weir_parse_checks gives them */
   const char *check_log;
   enum weir_order order;
@@ -38,5 +44,8 @@ struct weir_settings {
 };
 
 const struct weir_settings *weir_settings(void);
+
+/* The size of a kernel's sub-groups, from the one that it requires, or 0. */
+uint32_t weir_sub_group_size(uint32_t required);
 
 #endif

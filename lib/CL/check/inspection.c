@@ -1,6 +1,8 @@
 /* The memory of an inspection, and its list of faults. */
 #include "check/inspection.h"
 
+#include "settings.h"
+
 #include <stdlib.h>
 
 static uint32_t shadow_count(const struct weir_inspection *inspection) {
@@ -53,8 +55,7 @@ bool weir_open_inspection(struct weir_inspection *inspection, void *local_memory
   const struct weir_kernel_info *kernel = inspection->watch->kernel;
   uint64_t items = launch->local_size[0] * launch->local_size[1] * launch->local_size[2];
   uint64_t groups = launch->num_groups[0] * launch->num_groups[1] * launch->num_groups[2];
-  inspection->sub_group_size =
-      kernel->sub_group_size ? kernel->sub_group_size : WEIR_DEFAULT_SUB_GROUP_SIZE;
+  inspection->sub_group_size = weir_sub_group_size(kernel->sub_group_size);
   inspection->shadows = calloc(shadow_count(inspection), sizeof(struct weir_shadow));
   inspection->shadow_of = calloc(shadow_count(inspection), sizeof(struct weir_shadow *));
   inspection->is_initialised = malloc(launch->local_bytes + 1);

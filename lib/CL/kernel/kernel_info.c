@@ -2,6 +2,7 @@
 #include "bounds.h"
 #include "info.h"
 #include "kernel/kernel.h"
+#include "settings.h"
 
 uint64_t weir_kernel_local_bytes(cl_kernel kernel) {
   uint64_t bytes = kernel->info->local_bytes;
@@ -136,7 +137,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
   WEIR_ENTER();
   WEIR_TRY(check_kernel_on(kernel, device));
   const struct weir_kernel_info *info = kernel->info;
-  size_t sub_group = info->sub_group_size ? info->sub_group_size : WEIR_DEFAULT_SUB_GROUP_SIZE;
+  size_t sub_group = weir_sub_group_size(info->sub_group_size);
   if (param_name == CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE ||
       param_name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)
     return answer_for_local_size(sub_group, input_value, input_value_size, WEIR_QUERY);

@@ -57,6 +57,8 @@ static cl_int describe_variant(struct plan *plan) {
   const struct weir_settings *settings = weir_settings();
   plan->wanted.method = settings->method;
   plan->wanted.lanes = settings->lanes;
+  plan->wanted.warp = settings->warp;
+  plan->wanted.sub_group_size = settings->sub_group_size;
   plan->wanted.checks = settings->checks & ~WEIR_CHECK_SAME_VALUE;
   if (settings->order != WEIR_ORDER_NATURAL)
     plan->wanted.flags |= WEIR_VARIANT_ORDERED;

@@ -205,15 +205,17 @@ static LLVMValueRef image_format(struct weir_unit *unit, LLVMValueRef descriptor
   return weir_load(unit->ir, unit->ir->i32, descriptor, 4);
 }
 
-static unsigned required_sub_group_size(LLVMValueRef kernel) {
+static unsigned choose_sub_group_size(LLVMValueRef kernel, const struct weir_variant *variant) {
   LLVMValueRef size = weir_attached_value(kernel, "intel_reqd_sub_group_size", 0);
-  return size ? (unsigned)LLVMConstIntGetZExtValue(size) : WEIR_DEFAULT_SUB_GROUP_SIZE;
+  if (size)
+    return (unsigned)LLVMConstIntGetZExtValue(size);
+  return variant->sub_group_size ? variant->sub_group_size : WEIR_DEFAULT_SUB_GROUP_SIZE;
 }
 
 void weir_lower_ids(struct weir_unit *unit) {
   struct weir_ir *ir = unit->ir;
   LLVMValueRef kernel = unit->kernel;
-  unit->sub_group_size = required_sub_group_size(kernel);
+  unit->sub_group_size = choose_sub_group_size(kernel, &unit->job->variant);
   weir_choose_geometry(unit);
   unit->kernel = declare_item_function(unit, kernel);
   describe_parameters(unit);
