@@ -5,18 +5,24 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/analysis/accesses.h \
   lib/llvmopencl/analysis/flow.c \
   lib/llvmopencl/analysis/flow.h \
+  lib/llvmopencl/analysis/legality.c \
   lib/llvmopencl/analysis/objects.c \
   lib/llvmopencl/analysis/objects.h \
-  lib/llvmopencl/analysis/operations.c \
-  lib/llvmopencl/analysis/operations.h \
   lib/llvmopencl/analysis/patterns.c \
+  lib/llvmopencl/analysis/primitives.c \
+  lib/llvmopencl/analysis/primitives.h \
   lib/llvmopencl/analysis/shape_rules.c \
   lib/llvmopencl/analysis/shapes.c \
   lib/llvmopencl/analysis/shapes.h \
+  lib/llvmopencl/base/checked.c \
+  lib/llvmopencl/base/checked.h \
   lib/llvmopencl/base/ir.c \
   lib/llvmopencl/base/ir.h \
+  lib/llvmopencl/base/metadata.c \
+  lib/llvmopencl/base/metadata.h \
   lib/llvmopencl/base/pool.c \
   lib/llvmopencl/base/pool.h \
+  lib/llvmopencl/base/target.h \
   lib/llvmopencl/bridge/ir.cpp \
   lib/llvmopencl/bridge/ir.h \
   lib/llvmopencl/finish/finish.c \
@@ -24,6 +30,12 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/finish/masks.c \
   lib/llvmopencl/pipeline.c \
   lib/llvmopencl/pipeline.h \
+  lib/llvmopencl/plan/coalesce.c \
+  lib/llvmopencl/plan/cost.c \
+  lib/llvmopencl/plan/peel.c \
+  lib/llvmopencl/plan/plan.c \
+  lib/llvmopencl/plan/plan.h \
+  lib/llvmopencl/plan/row_walks.c \
   lib/llvmopencl/prepare/arithmetic.c \
   lib/llvmopencl/prepare/copies.c \
   lib/llvmopencl/prepare/geometry.c \
@@ -39,38 +51,31 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/prepare/tags.c \
   lib/llvmopencl/prepare/unrolling.c \
   lib/llvmopencl/prepare/whole_vectors.c \
-  lib/llvmopencl/regions/attendance.c \
-  lib/llvmopencl/regions/carried.c \
   lib/llvmopencl/regions/cut.c \
+  lib/llvmopencl/regions/divergence.c \
+  lib/llvmopencl/regions/liveness.c \
   lib/llvmopencl/regions/partition.c \
   lib/llvmopencl/regions/regions.h \
   lib/llvmopencl/regions/routing.c \
+  lib/llvmopencl/regions/sequence.c \
   lib/llvmopencl/regions/slots.c \
   lib/llvmopencl/regions/variables.c \
-  lib/llvmopencl/replicate/addresses.c \
-  lib/llvmopencl/replicate/estimate.c \
-  lib/llvmopencl/replicate/group.c \
-  lib/llvmopencl/replicate/group.h \
-  lib/llvmopencl/replicate/id_tests.c \
-  lib/llvmopencl/replicate/items.c \
-  lib/llvmopencl/replicate/obstacles.c \
-  lib/llvmopencl/replicate/peel.c \
-  lib/llvmopencl/replicate/plan.c \
-  lib/llvmopencl/replicate/plan.h \
-  lib/llvmopencl/replicate/records.c \
-  lib/llvmopencl/replicate/replicate.c \
-  lib/llvmopencl/replicate/row_walks.c \
-  lib/llvmopencl/replicate/scattered.c \
-  lib/llvmopencl/replicate/sequence.c \
-  lib/llvmopencl/replicate/serial.c \
-  lib/llvmopencl/replicate/wide_instructions.c \
-  lib/llvmopencl/replicate/wide_memory.c \
-  lib/llvmopencl/replicate/wide_values.c \
-  lib/llvmopencl/replicate/wide_vectors.c \
-  lib/llvmopencl/replicate/widen.c \
-  lib/llvmopencl/replicate/widen.h \
-  lib/llvmopencl/replicate/widener.h \
   lib/llvmopencl/report/explain.c \
   lib/llvmopencl/report/graph.c \
   lib/llvmopencl/report/report.h \
-  lib/llvmopencl/unit.h
+  lib/llvmopencl/unit/unit.h \
+  lib/llvmopencl/vectorise/addresses.c \
+  lib/llvmopencl/vectorise/components.c \
+  lib/llvmopencl/vectorise/gather.c \
+  lib/llvmopencl/vectorise/instructions.c \
+  lib/llvmopencl/vectorise/linearise.c \
+  lib/llvmopencl/vectorise/memory.c \
+  lib/llvmopencl/vectorise/serial.c \
+  lib/llvmopencl/vectorise/values.c \
+  lib/llvmopencl/vectorise/vectorise.h \
+  lib/llvmopencl/vectorise/versioning.c \
+  lib/llvmopencl/vectorise/widener.h \
+  lib/llvmopencl/workgroup/groups.c \
+  lib/llvmopencl/workgroup/items.c \
+  lib/llvmopencl/workgroup/replicate.c \
+  lib/llvmopencl/workgroup/workgroup.h

@@ -4,7 +4,7 @@ noinst_LIBRARIES += libcompiler.a
 libcompiler_a_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 libcompiler_a_CCASFLAGS = -I$(srcdir) -I$(CLANG_INCLUDEDIR)
 libcompiler_a_SOURCES = \
-  lib/llvmopencl/target.c lib/llvmopencl/target.h \
+  lib/llvmopencl/backend/targets.c \
   lib/llvmopencl/aot/aot.h \
   lib/llvmopencl/aot/data.c \
   lib/llvmopencl/aot/header.c \
@@ -22,13 +22,11 @@ libcompiler_a_SOURCES = \
   lib/llvmopencl/frontend/build.c lib/llvmopencl/frontend/build.h \
   lib/llvmopencl/frontend/data.c lib/llvmopencl/frontend/data.h \
   lib/llvmopencl/frontend/kernels.c lib/llvmopencl/frontend/kernels.h \
-  lib/llvmopencl/frontend/metadata.c lib/llvmopencl/frontend/metadata.h \
   lib/llvmopencl/frontend/options.c lib/llvmopencl/frontend/options.h \
   lib/llvmopencl/frontend/reach.c lib/llvmopencl/frontend/reach.h \
   lib/llvmopencl/frontend/source.c lib/llvmopencl/frontend/source.h \
   lib/llvmopencl/server/answer.c lib/llvmopencl/server/answer.h \
-  lib/llvmopencl/server/checked.c \
-  lib/llvmopencl/server/guard.c lib/llvmopencl/server/guard.h \
+  lib/llvmopencl/server/guard.c lib/llvmopencl/base/checked.h \
   lib/llvmopencl/server/serve.c lib/llvmopencl/server/serve.h
 
 lib/llvmopencl/aot/libcompiler_a-support.$(OBJEXT): \

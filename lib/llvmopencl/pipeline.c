@@ -1,5 +1,5 @@
 /* The pipeline. docs/architecture.md takes an example through it. */
-#include "llvmopencl/unit.h"
+#include "llvmopencl/unit/unit.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Transforms/PassBuilder.h>

@@ -2,7 +2,7 @@
 #ifndef WEIR_PIPELINE_H
 #define WEIR_PIPELINE_H
 
-#include "llvmopencl/target.h"
+#include "llvmopencl/base/target.h"
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>

@@ -8,7 +8,7 @@ tests/fuzz/container-fuzzer: lib/format/codec.c lib/format/container.c
 tests/fuzz/entry-fuzzer: lib/format/codec.c lib/format/wire.c lib/CL/cache/entry.c
 tests/fuzz/format-fuzzer: lib/format/printf.c
 tests/fuzz/message-fuzzer: lib/format/codec.c lib/format/wire.c
-tests/fuzz/options-fuzzer: lib/llvmopencl/frontend/options.c lib/llvmopencl/server/checked.c
+tests/fuzz/options-fuzzer: lib/llvmopencl/frontend/options.c lib/llvmopencl/base/checked.c
 tests/fuzz/%-fuzzer: tests/fuzz/%.c lib/format/owner.c
 	$(AM_V_at)$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(CLANG) $(AM_CPPFLAGS) -I$(srcdir)/lib/CL -g -O1 \

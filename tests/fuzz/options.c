@@ -3,7 +3,7 @@
 #include "llvmopencl/frontend/options.h"
 
 #include "fuzz.h"
-#include "llvmopencl/server/guard.h"
+#include "llvmopencl/base/checked.h"
 
 void weir_out_of_memory(void) {
   abort();

@@ -3,8 +3,8 @@
 
 #include "config.h"
 #include "help.h"
+#include "llvmopencl/base/checked.h"
 #include "llvmopencl/pipeline.h"
-#include "llvmopencl/server/guard.h"
 
 #include <getopt.h>
 #include <llvm/Config/llvm-config.h>

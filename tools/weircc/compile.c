@@ -3,9 +3,9 @@
 
 #include "llvmopencl/aot/aot.h"
 #include "llvmopencl/backend/generate.h"
+#include "llvmopencl/base/checked.h"
 #include "llvmopencl/bridge/module.h"
 #include "llvmopencl/frontend/kernels.h"
-#include "llvmopencl/server/guard.h"
 #include "read.h"
 
 #include <llvm-c/Analysis.h>

@@ -2,8 +2,8 @@
 #ifndef WEIRCC_COMPILE_H
 #define WEIRCC_COMPILE_H
 
+#include "llvmopencl/base/target.h"
 #include "llvmopencl/frontend/build.h"
-#include "llvmopencl/target.h"
 #include "outputs.h"
 
 struct weircc_compile {

@@ -2,7 +2,7 @@
 #include "outputs.h"
 
 #include "format/file.h"
-#include "llvmopencl/server/guard.h"
+#include "llvmopencl/base/checked.h"
 
 #include <errno.h>
 #include <fcntl.h>

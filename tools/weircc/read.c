@@ -1,7 +1,7 @@
 /* Reads the input files, and lists what was read for Make. */
 #include "read.h"
 
-#include "llvmopencl/server/guard.h"
+#include "llvmopencl/base/checked.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>

@@ -59,9 +59,9 @@ static void find_loop(struct analysis *a, struct weir_node *header) {
     return;
   struct weir_loop *loop = weir_new(a->pool, struct weir_loop, 1);
   loop->header = header;
-  loop->turn = weir_new(a->pool, struct weir_node, 1);
+  loop->continue_node = weir_new(a->pool, struct weir_node, 1);
   header->loop = loop;
-  loop->turn->loop = loop;
+  loop->continue_node->loop = loop;
   while (work.count) {
     struct weir_node *node = work.at[--work.count];
     struct weir_loop *inner = node->loop;
@@ -114,7 +114,7 @@ static void place(struct analysis *a, struct weir_node *node) {
   foreach_item (next, a->after_node[old_index])
     place(a, next);
   if (is_header(node))
-    append(a, node->loop->turn);
+    append(a, node->loop->continue_node);
   foreach_item (next, a->after_loop[old_index])
     place(a, next);
 }
@@ -124,7 +124,7 @@ static void link_forward(struct analysis *a, struct weir_node *node, struct weir
     node->successors[node->successor_count++] = last;
   for (unsigned i = 0; i < node->successor_count; i++) {
     if (node->successors[i]->index <= node->index)
-      node->successors[i] = node->successors[i]->loop->turn;
+      node->successors[i] = node->successors[i]->loop->continue_node;
     weir_push(a->pool, node->successors[i]->predecessors, node);
   }
 }

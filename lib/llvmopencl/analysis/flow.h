@@ -20,7 +20,7 @@ typedef WEIR_LIST(struct weir_node *) weir_nodes;
 
 struct weir_loop {
   struct weir_node *header;
-  struct weir_node *turn;
+  struct weir_node *continue_node;
   struct weir_loop *parent;
   unsigned depth; /* 1 for an outermost loop */
 };
@@ -57,20 +57,20 @@ static inline struct weir_node *node_of(const struct weir_flow *flow, LLVMValueR
 }
 
 static inline bool loop_holds(const struct weir_loop *loop, const struct weir_node *node) {
-  return loop->header->index <= node->index && node->index <= loop->turn->index;
+  return loop->header->index <= node->index && node->index <= loop->continue_node->index;
 }
 
 static inline bool is_header(const struct weir_node *node) {
   return node->loop && node->loop->header == node;
 }
 
-static inline bool is_turn(const struct weir_node *node) {
-  return node->loop && node->loop->turn == node;
+static inline bool is_continue(const struct weir_node *node) {
+  return node->loop && node->loop->continue_node == node;
 }
 
 /* The node whose block an edge into `node` really enters. */
-static inline struct weir_node *landing_of(struct weir_node *node) {
-  return is_turn(node) ? node->loop->header : node;
+static inline struct weir_node *destination_of(struct weir_node *node) {
+  return is_continue(node) ? node->loop->header : node;
 }
 
 #endif

@@ -2,7 +2,7 @@
  * of a row. `t[x ^ 4]` and `t[2 * x - (x & 3)]` follow no stride, yet every vector has its lanes at
  * the same distances from its first. */
 #include "llvmopencl/analysis/accesses.h"
-#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/analysis/primitives.h"
 
 enum {
   MAX_DEPTH = 24

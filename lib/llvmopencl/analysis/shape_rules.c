@@ -4,12 +4,12 @@
  * Widening keeps it linear only in the old bits, since the narrow value may wrap round between two
  * lanes. Addresses inside a small object need no more than 32. */
 #include "llvmopencl/analysis/objects.h"
-#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/analysis/primitives.h"
 #include "llvmopencl/analysis/shapes.h"
 
 /* Beyond this stride, a whole group's span might not fit an int. */
 enum {
-  MAX_SETTLED_STRIDE = 1 << 16
+  MAX_RAMP_STRIDE = 1 << 16
 };
 
 static const struct weir_shape irregular = {.kind = WEIR_IRREGULAR};
@@ -131,7 +131,7 @@ bool weir_is_ramp(const struct weir_shapes *shapes, LLVMValueRef value) {
     value = operand(value, 0);
   struct weir_shape shape = weir_shape_of(shapes, value);
   return shape.kind == WEIR_LINEAR && shape.bits == width_of(value) && shape.bits >= 32 &&
-         shape.stride >= -MAX_SETTLED_STRIDE && shape.stride <= MAX_SETTLED_STRIDE;
+         shape.stride >= -MAX_RAMP_STRIDE && shape.stride <= MAX_RAMP_STRIDE;
 }
 
 /* A ramp cut into steps of this length is level in most vectors. */
@@ -152,8 +152,8 @@ uint64_t weir_step_length(LLVMValueRef instruction) {
   return weir_division_of(instruction) ? bits : 0;
 }
 
-static struct weir_shape settle_steps(const struct weir_shapes *shapes, LLVMValueRef instruction,
-                                      int64_t stride) {
+static struct weir_shape staircase_shape(const struct weir_shapes *shapes, LLVMValueRef instruction,
+                                         int64_t stride) {
   int64_t mask = 0;
   if (!is_long_step(shapes, stride, weir_step_length(instruction)))
     return irregular;
@@ -168,14 +168,14 @@ static struct weir_shape settle_steps(const struct weir_shapes *shapes, LLVMValu
 
 /* In a row that is a single bundle, a test of the local id against a constant, or for equality,
  * would never be settled. */
-static bool may_settle_test(const struct weir_shapes *shapes, LLVMValueRef ramp, LLVMValueRef level,
-                            LLVMIntPredicate predicate) {
+static bool is_worth_versioning(const struct weir_shapes *shapes, LLVMValueRef ramp,
+                                LLVMValueRef bound, LLVMIntPredicate predicate) {
   struct weir_bundle bundle = shapes->bundle;
   unsigned span = bundle.lanes * (bundle.copies_along_y ? 1 : bundle.copies);
   if (!bundle.row || bundle.row > span)
     return true;
   return predicate != LLVMIntEQ && predicate != LLVMIntNE &&
-         !(LLVMIsAArgument(ramp) && LLVMIsConstant(level));
+         !(LLVMIsAArgument(ramp) && LLVMIsConstant(bound));
 }
 
 /* A vector starts at a multiple of its length, so it never straddles a power of two that is at
@@ -184,18 +184,18 @@ static struct weir_shape aligned_steps(const struct weir_shapes *shapes, LLVMVal
   bool cuts_x = shapes->bundle.lanes && weir_operand_count(instruction) == 2 &&
                 operand(instruction, 0) == LLVMGetParam(shapes->flow->function, WEIR_X);
   return cuts_x && is_power_of_two(weir_step_length(instruction))
-             ? settle_steps(shapes, instruction, 1)
+             ? staircase_shape(shapes, instruction, 1)
              : irregular;
 }
 
 /* The shape of an operation on a ramp and a uniform value, in a settled bundle. */
-static struct weir_shape settle(const struct weir_shapes *shapes, LLVMValueRef instruction) {
+static struct weir_shape assumed_shape(const struct weir_shapes *shapes, LLVMValueRef instruction) {
   if (weir_operand_count(instruction) != 2)
     return irregular;
   bool ramp_is_first = weir_is_ramp(shapes, operand(instruction, 0));
   LLVMValueRef ramp = operand(instruction, !ramp_is_first);
-  LLVMValueRef level = operand(instruction, ramp_is_first);
-  if (!weir_is_ramp(shapes, ramp) || weir_shape_of(shapes, level).kind != WEIR_UNIFORM)
+  LLVMValueRef bound = operand(instruction, ramp_is_first);
+  if (!weir_is_ramp(shapes, ramp) || weir_shape_of(shapes, bound).kind != WEIR_UNIFORM)
     return irregular;
   int64_t stride = weir_shape_of(shapes, ramp).stride;
   LLVMIntPredicate predicate = LLVMIntEQ;
@@ -204,13 +204,13 @@ static struct weir_shape settle(const struct weir_shapes *shapes, LLVMValueRef i
   if (step && step < 4ULL * shapes->bundle.lanes && !weir_step_length(instruction))
     return irregular;
   if (has_opcode(instruction, LLVMICmp))
-    return may_settle_test(shapes, ramp, level, LLVMGetICmpPredicate(instruction))
+    return is_worth_versioning(shapes, ramp, bound, LLVMGetICmpPredicate(instruction))
                ? linear(instruction, 0, 64)
                : irregular;
   /* A clamp is assumed to let the ramp through. */
   if (weir_is_min_or_max(instruction, &predicate))
     return linear(instruction, (uint64_t)stride, 64);
-  return ramp_is_first ? settle_steps(shapes, instruction, stride) : irregular;
+  return ramp_is_first ? staircase_shape(shapes, instruction, stride) : irregular;
 }
 
 bool weir_is_pure(LLVMValueRef instruction) {
@@ -241,31 +241,31 @@ struct weir_shape weir_derive_shape(struct weir_ir *ir, const struct weir_shapes
                                     LLVMValueRef instruction, bool *assumed) {
   if (!weir_is_pure(instruction))
     return impure_shape(shapes, instruction);
-  *assumed = shapes->bundle.settled && weir_calls_function(instruction, WEIR_PRESENT);
+  *assumed = shapes->bundle.versioned && weir_calls_function(instruction, WEIR_PRESENT);
   if (*assumed || weir_calls_function(instruction, WEIR_ALL))
     return (struct weir_shape){.kind = WEIR_UNIFORM, .bits = 1};
   struct weir_shape shape = {.kind = WEIR_UNIFORM, .bits = width_of(instruction)};
   bool per_copy = false;
-  bool upfront = true;
+  bool from_parameters = true;
   uint64_t step = 0;
   foreach_operand (i, instruction) {
     struct weir_shape given = weir_shape_of(shapes, operand(instruction, i));
     shape.kind = given.kind > shape.kind ? given.kind : shape.kind;
     per_copy |= given.per_copy;
-    upfront &= given.upfront;
+    from_parameters &= given.from_parameters;
     step = shorter_step(step, given.step);
   }
   if (shape.kind == WEIR_LINEAR) {
     shape = combine_linear(ir, shapes, instruction);
     if (shape.kind == WEIR_IRREGULAR)
       shape = aligned_steps(shapes, instruction);
-    if (shape.kind == WEIR_IRREGULAR && upfront && shapes->bundle.settled) {
-      shape = settle(shapes, instruction);
+    if (shape.kind == WEIR_IRREGULAR && from_parameters && shapes->bundle.versioned) {
+      shape = assumed_shape(shapes, instruction);
       *assumed = shape.kind != WEIR_IRREGULAR;
     }
   }
   shape.per_copy |= per_copy;
-  shape.upfront = upfront;
+  shape.from_parameters = from_parameters;
   shape.step = shorter_step(step, shape.step);
   return shape;
 }

@@ -1,4 +1,4 @@
-/* The fixed point of shapes and arrivals. Both start from the best case and only get worse. */
+/* The fixed point of shapes and divergence. Both start from the best case and only get worse. */
 #include "llvmopencl/analysis/shapes.h"
 
 struct analysis {
@@ -13,7 +13,8 @@ struct weir_shape weir_shape_of(const struct weir_shapes *shapes, LLVMValueRef v
     return *known;
   if (LLVMIsAInstruction(value))
     return (struct weir_shape){.kind = WEIR_UNREACHED};
-  return (struct weir_shape){.kind = WEIR_UNIFORM, .bits = width_of(value), .upfront = true};
+  return (struct weir_shape){
+      .kind = WEIR_UNIFORM, .bits = width_of(value), .from_parameters = true};
 }
 
 /* The best shape that covers both. */
@@ -25,7 +26,7 @@ static struct weir_shape meet(struct weir_shape first, struct weir_shape second)
     met.kind = WEIR_IRREGULAR;
   met.bits = first.bits < second.bits ? first.bits : second.bits;
   met.per_copy = first.per_copy || second.per_copy;
-  met.upfront = first.upfront && second.upfront;
+  met.from_parameters = first.from_parameters && second.from_parameters;
   return met;
 }
 
@@ -44,35 +45,37 @@ static void lower_to(struct analysis *a, LLVMValueRef value, struct weir_shape s
 static void seed_ids(struct analysis *a) {
   struct weir_bundle bundle = a->shapes->bundle;
   LLVMValueRef function = a->shapes->flow->function;
-  struct weir_shape along_x = {.kind = WEIR_LINEAR, .stride = 1, .bits = 32, .upfront = true};
+  struct weir_shape along_x = {
+      .kind = WEIR_LINEAR, .stride = 1, .bits = 32, .from_parameters = true};
   struct weir_shape across = {.kind = bundle.lanes ? WEIR_UNIFORM : WEIR_IRREGULAR, .bits = 32};
-  across.upfront = true;
+  across.from_parameters = true;
   lower_to(a, LLVMGetParam(function, WEIR_X), along_x);
   lower_to(a, LLVMGetParam(function, WEIR_Z), across);
   across.per_copy = bundle.copies_along_y;
   lower_to(a, LLVMGetParam(function, WEIR_Y), across);
   along_x.kind = bundle.lanes ? WEIR_LINEAR : WEIR_IRREGULAR;
   along_x.per_copy = bundle.copies_along_y;
-  along_x.upfront = false;
-  lower_to(a, LLVMGetParam(function, WEIR_PLACE), along_x);
+  along_x.from_parameters = false;
+  lower_to(a, LLVMGetParam(function, WEIR_ITEM), along_x);
 }
 
 static struct weir_shape phi_shape(const struct weir_shapes *shapes, LLVMValueRef phi) {
   struct weir_shape shape = {.kind = WEIR_UNREACHED};
   foreach_operand (i, phi)
     shape = meet(shape, weir_shape_of(shapes, operand(phi, i)));
-  shape.upfront = false;
+  shape.from_parameters = false;
   return shape;
 }
 
 static void visit_instructions(struct analysis *a, const struct weir_node *node) {
   struct weir_shapes *shapes = a->shapes;
-  bool joins = shapes->arrivals[node->index].joins ||
-               (is_header(node) && shapes->arrivals[node->loop->turn->index].joins);
+  bool reconverges =
+      shapes->divergence[node->index].reconverges ||
+      (is_header(node) && shapes->divergence[node->loop->continue_node->index].reconverges);
   foreach_instruction (instruction, node->block) {
     bool assumed = false;
     const struct weir_map *varying = shapes->bundle.varying;
-    if ((joins && LLVMIsAPHINode(instruction)) || (varying && weir_get(varying, instruction)))
+    if ((reconverges && LLVMIsAPHINode(instruction)) || (varying && weir_get(varying, instruction)))
       lower_to(a, instruction, (struct weir_shape){.kind = WEIR_VARYING, .per_copy = true});
     else if (LLVMIsAPHINode(instruction))
       lower_to(a, instruction, phi_shape(shapes, instruction));
@@ -91,13 +94,13 @@ static void raise_flag(struct analysis *a, bool *flag, bool value) {
 /* Work-items leave `node` for the nodes `first` to `last`, which are one node or two. The bundle
  * goes on at the earliest node that has any, and the rest keep waiting. */
 static void leave(struct analysis *a, const struct weir_node *node, unsigned first, unsigned last) {
-  struct weir_arrival *arrivals = a->shapes->arrivals;
-  struct weir_arrival *from = &arrivals[node->index];
-  raise_flag(a, &arrivals[first].joins, weir_has_bit(from->waiting, first));
-  raise_flag(a, &arrivals[last].joins, weir_has_bit(from->waiting, last));
+  struct weir_divergence *divergence = a->shapes->divergence;
+  struct weir_divergence *from = &divergence[node->index];
+  raise_flag(a, &divergence[first].reconverges, weir_has_bit(from->waiting, first));
+  raise_flag(a, &divergence[last].reconverges, weir_has_bit(from->waiting, last));
   unsigned waiting = first_waiting(a->shapes, node);
   unsigned next = waiting < first ? waiting : first;
-  struct weir_arrival *to = &arrivals[next];
+  struct weir_divergence *to = &divergence[next];
   raise_flag(a, &to->may_be_empty, from->diverges || next != first);
   a->changed |= weir_add_bits(to->waiting, from->waiting, next + 1);
   a->changed |= first > next && weir_add_bit(to->waiting, first);
@@ -107,10 +110,10 @@ static void leave(struct analysis *a, const struct weir_node *node, unsigned fir
 static void visit_exit(struct analysis *a, const struct weir_node *node) {
   unsigned first = node->successors[0]->index;
   unsigned second = node->successors[node->successor_count - 1]->index;
-  struct weir_arrival *arrival = &a->shapes->arrivals[node->index];
+  struct weir_divergence *arrival = &a->shapes->divergence[node->index];
   if (first != second) {
     LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block));
-    raise_flag(a, &arrival->diverges, !is_common(a->shapes, condition));
+    raise_flag(a, &arrival->diverges, !is_uniform(a->shapes, condition));
   }
   if (arrival->diverges) {
     leave(a, node, first < second ? first : second, first < second ? second : first);
@@ -121,15 +124,15 @@ static void visit_exit(struct analysis *a, const struct weir_node *node) {
 }
 
 static void visit_node(struct analysis *a, const struct weir_node *node) {
-  struct weir_arrival *arrivals = a->shapes->arrivals;
-  struct weir_bits waiting = arrivals[node->index].waiting;
+  struct weir_divergence *divergence = a->shapes->divergence;
+  struct weir_bits waiting = divergence[node->index].waiting;
   unsigned next = first_waiting(a->shapes, node);
-  if (arrivals[node->index].may_be_empty && next != WEIR_NO_BIT) {
-    raise_flag(a, &arrivals[next].may_be_empty, true);
-    a->changed |= weir_add_bits(arrivals[next].waiting, waiting, next + 1);
+  if (divergence[node->index].may_be_empty && next != WEIR_NO_BIT) {
+    raise_flag(a, &divergence[next].may_be_empty, true);
+    a->changed |= weir_add_bits(divergence[next].waiting, waiting, next + 1);
   }
-  if (is_turn(node))
-    a->changed |= weir_add_bits(arrivals[node->loop->header->index].waiting, waiting, 0);
+  if (is_continue(node))
+    a->changed |= weir_add_bits(divergence[node->loop->header->index].waiting, waiting, 0);
   if (node->block) {
     visit_instructions(a, node);
     visit_exit(a, node);
@@ -141,9 +144,9 @@ struct weir_shapes *weir_analyse_shapes(struct weir_ir *ir, const struct weir_fl
   struct weir_shapes *shapes = weir_new(ir->pool, struct weir_shapes, 1);
   shapes->flow = flow;
   shapes->bundle = bundle;
-  shapes->arrivals = weir_new(ir->pool, struct weir_arrival, flow->nodes.count);
+  shapes->divergence = weir_new(ir->pool, struct weir_divergence, flow->nodes.count);
   for (unsigned i = 0; i < flow->nodes.count; i++)
-    shapes->arrivals[i].waiting = weir_new_bits(ir->pool, flow->nodes.count);
+    shapes->divergence[i].waiting = weir_new_bits(ir->pool, flow->nodes.count);
   struct analysis a = {ir, shapes, false};
   seed_ids(&a);
   do {

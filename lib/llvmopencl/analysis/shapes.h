@@ -24,7 +24,7 @@ enum weir_id {
   WEIR_Y,
   WEIR_Z,
   /* The work-item's index in arrays that have an element for each. It rises with x. */
-  WEIR_PLACE,
+  WEIR_ITEM,
   WEIR_ID_COUNT,
 };
 
@@ -48,7 +48,7 @@ struct weir_shape {
   /* Unless 0, the kind holds only between steps, which lie this many work-items apart. */
   uint64_t step;
   /* Computed from parameters alone, with no memory, phi or trap on the way. */
-  bool upfront;
+  bool from_parameters;
 };
 
 struct weir_bundle {
@@ -57,7 +57,7 @@ struct weir_bundle {
   bool copies_along_y;
   /* Assume that id tests, and divisions of ids, do not change inside the bundle, and that no
    * work-item has returned. */
-  bool settled;
+  bool versioned;
   /* The group's size along x, or 0 if it is not known. */
   unsigned row;
   /* Take no load for uniform: memory may change between two work-items' loads. */
@@ -67,11 +67,11 @@ struct weir_bundle {
 };
 
 /* What may hold when the bundle is at a node. */
-struct weir_arrival {
+struct weir_divergence {
   /* The later nodes that other work-items may be waiting at. */
   struct weir_bits waiting;
   /* Work-items may come by several edges, or on several trips of a loop, and meet here. */
-  bool joins;
+  bool reconverges;
   /* The bundle may get here with no work-item to run. */
   bool may_be_empty;
   /* The node ends with a branch that work-items may disagree on. */
@@ -82,8 +82,8 @@ struct weir_shapes {
   const struct weir_flow *flow;
   struct weir_bundle bundle;
   struct weir_map of_value;
-  struct weir_arrival *arrivals; /* by node index */
-  /* The instructions whose shape rests on `settled`. */
+  struct weir_divergence *divergence; /* by node index */
+  /* The instructions whose shape rests on `versioned`. */
   weir_values assumptions;
 };
 
@@ -108,7 +108,7 @@ uint64_t weir_step_length(LLVMValueRef instruction);
 bool weir_is_pure(LLVMValueRef instruction);
 
 /* The same in every work-item of the bundle. */
-static inline bool is_common(const struct weir_shapes *shapes, LLVMValueRef value) {
+static inline bool is_uniform(const struct weir_shapes *shapes, LLVMValueRef value) {
   struct weir_shape shape = weir_shape_of(shapes, value);
   return shape.kind == WEIR_UNIFORM && !shape.per_copy;
 }
@@ -116,7 +116,7 @@ static inline bool is_common(const struct weir_shapes *shapes, LLVMValueRef valu
 /* The first node that work-items may be waiting at while `node` runs, or WEIR_NO_BIT. */
 static inline unsigned first_waiting(const struct weir_shapes *shapes,
                                      const struct weir_node *node) {
-  return weir_next_bit(shapes->arrivals[node->index].waiting, 0);
+  return weir_next_bit(shapes->divergence[node->index].waiting, 0);
 }
 
 /* Every work-item of the bundle is here when the node runs. */

@@ -1,6 +1,6 @@
 /* With no driver to make the block of program-scope variables, the object holds it. */
 #include "llvmopencl/aot/aot.h"
-#include "llvmopencl/server/guard.h"
+#include "llvmopencl/base/checked.h"
 
 #include <llvm-c/Core.h>
 #include <stdlib.h>

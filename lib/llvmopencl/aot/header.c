@@ -3,9 +3,9 @@
  * Programs are written against it, so its functions keep their names and parameters in every
  * release. A name from the source always gets a prefix or a suffix, so none can be a keyword. */
 #include "llvmopencl/aot/aot.h"
+#include "llvmopencl/base/checked.h"
+#include "llvmopencl/base/metadata.h"
 #include "llvmopencl/bridge/module.h"
-#include "llvmopencl/frontend/metadata.h"
-#include "llvmopencl/server/guard.h"
 
 #include <CL/cl.h>
 #include <inttypes.h>

@@ -3,8 +3,8 @@
  * That is bitcode of lib/format/printf.c. It passes only numbers and pointers, to the C library
  * alone, so it suits both targets. */
 #include "llvmopencl/aot/aot.h"
+#include "llvmopencl/base/checked.h"
 #include "llvmopencl/bridge/module.h"
-#include "llvmopencl/server/guard.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Linker.h>

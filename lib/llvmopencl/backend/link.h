@@ -2,7 +2,7 @@
 #ifndef WEIR_LINK_H
 #define WEIR_LINK_H
 
-#include "llvmopencl/target.h"
+#include "llvmopencl/base/target.h"
 
 #include <stdio.h>
 

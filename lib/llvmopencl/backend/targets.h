@@ -2,7 +2,7 @@
 #ifndef WEIR_TARGETS_H
 #define WEIR_TARGETS_H
 
-#include "llvmopencl/target.h"
+#include "llvmopencl/base/target.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "llvmopencl/base/pool.h"
 
-#include "llvmopencl/server/guard.h"
+#include "llvmopencl/base/checked.h"
 
 #include <stdalign.h>
 #include <stdarg.h>

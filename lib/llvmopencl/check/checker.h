@@ -2,7 +2,7 @@
 #ifndef WEIR_CHECKER_H
 #define WEIR_CHECKER_H
 
-#include "llvmopencl/unit.h"
+#include "llvmopencl/unit/unit.h"
 
 #include <weir/check.h>
 

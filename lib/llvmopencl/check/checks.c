@@ -1,7 +1,7 @@
 /* Instruments a kernel for the checker: its accesses, barriers, fences and returns call the driver.
  *
  * Needs everything inlined, and no pass before it that could remove an access. */
-#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/analysis/primitives.h"
 #include "llvmopencl/check/checker.h"
 
 #include <weir/host.h>

@@ -4,8 +4,8 @@
  * are divided as floating-point numbers, which is exact, since no target divides them as they are.
  * An atomic that only one thread can see becomes a plain load and store. */
 #include "llvmopencl/analysis/objects.h"
-#include "llvmopencl/analysis/operations.h"
-#include "llvmopencl/unit.h"
+#include "llvmopencl/analysis/primitives.h"
+#include "llvmopencl/unit/unit.h"
 
 static LLVMValueRef quotient_of(struct weir_ir *ir, bool is_signed, LLVMValueRef dividend,
                                 LLVMValueRef divisor) {

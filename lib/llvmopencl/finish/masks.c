@@ -2,7 +2,7 @@
  * comparisons give and blends take. The back end would pack a vector of i1 into a short vector for
  * each logical operation and at the end of each block, and unpack it at each use. Only a
  * lane's sign counts. */
-#include "llvmopencl/unit.h"
+#include "llvmopencl/unit/unit.h"
 
 struct widening {
   struct weir_ir *ir;

@@ -1,11 +1,11 @@
 /* Links a build's parts and stores the result as a container. */
 #include "llvmopencl/frontend/build.h"
 
+#include "llvmopencl/base/checked.h"
 #include "llvmopencl/bridge/module.h"
 #include "llvmopencl/frontend/data.h"
 #include "llvmopencl/frontend/kernels.h"
 #include "llvmopencl/frontend/source.h"
-#include "llvmopencl/server/guard.h"
 
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>

@@ -8,10 +8,10 @@
  * stored in its bitcode, so a stored binary does not depend on how a later release lays out. */
 #include "llvmopencl/frontend/data.h"
 
+#include "llvmopencl/base/checked.h"
 #include "llvmopencl/base/ir.h"
+#include "llvmopencl/base/metadata.h"
 #include "llvmopencl/bridge/module.h"
-#include "llvmopencl/frontend/metadata.h"
-#include "llvmopencl/server/guard.h"
 
 #include <stdlib.h>
 #include <weir/features.h>

@@ -1,10 +1,10 @@
 /* Describes each kernel and its arguments, from the metadata that Clang leaves on it. */
 #include "llvmopencl/frontend/kernels.h"
 
+#include "llvmopencl/base/checked.h"
 #include "llvmopencl/base/ir.h"
-#include "llvmopencl/frontend/metadata.h"
+#include "llvmopencl/base/metadata.h"
 #include "llvmopencl/frontend/reach.h"
-#include "llvmopencl/server/guard.h"
 
 #include <CL/cl.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
  * escapes a quote, a space or a backslash. Nothing else is special: -D S(x)=#x needs no quotes. */
 #include "llvmopencl/frontend/options.h"
 
-#include "llvmopencl/server/guard.h"
+#include "llvmopencl/base/checked.h"
 
 #include <stdlib.h>
 #include <string.h>

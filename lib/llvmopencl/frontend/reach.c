@@ -1,9 +1,9 @@
 /* Walks the call graph from a kernel, depth first, and visits each function and variable once. */
 #include "llvmopencl/frontend/reach.h"
 
+#include "llvmopencl/base/checked.h"
 #include "llvmopencl/base/ir.h"
 #include "llvmopencl/library/properties.h"
-#include "llvmopencl/server/guard.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,8 +6,8 @@
 #include "llvmopencl/frontend/source.h"
 
 #include "format/file.h"
+#include "llvmopencl/base/checked.h"
 #include "llvmopencl/bridge/clang.h"
-#include "llvmopencl/server/guard.h"
 
 #include <errno.h>
 #include <stdlib.h>

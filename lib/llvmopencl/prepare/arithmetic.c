@@ -7,8 +7,8 @@
  *
  * Whether llvm.fmuladd is fused is settled here, since the back end could decide differently for
  * scalars and for vectors. */
-#include "llvmopencl/analysis/operations.h"
-#include "llvmopencl/unit.h"
+#include "llvmopencl/analysis/primitives.h"
+#include "llvmopencl/unit/unit.h"
 
 static weir_values all_instructions(struct weir_ir *ir) {
   weir_values all = {0};
@@ -73,7 +73,7 @@ void weir_guard_divisions(struct weir_unit *unit) {
   }
 }
 
-static void settle_multiply_add(struct weir_unit *unit, LLVMValueRef call) {
+static void lower_multiply_add(struct weir_unit *unit, LLVMValueRef call) {
   struct weir_ir *ir = unit->ir;
   LLVMValueRef arguments[] = {operand(call, 0), operand(call, 1), operand(call, 2)};
   build_before(ir, call);
@@ -87,8 +87,8 @@ static void settle_multiply_add(struct weir_unit *unit, LLVMValueRef call) {
 }
 
 /* llvm.minnum and maxnum may give either zero, and which one would depend on the width. */
-static void settle_min_or_max(struct weir_ir *ir, LLVMValueRef call,
-                              LLVMRealPredicate takes_second) {
+static void lower_min_or_max(struct weir_ir *ir, LLVMValueRef call,
+                             LLVMRealPredicate takes_second) {
   LLVMValueRef first = operand(call, 0);
   LLVMValueRef second = operand(call, 1);
   build_before(ir, call);
@@ -129,11 +129,11 @@ void weir_define_arithmetic(struct weir_unit *unit) {
   foreach_value (instruction, all_instructions(unit->ir)) {
     replace_poison(unit->ir, instruction);
     if (weir_calls_family(instruction, "llvm.fmuladd."))
-      settle_multiply_add(unit, instruction);
+      lower_multiply_add(unit, instruction);
     else if (weir_calls_family(instruction, "llvm.minnum."))
-      settle_min_or_max(unit->ir, instruction, LLVMRealOGT);
+      lower_min_or_max(unit->ir, instruction, LLVMRealOGT);
     else if (weir_calls_family(instruction, "llvm.maxnum."))
-      settle_min_or_max(unit->ir, instruction, LLVMRealOLT);
+      lower_min_or_max(unit->ir, instruction, LLVMRealOLT);
     else if (has_opcode(instruction, LLVMFPToSI) || has_opcode(instruction, LLVMFPToUI))
       freeze_conversion(unit->ir, instruction);
   }

@@ -1,7 +1,7 @@
 /* Expands memcpy, memmove and memset into loads and stores, which widen, and which leave a private
  * array free to be interleaved. A short copy becomes straight code, and a long one a loop. */
 #include "llvmopencl/analysis/objects.h"
-#include "llvmopencl/unit.h"
+#include "llvmopencl/unit/unit.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Decides where the lanes come from: the dimension that is wide enough and runs along memory,
  * neighbouring groups, or several rows at once. */
-#include "llvmopencl/analysis/operations.h"
-#include "llvmopencl/unit.h"
+#include "llvmopencl/analysis/primitives.h"
+#include "llvmopencl/unit/unit.h"
 
 /* A dimension with fewer work-items gives way to a wider one. */
 enum {
@@ -9,7 +9,7 @@ enum {
 };
 
 /* How much of its group a kernel can observe. */
-enum sight {
+enum visibility {
   SEES_NO_GROUP,
   SEES_GROUP_IDS,
   SHARES_WITH_GROUP,
@@ -17,10 +17,10 @@ enum sight {
   SHARES_WITH_SUB_GROUP,
 };
 
-static enum sight sight_of_call(LLVMValueRef call) {
+static enum visibility visibility_of_call(LLVMValueRef call) {
   static const struct {
     const char *prefix;
-    enum sight sight;
+    enum visibility visibility;
   } queries[] = {
       {"__weir_sub_group", SEES_SUB_GROUPS},  {WEIR_BARRIER, SHARES_WITH_GROUP},
       {"__weir_exchange", SHARES_WITH_GROUP}, {"__weir_local_", SEES_GROUP_IDS},
@@ -31,7 +31,7 @@ static enum sight sight_of_call(LLVMValueRef call) {
     return SHARES_WITH_SUB_GROUP;
   for (size_t i = 0; i < sizeof queries / sizeof *queries; i++)
     if (weir_calls_family(call, queries[i].prefix))
-      return queries[i].sight;
+      return queries[i].visibility;
   return SEES_NO_GROUP;
 }
 
@@ -46,12 +46,12 @@ static bool uses_local_memory(LLVMValueRef instruction) {
   return false;
 }
 
-static enum sight sight_of(struct weir_unit *unit) {
-  enum sight most = SEES_NO_GROUP;
+static enum visibility visibility_of(struct weir_unit *unit) {
+  enum visibility most = SEES_NO_GROUP;
   foreach_value (instruction, weir_instructions(unit->ir, unit->kernel)) {
-    enum sight sight =
-        uses_local_memory(instruction) ? SHARES_WITH_GROUP : sight_of_call(instruction);
-    most = sight > most ? sight : most;
+    enum visibility visibility =
+        uses_local_memory(instruction) ? SHARES_WITH_GROUP : visibility_of_call(instruction);
+    most = visibility > most ? visibility : most;
   }
   return most;
 }
@@ -112,14 +112,14 @@ static bool sub_groups_span_rows(const struct weir_unit *unit, const uint32_t si
 void weir_choose_geometry(struct weir_unit *unit) {
   const uint32_t *size = unit->job->variant.local_size;
   struct weir_geometry *geometry = &unit->geometry;
-  enum sight sight = sight_of(unit);
-  if (unit->method == WEIR_METHOD_SIMD && sight == SHARES_WITH_SUB_GROUP &&
+  enum visibility visibility = visibility_of(unit);
+  if (unit->method == WEIR_METHOD_SIMD && visibility == SHARES_WITH_SUB_GROUP &&
       sub_groups_span_rows(unit, size)) {
     *geometry = (struct weir_geometry){
         .dimension = {0, 1, 2}, .size = {size[0] * size[1] * size[2], 1, 1}, .flattened = true};
     return;
   }
-  bool is_free = unit->method == WEIR_METHOD_SIMD && sight < SEES_SUB_GROUPS;
+  bool is_free = unit->method == WEIR_METHOD_SIMD && visibility < SEES_SUB_GROUPS;
   unsigned first = is_free ? lane_dimension(unit, size) : 0;
   for (unsigned axis = 0; axis < 3; axis++) {
     geometry->dimension[axis] = axis == 0 ? first : axis - (axis <= first);
@@ -127,10 +127,10 @@ void weir_choose_geometry(struct weir_unit *unit) {
   }
   if (!is_free || first != 0)
     return;
-  if (sight == SEES_NO_GROUP) {
+  if (visibility == SEES_NO_GROUP) {
     *geometry = (struct weir_geometry){.dimension = {0, 1, 2}, .merged = true};
     unit->code->flags |= WEIR_CODE_ANY_LOCAL_SIZE;
-  } else if (sight == SEES_GROUP_IDS && size[0] && size[0] < native_lanes(unit) &&
+  } else if (visibility == SEES_GROUP_IDS && size[0] && size[0] < native_lanes(unit) &&
              size[1] * size[2] == 1) {
     geometry->merged = true;
     geometry->size[WEIR_X] = 0;

@@ -7,8 +7,8 @@
  * Local variables and arguments become offsets into local memory. That also keeps LLVM from
  * loading them speculatively, which could add a race to a kernel that has none. */
 #include "llvmopencl/analysis/objects.h"
-#include "llvmopencl/frontend/metadata.h"
-#include "llvmopencl/unit.h"
+#include "llvmopencl/base/metadata.h"
+#include "llvmopencl/unit/unit.h"
 
 #include <string.h>
 

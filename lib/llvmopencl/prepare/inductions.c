@@ -17,8 +17,8 @@ static int path_to_phi(const struct splitter *s, LLVMValueRef value) {
   bool is_sum = has_opcode(value, LLVMAdd);
   if (!is_sum && !has_opcode(value, LLVMSub))
     return -1;
-  unsigned inner = is_sum && is_common(s->shapes, operand(value, 0));
-  if (!is_common(s->shapes, operand(value, !inner)))
+  unsigned inner = is_sum && is_uniform(s->shapes, operand(value, 0));
+  if (!is_uniform(s->shapes, operand(value, !inner)))
     return -1;
   LLVMValueRef rest = operand(value, inner);
   return rest == s->phi || path_to_phi(s, rest) >= 0 ? (int)inner : -1;
@@ -38,10 +38,10 @@ static LLVMValueRef repeat_steps(const struct splitter *s, LLVMValueRef value,
 static void split(const struct splitter *s, const struct weir_loop *loop) {
   struct weir_ir *ir = s->ir;
   LLVMBasicBlockRef preheader = loop->header->dominator->block;
-  LLVMBasicBlockRef latch = loop->turn->dominator->block;
+  LLVMBasicBlockRef latch = loop->continue_node->dominator->block;
   LLVMValueRef start = weir_incoming(s->phi, preheader);
   LLVMValueRef next = weir_incoming(s->phi, latch);
-  if (is_common(s->shapes, start) || path_to_phi(s, next) < 0)
+  if (is_uniform(s->shapes, start) || path_to_phi(s, next) < 0)
     return;
   build_before(ir, s->phi);
   LLVMValueRef travelled = LLVMBuildPhi(ir->builder, LLVMTypeOf(s->phi), weir_name(s->phi));

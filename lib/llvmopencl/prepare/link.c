@@ -1,6 +1,6 @@
 /* Reduces a program to one function: the kernel, with its helpers and built-ins inlined. */
 #include "llvmopencl/library/library.h"
-#include "llvmopencl/unit.h"
+#include "llvmopencl/unit/unit.h"
 
 static void retarget(struct weir_unit *unit) {
   LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(unit->job->target->machine);

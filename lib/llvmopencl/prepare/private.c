@@ -8,7 +8,7 @@
  * Any other has its bytes together, as a pointer that escapes needs them. Offsets have 32 bits,
  * which the limit on a group's private memory allows. */
 #include "llvmopencl/analysis/objects.h"
-#include "llvmopencl/unit.h"
+#include "llvmopencl/unit/unit.h"
 
 /* The most that a debugger can see of a work-item's variables. */
 enum {
@@ -44,7 +44,7 @@ static uint64_t interleaving_unit(struct weir_ir *ir, weir_values accesses) {
 
 static LLVMValueRef private_address(struct weir_unit *unit, LLVMValueRef row, LLVMValueRef within) {
   struct weir_ir *ir = unit->ir;
-  LLVMValueRef start = LLVMBuildNSWMul(ir->builder, row, parameter(unit, WEIR_PLACES), "");
+  LLVMValueRef start = LLVMBuildNSWMul(ir->builder, row, parameter(unit, WEIR_CAPACITY), "");
   LLVMValueRef offset = LLVMBuildNSWAdd(ir->builder, start, within, "");
   return advance(ir, parameter(unit, WEIR_PRIVATE_MEMORY), resize_signed(ir, offset, ir->i64));
 }
@@ -57,7 +57,7 @@ static void interleave(struct weir_unit *unit, LLVMValueRef access, uint64_t sta
   offset.constant += (int64_t)start;
   build_before(ir, access);
   LLVMValueRef row = weir_build_offset(ir, offset, ir->i32);
-  LLVMValueRef within = weir_scale(ir, parameter(unit, WEIR_PLACE), unit_bytes);
+  LLVMValueRef within = weir_scale(ir, parameter(unit, WEIR_ITEM), unit_bytes);
   if (size < unit_bytes) {
     within =
         binary(ir, LLVMAdd, within, binary(ir, LLVMAnd, row, integer(ir->i32, unit_bytes - 1)));
@@ -78,22 +78,22 @@ static void place_variable(struct weir_unit *unit, LLVMValueRef variable, uint64
   weir_values accesses = {0};
   bool contained = find_accesses(ir, variable, &accesses);
   const char *name = weir_format(ir->pool, "private %s #%llu", weir_name(variable),
-                                 (unsigned long long)unit->place_bytes);
+                                 (unsigned long long)unit->private_bytes);
   foreach_item (access, accesses)
     weir_tag_access(ir, access, "private", name);
   uint64_t unit_bytes =
       contained && unit->method == WEIR_METHOD_SIMD ? interleaving_unit(ir, accesses) : 0;
   if (unit_bytes) {
-    uint64_t start = reserve_places(unit, round_up(bytes, unit_bytes), unit_bytes);
+    uint64_t start = reserve_private(unit, round_up(bytes, unit_bytes), unit_bytes);
     foreach_item (access, accesses)
       interleave(unit, access, start, (int64_t)unit_bytes);
     erase_with_users(ir, variable);
     return;
   }
   bytes = round_up(bytes, LLVMGetAlignment(variable));
-  uint64_t start = reserve_places(unit, bytes, LLVMGetAlignment(variable));
+  uint64_t start = reserve_private(unit, bytes, LLVMGetAlignment(variable));
   build_before(ir, variable);
-  LLVMValueRef within = weir_scale(ir, parameter(unit, WEIR_PLACE), (int64_t)bytes);
+  LLVMValueRef within = weir_scale(ir, parameter(unit, WEIR_ITEM), (int64_t)bytes);
   LLVMValueRef address = private_address(unit, integer(ir->i32, (int64_t)start), within);
   weir_set_name(address, weir_name(variable));
   weir_replace(variable, address);

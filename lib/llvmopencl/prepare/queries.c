@@ -1,7 +1,7 @@
 /* Answers the work-item functions of lib/kernel/primitives.h from the item function's parameters
  * (OpenCL C 6.15.1). */
-#include "llvmopencl/analysis/operations.h"
-#include "llvmopencl/unit.h"
+#include "llvmopencl/analysis/primitives.h"
+#include "llvmopencl/unit/unit.h"
 
 static LLVMValueRef known_size(struct weir_unit *unit, unsigned first, unsigned dimension) {
   uint32_t size = unit->job->variant.local_size[dimension];

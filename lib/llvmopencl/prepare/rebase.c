@@ -5,7 +5,7 @@
  * Every access then shows its object, also in a region far from where the pointer was made, and
  * what crosses a barrier is an integer. */
 #include "llvmopencl/analysis/objects.h"
-#include "llvmopencl/unit.h"
+#include "llvmopencl/unit/unit.h"
 
 static bool merges_pointers(LLVMValueRef value) {
   return (LLVMIsAPHINode(value) || LLVMIsASelectInst(value)) &&

@@ -3,7 +3,7 @@
  * LLVM's scalarizer does most of it. It leaves bit casts that change the number of elements, and
  * reductions; both become shifts and scalar operations here. Clean-up would form such casts again,
  * so they are also split after it. */
-#include "llvmopencl/replicate/widen.h"
+#include "llvmopencl/vectorise/vectorise.h"
 
 #define SCALARIZER "scalarizer<load-store;variable-insert-extract>"
 

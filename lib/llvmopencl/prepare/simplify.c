@@ -1,7 +1,7 @@
 /* The stock passes that clean a work-item's code before it is cut. None of them may copy a barrier
  * into the arms of a branch, which `convergent` forbids. */
-#include "llvmopencl/analysis/operations.h"
-#include "llvmopencl/unit.h"
+#include "llvmopencl/analysis/primitives.h"
+#include "llvmopencl/unit/unit.h"
 
 #include <string.h>
 

@@ -2,11 +2,11 @@
  * and a sub-group barrier only keeps accesses in order. Otherwise they exchange their values
  * through private memory, between barriers of sub-group scope:
  *
- *   shuffle(v, i)   =>   slot[place] = v;  barrier;  result = slot[first + i];  barrier
+ *   shuffle(v, i)   =>   slot[item] = v;  barrier;  result = slot[first + i];  barrier
  */
-#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/analysis/primitives.h"
 #include "llvmopencl/regions/regions.h"
-#include "llvmopencl/replicate/widen.h"
+#include "llvmopencl/vectorise/vectorise.h"
 
 enum {
   SLOT_BYTES = 8
@@ -30,7 +30,7 @@ static bool may_come_apart(struct weir_unit *unit, const struct weir_flow *flow,
   const struct weir_shapes *shapes =
       weir_analyse_shapes(unit->ir, flow, weir_whole_group(unit, flow));
   foreach_value (barrier, weir_calls(unit->ir, WEIR_BARRIER))
-    foreach_bit (waiting, shapes->arrivals[node_of(flow, barrier)->index].waiting)
+    foreach_bit (waiting, shapes->divergence[node_of(flow, barrier)->index].waiting)
       if (earliest_after(flow->nodes.at[waiting]) <= last)
         return true;
   return false;
@@ -57,32 +57,32 @@ static LLVMValueRef within_sub_group(struct weir_unit *unit, LLVMValueRef index)
   return binary(unit->ir, LLVMAnd, index, integer(unit->ir->i32, unit->sub_group_size - 1));
 }
 
-/* The slot of a work-item of the caller's sub-group. A place is a linear local id. */
-static LLVMValueRef slot_of(struct weir_unit *unit, uint64_t slots, LLVMValueRef item) {
+/* The slot of a work-item of the caller's sub-group. A item is a linear local id. */
+static LLVMValueRef slot_of(struct weir_unit *unit, uint64_t slots, LLVMValueRef lane) {
   struct weir_ir *ir = unit->ir;
-  LLVMValueRef first = binary(ir, LLVMAnd, parameter(unit, WEIR_PLACE),
+  LLVMValueRef first = binary(ir, LLVMAnd, parameter(unit, WEIR_ITEM),
                               integer(ir->i32, -(int64_t)unit->sub_group_size));
-  LLVMValueRef place = binary(ir, LLVMAdd, first, within_sub_group(unit, item));
-  LLVMValueRef offset = binary(ir, LLVMAdd, weir_scale(ir, place, SLOT_BYTES),
-                               weir_scale(ir, parameter(unit, WEIR_PLACES), (int64_t)slots));
+  LLVMValueRef item = binary(ir, LLVMAdd, first, within_sub_group(unit, lane));
+  LLVMValueRef offset = binary(ir, LLVMAdd, weir_scale(ir, item, SLOT_BYTES),
+                               weir_scale(ir, parameter(unit, WEIR_CAPACITY), (int64_t)slots));
   return advance(ir, parameter(unit, WEIR_PRIVATE_MEMORY), resize(ir, offset, ir->i64));
 }
 
 static LLVMValueRef exchange(struct weir_unit *unit, uint64_t slots, LLVMValueRef call) {
   struct weir_ir *ir = unit->ir;
-  LLVMValueRef place = parameter(unit, WEIR_PLACE);
+  LLVMValueRef item = parameter(unit, WEIR_ITEM);
   LLVMValueRef from = integer(ir->i32, 0);
   if (weir_calls_function(call, WEIR_BALLOT)) {
     /* The votes meet in one slot, which those in another arm of a branch must not use meanwhile. */
-    slots = reserve_places(unit, SLOT_BYTES, SLOT_BYTES);
+    slots = reserve_private(unit, SLOT_BYTES, SLOT_BYTES);
     weir_store(ir, integer(ir->i32, 0), slot_of(unit, slots, from), 4);
     build_barrier(ir);
     LLVMValueRef vote = resize(ir, LLVMBuildIsNotNull(ir->builder, operand(call, 0), ""), ir->i32);
     LLVMBuildAtomicRMW(ir->builder, LLVMAtomicRMWBinOpOr, slot_of(unit, slots, from),
-                       binary(ir, LLVMShl, vote, within_sub_group(unit, place)),
+                       binary(ir, LLVMShl, vote, within_sub_group(unit, item)),
                        LLVMAtomicOrderingMonotonic, true);
   } else {
-    weir_store(ir, operand(call, 0), slot_of(unit, slots, place), 4);
+    weir_store(ir, operand(call, 0), slot_of(unit, slots, item), 4);
     from = operand(call, 1);
   }
   build_barrier(ir);
@@ -99,7 +99,7 @@ static void keep_trips_apart(struct weir_unit *unit, weir_values operations) {
   foreach_item (operation, operations) {
     for (struct weir_loop *loop = node_of(flow, operation)->loop;
          loop && weir_insert(unit->ir->pool, &done, loop); loop = loop->parent) {
-      foreach_item (latch, loop->turn->predecessors) {
+      foreach_item (latch, loop->continue_node->predecessors) {
         build_before(unit->ir, LLVMGetBasicBlockTerminator(latch->block));
         build_barrier(unit->ir);
       }
@@ -125,7 +125,7 @@ void weir_lower_sub_groups(struct weir_unit *unit) {
     return;
   }
   keep_trips_apart(unit, operations);
-  uint64_t slots = reserve_places(unit, SLOT_BYTES, SLOT_BYTES);
+  uint64_t slots = reserve_private(unit, SLOT_BYTES, SLOT_BYTES);
   foreach_item (operation, operations) {
     build_before(ir, operation);
     if (!weir_calls_function(operation, WEIR_SUB_GROUP_BARRIER))

@@ -2,7 +2,7 @@
  * local objects, but LLVM knows neither once they have become offsets into one block. A barrier has
  * no tag, so nothing moves across it. */
 #include "llvmopencl/analysis/objects.h"
-#include "llvmopencl/unit.h"
+#include "llvmopencl/unit/unit.h"
 
 static const char *const areas[] = {
     [WEIR_PRIVATE_SPACE] = "private",

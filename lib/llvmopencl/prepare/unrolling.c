@@ -29,7 +29,7 @@ static bool has_small_bound(LLVMValueRef test) {
 }
 
 static LLVMBasicBlockRef latch_of(const struct weir_loop *loop) {
-  return loop->turn->predecessors.at[0]->block;
+  return loop->continue_node->predecessors.at[0]->block;
 }
 
 static bool is_geometric(const struct weir_loop *loop) {
@@ -54,7 +54,7 @@ static uint64_t unrolled_size(const struct weir_flow *flow, const struct weir_lo
                               const struct weir_map *marked) {
   uint64_t size = 0;
   bool has_barrier = false;
-  for (unsigned i = loop->header->index; i < loop->turn->index; i++) {
+  for (unsigned i = loop->header->index; i < loop->continue_node->index; i++) {
     const struct weir_node *node = flow->nodes.at[i];
     uint64_t copies = GEOMETRIC_TRIPS;
     for (const struct weir_loop *inner = node->loop; inner != loop; inner = inner->parent)

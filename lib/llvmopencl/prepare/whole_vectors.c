@@ -3,8 +3,8 @@
  * Split, each component has a register of lanes: swizzles and scalar work are free, but every load
  * and store is a transposition. Whole, a register holds a few work-items' vectors end to end: loads
  * and stores are free, but each swizzle is a shuffle, and scalar work has fewer lanes. */
-#include "llvmopencl/analysis/operations.h"
-#include "llvmopencl/replicate/widen.h"
+#include "llvmopencl/analysis/primitives.h"
+#include "llvmopencl/vectorise/vectorise.h"
 
 /* The operations that a call of the math library counts as. */
 enum {
@@ -24,7 +24,7 @@ static void add_instruction(struct costs *costs, const struct weir_shapes *shape
   LLVMValueRef subject = weir_address(instruction) ? weir_address(instruction) : instruction;
   enum weir_shape_kind kind = weir_shape_of(shapes, subject).kind;
   costs->any_varies |=
-      kind_of(instruction) == LLVMVectorTypeKind && !is_common(shapes, instruction);
+      kind_of(instruction) == LLVMVectorTypeKind && !is_uniform(shapes, instruction);
   if (kind <= WEIR_UNIFORM || LLVMIsAPHINode(instruction))
     return;
   unsigned count = components_of(weir_is_plain_access(instruction) ? weir_accessed_type(instruction)
@@ -43,7 +43,7 @@ static void add_instruction(struct costs *costs, const struct weir_shapes *shape
 bool weir_vectors_are_better_whole(struct weir_unit *unit) {
   if (!unit->optimise || weir_obstacle_to_widening(unit->kernel))
     return false;
-  struct weir_bundle bundle = {.lanes = native_lanes(unit), .copies = 1, .settled = true};
+  struct weir_bundle bundle = {.lanes = native_lanes(unit), .copies = 1, .versioned = true};
   const struct weir_flow *flow = weir_analyse_flow(unit->ir, unit->kernel);
   const struct weir_shapes *shapes = weir_analyse_shapes(unit->ir, flow, bundle);
   struct costs costs = {.widest = 1};

@@ -77,7 +77,7 @@ void weir_cut_regions(struct weir_unit *unit) {
   struct weir_ir *ir = unit->ir;
   unit->regions = weir_new(ir->pool, struct weir_regions, 1);
   weir_partition(unit);
-  weir_find_attendance(unit);
+  weir_find_active_sets(unit);
   unit->regions->stand_ins = LLVMAppendBasicBlockInContext(ir->context, unit->kernel, "stand.ins");
   weir_adopt_variables(unit);
   weir_find_carried(unit);

@@ -5,7 +5,7 @@
  *          if (more) goto loop;     region 2: the test
  *   after: ...                      region 3: after
  */
-#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/analysis/primitives.h"
 #include "llvmopencl/regions/regions.h"
 
 struct partition {
@@ -27,7 +27,7 @@ enum weir_cut weir_cut_at(LLVMValueRef instruction) {
 }
 
 bool weir_holds_cut(const struct weir_flow *flow, const struct weir_loop *loop) {
-  for (unsigned i = loop->header->index; i < loop->turn->index; i++)
+  for (unsigned i = loop->header->index; i < loop->continue_node->index; i++)
     if (flow->nodes.at[i]->block)
       foreach_instruction (instruction, flow->nodes.at[i]->block)
         if (weir_cut_at(instruction) != WEIR_NO_CUT)
@@ -88,7 +88,7 @@ static void find_barriers(struct partition *p) {
       continue;
     for (struct weir_loop *loop = node->loop; loop; loop = loop->parent) {
       p->cuts[loop->header->index] = WEIR_JOIN_CUT;
-      p->meets_barrier[loop->turn->index] = true;
+      p->meets_barrier[loop->continue_node->index] = true;
     }
   }
   for (unsigned i = p->flow->nodes.count; i-- > 0;) {
@@ -101,8 +101,8 @@ static void find_barriers(struct partition *p) {
   p->cuts[0] = WEIR_JOIN_CUT;
 }
 
-static bool is_tight(const struct partition *p, const struct weir_node *node) {
-  foreach_bit (waiting, p->regions->shapes->arrivals[node->index].waiting)
+static bool is_convergent(const struct partition *p, const struct weir_node *node) {
+  foreach_bit (waiting, p->regions->shapes->divergence[node->index].waiting)
     if (p->meets_barrier[waiting])
       return false;
   return true;
@@ -125,15 +125,15 @@ static bool is_idle(const struct partition *p, const struct weir_node *node) {
  * after it is free if nothing has been done for each work-item yet. */
 static void cut_after_choice(struct partition *p, const struct weir_node *node) {
   p->idle[node->index] = is_idle(p, node);
-  if (!p->idle[node->index] || node->successor_count != 2 || !is_tight(p, node) ||
-      p->regions->shapes->arrivals[node->index].diverges)
+  if (!p->idle[node->index] || node->successor_count != 2 || !is_convergent(p, node) ||
+      p->regions->shapes->divergence[node->index].diverges)
     return;
   bool chooses = false;
   for (unsigned i = 0; i < 2; i++)
-    chooses |= p->cuts[landing_of(node->successors[i])->index] != WEIR_NO_CUT ||
+    chooses |= p->cuts[destination_of(node->successors[i])->index] != WEIR_NO_CUT ||
                (node->loop && !loop_holds(node->loop, node->successors[i]));
   for (unsigned i = 0; chooses && i < 2; i++) {
-    const struct weir_node *next = landing_of(node->successors[i]);
+    const struct weir_node *next = destination_of(node->successors[i]);
     if (p->cuts[next->index] == WEIR_NO_CUT && !only_returns(next->block))
       p->cuts[next->index] = WEIR_JOIN_CUT;
   }
@@ -153,16 +153,16 @@ static struct weir_region *region_for(struct partition *p, struct weir_node *nod
   *region = (struct weir_region){.index = regions->all.count,
                                  .cut = p->cuts[node->index],
                                  .head = node,
-                                 .tight = is_tight(p, node)};
+                                 .convergent = is_convergent(p, node)};
   weir_push(p->ir->pool, regions->all, region);
   return region;
 }
 
-static bool loosen_loop(struct partition *p, const struct weir_loop *loop, bool with_loads) {
+static bool demote_loop(struct partition *p, const struct weir_loop *loop, bool with_loads) {
   bool changed = false;
   foreach_phi (phi, loop->header->block)
     changed |= weir_insert(p->ir->pool, &p->varying, phi);
-  for (unsigned i = loop->header->index; with_loads && i < loop->turn->index; i++)
+  for (unsigned i = loop->header->index; with_loads && i < loop->continue_node->index; i++)
     if (p->flow->nodes.at[i]->block)
       foreach_instruction (instruction, p->flow->nodes.at[i]->block)
         if (LLVMIsALoadInst(instruction))
@@ -173,14 +173,15 @@ static bool loosen_loop(struct partition *p, const struct weir_loop *loop, bool 
 /* While some wait at a head that is not tight, others may go round the loops that hold it. So those
  * loops' counters are not uniform; nor, at a barrier, is what they load, which earlier barriers of
  * the trip may have let change. Returns whether that is news. */
-static bool loosen_loops(struct partition *p) {
+static bool demote_loops(struct partition *p) {
   bool changed = false;
-  struct weir_map loosened[2] = {0};
+  struct weir_map demoted[2] = {0};
   foreach_item (region, p->regions->all) {
     bool with_loads = region->cut != WEIR_JOIN_CUT;
-    for (struct weir_loop *loop = region->head->loop; loop && !region->tight; loop = loop->parent)
-      if (weir_insert(p->ir->pool, &loosened[with_loads], loop))
-        changed |= loosen_loop(p, loop, with_loads);
+    for (struct weir_loop *loop = region->head->loop; loop && !region->convergent;
+         loop = loop->parent)
+      if (weir_insert(p->ir->pool, &demoted[with_loads], loop))
+        changed |= demote_loop(p, loop, with_loads);
   }
   return changed;
 }
@@ -188,7 +189,7 @@ static bool loosen_loops(struct partition *p) {
 static void find_exits(struct partition *p, struct weir_region *region) {
   foreach_item (node, region->nodes) {
     for (unsigned i = 0; i < node->successor_count; i++) {
-      const struct weir_node *next = landing_of(node->successors[i]);
+      const struct weir_node *next = destination_of(node->successors[i]);
       if (next->block && p->cuts[next->index] == WEIR_NO_CUT)
         continue;
       struct weir_exit *exit = weir_new(p->ir->pool, struct weir_exit, 1);
@@ -226,7 +227,7 @@ void weir_partition(struct weir_unit *unit) {
       weir_push(ir->pool, regions->of_node[node->index]->nodes, node);
       cut_after_choice(&p, node);
     }
-  } while (loosen_loops(&p));
+  } while (demote_loops(&p));
   foreach_item (region, regions->all)
     find_exits(&p, region);
 }

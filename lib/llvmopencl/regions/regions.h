@@ -6,7 +6,7 @@
 #ifndef WEIR_REGIONS_H
 #define WEIR_REGIONS_H
 
-#include "llvmopencl/unit.h"
+#include "llvmopencl/unit/unit.h"
 
 /* Why a region starts where it does. When work-items wait at several regions, the first kind here
  * goes first, so a barrier opens only when no one else can move. */
@@ -18,16 +18,16 @@ enum weir_cut {
 };
 
 /* Which work-items a region runs for. */
-enum weir_attendance {
-  WEIR_UNKNOWN_ATTENDANCE,
+enum weir_active_set {
+  WEIR_UNKNOWN_SET,
   WEIR_WHOLE_GROUP,
-  WEIR_SURVIVORS, /* all that have not returned */
-  WEIR_SOME,      /* others may be waiting elsewhere */
+  WEIR_NOT_RETURNED, /* all that have not returned */
+  WEIR_ANY_SUBSET,   /* others may be waiting elsewhere */
 };
 
-enum weir_keeping {
+enum weir_storage {
   WEIR_KEPT_ONCE,
-  WEIR_RECOMPUTED,
+  WEIR_REMATERIALISED,
   WEIR_SAVED,
 };
 
@@ -46,7 +46,7 @@ struct weir_slot {
 struct weir_carried {
   LLVMValueRef value;
   const char *name; /* of its variable, or "" */
-  enum weir_keeping keeping;
+  enum weir_storage storage;
   /* The regions at whose head it is live or, if it is recomputed, that use it. */
   struct weir_bits live;
   struct weir_slot *slot;
@@ -69,9 +69,9 @@ struct weir_region {
   WEIR_LIST(struct weir_exit *) exits;
   weir_region_list predecessors;
   /* Every work-item that may still meet a barrier comes here together with the others. */
-  bool tight;
+  bool convergent;
 
-  enum weir_attendance attendance;
+  enum weir_active_set active;
   /* The next region is the first that anyone waits at. Otherwise all take the same exit. */
   bool dispatches;
   /* The place in the order in which waiting regions go, if anyone can wait at this one. */
@@ -129,7 +129,7 @@ struct weir_bundle weir_whole_group(const struct weir_unit *unit, const struct w
 
 /* The steps of weir_cut_regions, in order. */
 void weir_partition(struct weir_unit *unit);
-void weir_find_attendance(struct weir_unit *unit);
+void weir_find_active_sets(struct weir_unit *unit);
 void weir_adopt_variables(struct weir_unit *unit);
 void weir_find_carried(struct weir_unit *unit);
 void weir_carry_values(struct weir_unit *unit);

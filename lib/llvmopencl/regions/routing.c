@@ -6,7 +6,7 @@
  *   region 3:  if (at[place] != 3) return;  ...  at[place] = 5;  waiting |= bit of region 5
  *
  * A work-item that has returned waits nowhere, so it counts as arrived at every later barrier. */
-#include "llvmopencl/analysis/operations.h"
+#include "llvmopencl/analysis/primitives.h"
 #include "llvmopencl/regions/regions.h"
 
 enum {
@@ -22,7 +22,7 @@ static bool is_awaited(const struct weir_region *region) {
 
 /* A tight barrier runs for all who are left, so it must open after every other. */
 static unsigned urgency(const struct weir_region *region) {
-  return region->cut + (region->cut == WEIR_BARRIER_CUT && region->tight);
+  return region->cut + (region->cut == WEIR_BARRIER_CUT && region->convergent);
 }
 
 static void rank_regions(struct weir_unit *unit) {
@@ -41,7 +41,7 @@ static void rank_regions(struct weir_unit *unit) {
 }
 
 static bool is_masked(const struct weir_region *region) {
-  return region && region->attendance != WEIR_WHOLE_GROUP;
+  return region && region->active != WEIR_WHOLE_GROUP;
 }
 
 static void route_exit(struct weir_unit *unit, const struct weir_slot *at,
@@ -53,7 +53,7 @@ static void route_exit(struct weir_unit *unit, const struct weir_slot *at,
   build_before(ir, LLVMGetBasicBlockTerminator(exit->block));
   /* Survivors that go on together need no new note: theirs says that they have not returned. */
   bool is_news = exit->target && is_masked(exit->target) &&
-                 (!is_masked(region) || exit->target->attendance == WEIR_SOME);
+                 (!is_masked(region) || exit->target->active == WEIR_ANY_SUBSET);
   if (at && (region->dispatches || is_news))
     weir_write_slot(unit, at, target);
   if (region->dispatches && !exit->target) {
@@ -102,7 +102,7 @@ static void admit_only_waiting(struct weir_unit *unit, const struct weir_slot *a
   build_in(ir, added[0].block);
   LLVMValueRef waits_at = weir_read_slot(unit, at);
   LLVMValueRef here = NULL;
-  if (region->attendance == WEIR_SOME) {
+  if (region->active == WEIR_ANY_SUBSET) {
     here = compare(ir, LLVMIntEQ, waits_at, integer(ir->i32, region->index));
   } else {
     LLVMValueRef arguments[] = {unit->regions->anyone_returned->on_entry,

@@ -40,8 +40,8 @@ struct weir_slot *weir_new_slot(struct weir_unit *unit, const char *name, LLVMTy
 LLVMValueRef weir_element_of(struct weir_unit *unit, const struct weir_slot *slot) {
   if (!slot->per_item)
     return slot->address;
-  LLVMValueRef place = resize(unit->ir, parameter(unit, WEIR_PLACE), unit->ir->i64);
-  return LLVMBuildGEP2(unit->ir->builder, slot->type, slot->address, &place, 1, "");
+  LLVMValueRef item = resize(unit->ir, parameter(unit, WEIR_ITEM), unit->ir->i64);
+  return LLVMBuildGEP2(unit->ir->builder, slot->type, slot->address, &item, 1, "");
 }
 
 static LLVMValueRef tagged(struct weir_ir *ir, const struct weir_slot *slot, LLVMValueRef access) {
@@ -77,7 +77,7 @@ static LLVMValueRef fetch(struct carrier *c, LLVMValueRef value, const struct we
     if (weir_dominates(known->node, node))
       return known->value;
   LLVMValueRef made = NULL;
-  if (carried->keeping == WEIR_RECOMPUTED) {
+  if (carried->storage == WEIR_REMATERIALISED) {
     LLVMValueRef *operands = weir_new(ir->pool, LLVMValueRef, weir_operand_count(value));
     foreach_operand (i, value)
       operands[i] = fetch(c, operand(value, i), node);

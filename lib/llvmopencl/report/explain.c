@@ -37,16 +37,16 @@ const char *weir_describe_plan(struct weir_ir *ir, const struct weir_plan *plan)
                      plan->copies_along_y ? " of neighbouring rows" : "");
 }
 
-static const char *describe_keeping(struct weir_unit *unit, const struct weir_carried *carried,
+static const char *describe_storage(struct weir_unit *unit, const struct weir_carried *carried,
                                     bool with_bytes) {
   static const char *const words[] = {
-      [WEIR_KEPT_ONCE] = "uniform", [WEIR_RECOMPUTED] = "recomputed", [WEIR_SAVED] = "saved"};
+      [WEIR_KEPT_ONCE] = "uniform", [WEIR_REMATERIALISED] = "recomputed", [WEIR_SAVED] = "saved"};
   if (!with_bytes || !carried->slot)
-    return words[carried->keeping];
+    return words[carried->storage];
   const unsigned *size = unit->geometry.size;
   unsigned items = carried->slot->per_item ? size[WEIR_X] * size[WEIR_Y] * size[WEIR_Z] : 1;
   unsigned long long bytes = size_of(unit->ir, carried->slot->type);
-  return weir_format(unit->ir->pool, "%s, %llu bytes per %s", words[carried->keeping],
+  return weir_format(unit->ir->pool, "%s, %llu bytes per %s", words[carried->storage],
                      items ? bytes * items : bytes, items ? "group" : "work-item");
 }
 
@@ -64,11 +64,11 @@ weir_texts weir_describe_carried(struct weir_unit *unit, const struct weir_regio
   foreach_item (carried, unit->regions->carried) {
     /* A temporary is worth a mention only if it costs memory for each work-item. */
     if (!weir_has_bit(carried->live, region->index) ||
-        (!*carried->name && carried->keeping != WEIR_SAVED))
+        (!*carried->name && carried->storage != WEIR_SAVED))
       continue;
     add_once(pool, &texts,
              weir_format(pool, "%s: %s", *carried->name ? carried->name : "a temporary",
-                         describe_keeping(unit, carried, with_bytes)));
+                         describe_storage(unit, carried, with_bytes)));
   }
   return texts;
 }
@@ -152,9 +152,9 @@ static void explain_region(struct weir_unit *unit, const struct weir_plan *plan)
           starts[region->cut], weir_describe_plan(ir, plan));
   if (plan->why_scalar)
     fprintf(out, "    scalar, because %s\n", describe_why_scalar(ir, plan));
-  if (region->attendance != WEIR_WHOLE_GROUP && !plan->runs_once)
+  if (region->active != WEIR_WHOLE_GROUP && !plan->runs_once)
     fprintf(out, "    masked, because some work-items may %s\n",
-            region->attendance == WEIR_SURVIVORS ? "have returned" : "go another way");
+            region->active == WEIR_NOT_RETURNED ? "have returned" : "go another way");
   if (plan->guard)
     fprintf(out, "    line %u: the id test bounds the loop over work-items\n",
             line_of(plan->guard));

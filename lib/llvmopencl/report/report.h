@@ -2,7 +2,7 @@
 #ifndef WEIR_REPORT_H
 #define WEIR_REPORT_H
 
-#include "llvmopencl/replicate/plan.h"
+#include "llvmopencl/plan/plan.h"
 
 /* Writes the job's explanation and graph, and fails if it requires vectors that it did not get. */
 void weir_report(struct weir_unit *unit, struct weir_plan **plans);

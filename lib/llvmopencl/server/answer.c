@@ -3,8 +3,8 @@
 
 #include "llvmopencl/backend/generate.h"
 #include "llvmopencl/backend/targets.h"
+#include "llvmopencl/base/checked.h"
 #include "llvmopencl/frontend/build.h"
-#include "llvmopencl/server/guard.h"
 
 #include <llvm-c/Core.h>
 #include <stdlib.h>

@@ -14,13 +14,8 @@
 static const rlim_t STACK_BYTES = (rlim_t)96 << 20;
 static const rlim_t HEAP_BYTES = (rlim_t)8 << 30;
 
-static weir_last_words *report;
+static weir_fatal_handler *report;
 static uintptr_t stack_top;
-
-void weir_out_of_memory(void) {
-  report("it ran out of memory");
-  abort();
-}
 
 static void on_signal(int number, siginfo_t *info, void *context) {
   (void)context;
@@ -53,12 +48,13 @@ static void set_limits(void) {
 #endif
 }
 
-void weir_guard_process(weir_last_words *last_words) {
-  report = last_words;
+void weir_guard_process(weir_fatal_handler *handler) {
+  report = handler;
+  weir_on_out_of_memory(handler);
   stack_top = (uintptr_t)__builtin_frame_address(0);
   set_limits();
   catch_crashes();
-  LLVMInstallFatalErrorHandler(last_words);
+  LLVMInstallFatalErrorHandler(handler);
   weir_llvm_on_out_of_memory(weir_out_of_memory);
   /* Pages that one build frees are kept for the next, which then takes no faults. */
   mallopt(M_ARENA_MAX, 1);

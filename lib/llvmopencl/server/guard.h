@@ -2,30 +2,9 @@
 #ifndef WEIR_GUARD_H
 #define WEIR_GUARD_H
 
-#include "format/owner.h"
+#include "llvmopencl/base/checked.h"
 
-/* Reports `reason` and ends the process. It may be called from a signal handler. */
-typedef void weir_last_words(const char *reason);
-
-/* Sets the process's limits on stack and memory, and sends all such ends to `last_words`. */
-void weir_guard_process(weir_last_words *last_words);
-
-_Noreturn void weir_out_of_memory(void);
-
-/* Returns the result of an allocation, or ends the process if it is NULL. */
-void *weir_checked(void *block) __attribute__((returns_nonnull));
-
-/* Zeroed memory, and formatted text, that belong to `owner`. */
-void *weir_owned_array(struct weir_owner *owner, size_t count, size_t size);
-char *weir_owned_text(struct weir_owner *owner, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-
-/* Adds an element at the end of an array from malloc. */
-#define WEIR_APPEND(array, count, ...)                                                             \
-  do {                                                                                             \
-    if (((count) & ((count) - 1)) == 0)                                                            \
-      (array) = weir_checked(reallocarray((array), 2 * (size_t)(count) + 1, sizeof *(array)));     \
-    (array)[(count)++] = (__VA_ARGS__);                                                            \
-  } while (0)
+/* Sets the process's limits on stack and memory, and sends all such ends to `handler`. */
+void weir_guard_process(weir_fatal_handler *handler);
 
 #endif

@@ -1,0 +1,88 @@
+/* Finds what keeps code scalar: an operation with no wide form, or a lock. */
+#include "llvmopencl/vectorise/vectorise.h"
+
+static bool is_scalar(LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMVectorTypeKind &&
+         kind != LLVMTargetExtTypeKind && kind != LLVMMetadataTypeKind;
+}
+
+/* Such structs come from intrinsics and cmpxchg, on their way to an extractvalue. */
+static bool is_struct_of_scalars(LLVMTypeRef type) {
+  if (LLVMGetTypeKind(type) != LLVMStructTypeKind || !LLVMIsLiteralStruct(type))
+    return false;
+  for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+    if (!is_scalar(LLVMStructGetTypeAtIndex(type, i)))
+      return false;
+  return LLVMCountStructElementTypes(type);
+}
+
+static bool is_vector_of_numbers(LLVMTypeRef type) {
+  return is_vector(type) && LLVMGetTypeKind(LLVMGetElementType(type)) != LLVMPointerTypeKind;
+}
+
+static bool takes_vectors(LLVMValueRef instruction) {
+  int64_t index = 0;
+  unsigned intrinsic = weir_called_intrinsic(instruction);
+  if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction))
+    return weir_is_integer(operand(instruction, weir_operand_count(instruction) - 1), &index) &&
+           index >= 0 && index < components_of(LLVMTypeOf(operand(instruction, 0)));
+  if (LLVMIsACallInst(instruction))
+    return weir_intrinsic_is_elementwise(intrinsic);
+  if (!weir_is_plain_access(instruction))
+    return !weir_touches_memory(instruction);
+  LLVMTypeRef type = component_type(weir_accessed_type(instruction));
+  if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
+    return true;
+  unsigned width = LLVMGetIntTypeWidth(type);
+  return is_power_of_two(width) && width >= 8 && width <= 64;
+}
+
+static bool has_wide_form(LLVMValueRef instruction, LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  if (is_vector_of_numbers(type))
+    return takes_vectors(instruction);
+  if (!is_struct_of_scalars(type))
+    return is_scalar(type);
+  bool makes_it = value == instruction &&
+                  (LLVMIsACallInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction));
+  return makes_it || LLVMIsAExtractValueInst(instruction);
+}
+
+LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function) {
+  foreach_block (block, function) {
+    foreach_instruction (instruction, block) {
+      if (!has_wide_form(instruction, instruction))
+        return instruction;
+      foreach_operand (i, instruction)
+        if (!has_wide_form(instruction, operand(instruction, i)))
+          return instruction;
+    }
+  }
+  return NULL;
+}
+
+/* Whether an access could be an attempt to take a lock, or a look at one. */
+static bool tries_lock(LLVMValueRef access) {
+  if (!weir_address(access) || weir_is_plain_access(access) || !LLVMGetFirstUse(access))
+    return false;
+  bool is_compared = LLVMIsAICmpInst(LLVMGetUser(LLVMGetFirstUse(access)));
+  if (LLVMIsALoadInst(access))
+    return is_compared;
+  if (LLVMIsAAtomicRMWInst(access) && LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpXchg &&
+      is_compared)
+    return true;
+  bool counts = LLVMIsAAtomicRMWInst(access) && !LLVMIsNull(operand(access, 1)) &&
+                (LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpAdd ||
+                 LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpSub);
+  return LLVMIsConstant(operand(access, 1)) && !counts;
+}
+
+LLVMValueRef weir_find_spin_lock(const struct weir_flow *flow) {
+  foreach_item (node, flow->nodes)
+    if (node->block && node->loop)
+      foreach_instruction (instruction, node->block)
+        if (tries_lock(instruction))
+          return instruction;
+  return NULL;
+}

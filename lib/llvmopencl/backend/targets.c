@@ -1,0 +1,138 @@
+/* Describes a machine from its features, so that a CPU which LLVM cannot name loses nothing. */
+#include "llvmopencl/backend/targets.h"
+#include "llvmopencl/base/checked.h"
+#include "llvmopencl/bridge/machine.h"
+
+#include <llvm-c/Core.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+  const char *names[3];
+  const char *triple;
+  const char *oldest_cpu;
+} ARCHITECTURES[] = {
+    [WEIR_X86_64] = {{"x86_64", "x86-64", "amd64"}, "x86_64-unknown-linux-gnu", "x86-64"},
+    [WEIR_AARCH64] = {{"aarch64", "arm64"}, "aarch64-unknown-linux-gnu", "generic"},
+};
+
+#ifdef __aarch64__
+static const enum weir_architecture HOST = WEIR_AARCH64;
+#else
+static const enum weir_architecture HOST = WEIR_X86_64;
+#endif
+
+static bool names_linux(const char *system) {
+  static const char *const SYSTEMS[] = {"", "-linux", "-linux-gnu", "-pc-linux-gnu",
+                                        "-unknown-linux-gnu"};
+  for (size_t i = 0; i < sizeof SYSTEMS / sizeof *SYSTEMS; i++)
+    if (strcmp(system, SYSTEMS[i]) == 0)
+      return true;
+  return false;
+}
+
+static bool find_architecture(const char *triple, enum weir_architecture *found) {
+  for (*found = WEIR_X86_64; *found <= WEIR_AARCH64; ++*found)
+    for (size_t i = 0; i < 3; i++) {
+      const char *name = ARCHITECTURES[*found].names[i];
+      if (name && strncmp(triple, name, strlen(name)) == 0 && names_linux(triple + strlen(name)))
+        return true;
+    }
+  return false;
+}
+
+static LLVMTargetRef load_back_end(enum weir_architecture architecture) {
+  if (architecture == WEIR_X86_64) {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    return LLVMGetTargetFromName("x86-64");
+  }
+  LLVMInitializeAArch64TargetInfo();
+  LLVMInitializeAArch64Target();
+  LLVMInitializeAArch64TargetMC();
+  LLVMInitializeAArch64AsmPrinter();
+  return LLVMGetTargetFromName("aarch64");
+}
+
+static bool has_feature(const struct weir_target *target, const char *feature) {
+  size_t length = strlen(feature);
+  for (const char *at = target->features; (at = strstr(at, feature)); at += length)
+    if (at[length] == ',' || at[length] == '\0')
+      return true;
+  return false;
+}
+
+static void describe_vectors(struct weir_target *target) {
+  bool is_arm = target->architecture == WEIR_AARCH64;
+  bool has_avx512 = has_feature(target, "+avx512vl") && has_feature(target, "+avx512bw") &&
+                    has_feature(target, "+avx512dq");
+  target->vector_bits = has_avx512 ? 512 : has_feature(target, "+avx2") ? 256 : 128;
+  target->vector_registers = is_arm || has_avx512 ? 32 : 16;
+  target->has_fma = is_arm || has_feature(target, "+fma");
+}
+
+static char *take_message(char *message) {
+  char *copy = weir_checked(strdup(message));
+  LLVMDisposeMessage(message);
+  return copy;
+}
+
+static void describe_host(struct weir_target *target) {
+  char *cpu = take_message(LLVMGetHostCPUName());
+  if (strcmp(cpu, "generic") == 0) {
+    free(cpu);
+    cpu = weir_checked(strdup(ARCHITECTURES[HOST].oldest_cpu));
+  }
+  target->cpu = cpu;
+  target->features = take_message(LLVMGetHostCPUFeatures());
+}
+
+static bool describe_cpu(struct weir_target *target, LLVMTargetRef back_end, const char *cpu,
+                         FILE *log) {
+  bool is_native = !cpu || !*cpu || strcmp(cpu, "native") == 0;
+  if (is_native && target->architecture == HOST) {
+    describe_host(target);
+    return true;
+  }
+  if (!cpu || !*cpu)
+    cpu = ARCHITECTURES[target->architecture].oldest_cpu;
+  target->features = weir_llvm_cpu_features(back_end, target->triple, cpu);
+  if (!target->features) {
+    fprintf(log, "error: unknown CPU '%s'; the choices are ", cpu);
+    weir_llvm_print_cpus(back_end, target->triple, log);
+    fputc('\n', log);
+    return false;
+  }
+  target->cpu = weir_checked(strdup(cpu));
+  return true;
+}
+
+bool weir_target_create(struct weir_target *target, const char *triple, const char *cpu,
+                        bool optimising, FILE *log) {
+  *target = (struct weir_target){.architecture = HOST};
+  if (triple && *triple && !find_architecture(triple, &target->architecture)) {
+    fprintf(log, "error: unknown target '%s'; the choices are %s\n", triple,
+            "x86_64-linux-gnu, aarch64-linux-gnu");
+    return false;
+  }
+  target->triple = ARCHITECTURES[target->architecture].triple;
+  LLVMTargetRef back_end = load_back_end(target->architecture);
+  if (!describe_cpu(target, back_end, cpu, log))
+    return false;
+  describe_vectors(target);
+  target->machine =
+      LLVMCreateTargetMachine(back_end, target->triple, target->cpu, target->features,
+                              optimising ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
+                              LLVMRelocPIC, LLVMCodeModelSmall);
+  return true;
+}
+
+void weir_target_release(struct weir_target *target) {
+  if (target->machine)
+    LLVMDisposeTargetMachine(target->machine);
+  free((char *)target->cpu);
+  free((char *)target->features);
+  *target = (struct weir_target){0};
+}

@@ -1,0 +1,183 @@
+/* Joins a work-item's accesses to neighbouring fields, as splitting a vector or a struct leaves
+ * them, into one access to a record:
+ *
+ *   x = p[i].x;  y = p[i].y    =>    r = load <2 x float> from p[i];  x = r[0];  y = r[1]
+ *
+ * The lanes' records then make one contiguous access, or one gather in the place of several. */
+#include "llvmopencl/analysis/accesses.h"
+#include "llvmopencl/vectorise/vectorise.h"
+
+enum {
+  MAX_FIELDS = 16,
+  /* Keeps the search linear in a long block. */
+  MAX_LOOK_AHEAD = 400,
+};
+
+/* The accesses around a leader, which is at index MAX_FIELDS. */
+struct record {
+  LLVMValueRef fields[2 * MAX_FIELDS];
+  unsigned first, last;
+  weir_values in_order; /* as they stand in the block */
+};
+
+static bool is_number(LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
+         (kind == LLVMIntegerTypeKind && is_power_of_two(LLVMGetIntTypeWidth(type) / 8) &&
+          LLVMGetIntTypeWidth(type) % 8 == 0);
+}
+
+static uint64_t scale_of(struct weir_offset offset, LLVMValueRef index) {
+  uint64_t scale = 0;
+  foreach_item (term, offset.terms)
+    scale += term.index == index ? (uint64_t)term.scale : 0;
+  return scale;
+}
+
+/* Whether `other` lies a whole number of elements from `access`, and if so how many. */
+static bool elements_apart(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef other,
+                           int64_t *distance) {
+  if (LLVMGetInstructionOpcode(other) != LLVMGetInstructionOpcode(access) ||
+      !weir_is_plain_access(other) || !is_number(weir_accessed_type(other)) ||
+      size_of(ir, weir_accessed_type(other)) != size_of(ir, weir_accessed_type(access)) ||
+      weir_base_of(weir_address(other)) != weir_base_of(weir_address(access)) ||
+      !weir_tags_equal(ir, access, other))
+    return false;
+  struct weir_offset from = weir_expand_offset(ir, weir_address(access));
+  struct weir_offset to = weir_expand_offset(ir, weir_address(other));
+  if (from.terms.count != to.terms.count)
+    return false;
+  foreach_item (term, from.terms)
+    if (scale_of(from, term.index) != scale_of(to, term.index) ||
+        scale_of(from, to.terms.at[term_index].index) !=
+            scale_of(to, to.terms.at[term_index].index))
+      return false;
+  int64_t size = (int64_t)size_of(ir, weir_accessed_type(access));
+  int64_t bytes = (int64_t)((uint64_t)to.constant - (uint64_t)from.constant);
+  *distance = bytes / size;
+  return bytes % size == 0;
+}
+
+/* Loads move up to the first of them, and stores down to the last. */
+static bool conflicts(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef other) {
+  bool matters =
+      has_opcode(access, LLVMLoad) ? weir_has_side_effects(other) : weir_touches_memory(other);
+  return matters && (!weir_is_plain_access(other) || !weir_tags_differ(ir, access, other));
+}
+
+/* Whether each varying index moves by several elements at a time. */
+static bool skips_elements(struct weir_ir *ir, const struct weir_shapes *shapes,
+                           LLVMValueRef access, unsigned size) {
+  struct weir_offset offset = weir_expand_offset(ir, weir_address(access));
+  foreach_item (term, offset.terms)
+    if (weir_shape_of(shapes, term.index).kind != WEIR_UNIFORM && term.scale <= size &&
+        term.scale >= -(int64_t)size)
+      return false;
+  return true;
+}
+
+/* The most fields that a record may have. Neighbours that are contiguous each, as in a stencil, are
+ * better left alone. */
+static unsigned room_for_fields(struct weir_ir *ir, const struct weir_shapes *shapes,
+                                LLVMValueRef instruction) {
+  if (!weir_is_plain_access(instruction) || !is_number(weir_accessed_type(instruction)))
+    return 1;
+  struct weir_access access = weir_classify_access(ir, shapes, instruction);
+  struct weir_shape shape = weir_shape_of(shapes, weir_address(instruction));
+  if (access.kind < WEIR_PERMUTED || access.kind == WEIR_SERIAL)
+    return 1;
+  if (shape.kind == WEIR_LINEAR) {
+    uint64_t fields =
+        (shape.stride < 0 ? -(uint64_t)shape.stride : (uint64_t)shape.stride) / access.size;
+    return fields < MAX_FIELDS ? (unsigned)fields : MAX_FIELDS;
+  }
+  return access.kind == WEIR_GATHERED || access.kind == WEIR_STRIDED ||
+                 skips_elements(ir, shapes, instruction, access.size)
+             ? MAX_FIELDS
+             : 1;
+}
+
+/* A load may skip fields. A store may not, and must not pass another to the same field. */
+static bool add_field(struct record *record, LLVMValueRef access, int64_t distance, unsigned room) {
+  if (distance <= -MAX_FIELDS || distance >= MAX_FIELDS)
+    return false;
+  unsigned at = (unsigned)(MAX_FIELDS + distance);
+  unsigned first = at < record->first ? at : record->first;
+  unsigned last = at > record->last ? at : record->last;
+  unsigned most_added = has_opcode(access, LLVMLoad) ? 3 : 1;
+  if (record->fields[at] || last - first >= room ||
+      last - first > record->last - record->first + most_added)
+    return false;
+  record->fields[at] = access;
+  record->first = first;
+  record->last = last;
+  return true;
+}
+
+static struct record find_record(struct weir_ir *ir, LLVMValueRef leader, unsigned room) {
+  struct record record = {.first = MAX_FIELDS, .last = MAX_FIELDS};
+  record.fields[MAX_FIELDS] = leader;
+  weir_push(ir->pool, record.in_order, leader);
+  LLVMValueRef next = LLVMGetNextInstruction(leader);
+  for (unsigned seen = 0; next && seen < MAX_LOOK_AHEAD && record.in_order.count < room; seen++) {
+    int64_t distance = 0;
+    if (elements_apart(ir, leader, next, &distance) && add_field(&record, next, distance, room))
+      weir_push(ir->pool, record.in_order, next);
+    else if (conflicts(ir, leader, next))
+      break;
+    next = LLVMGetNextInstruction(next);
+  }
+  return record;
+}
+
+static void join(struct weir_ir *ir, const struct record *record) {
+  LLVMValueRef leader = record->fields[MAX_FIELDS];
+  bool stores = has_opcode(leader, LLVMStore);
+  LLVMTypeRef field_type = weir_accessed_type(leader);
+  unsigned size = (unsigned)size_of(ir, field_type);
+  LLVMTypeRef type = LLVMVectorType(field_type, record->last - record->first + 1);
+  unsigned align = LLVMGetAlignment(leader) < size ? LLVMGetAlignment(leader) : size;
+  build_before(ir, stores ? record->in_order.at[record->in_order.count - 1] : leader);
+  LLVMValueRef start =
+      weir_add_constant(ir, weir_address(leader), -(int64_t)size * (MAX_FIELDS - record->first));
+  LLVMValueRef all = stores ? LLVMGetPoison(type) : weir_load(ir, type, start, align);
+  for (unsigned at = record->first; at <= record->last; at++) {
+    LLVMValueRef field = record->fields[at];
+    LLVMValueRef index = integer(ir->i32, at - record->first);
+    if (stores)
+      all = LLVMBuildInsertElement(ir->builder, all,
+                                   LLVMBuildBitCast(ir->builder, operand(field, 0), field_type, ""),
+                                   index, "");
+    else if (field)
+      LLVMReplaceAllUsesWith(
+          field, LLVMBuildBitCast(ir->builder, LLVMBuildExtractElement(ir->builder, all, index, ""),
+                                  LLVMTypeOf(field), ""));
+  }
+  weir_copy_tag(ir, stores ? weir_store(ir, all, start, align) : all, leader);
+}
+
+bool weir_coalesce_accesses(struct weir_ir *ir, const struct weir_shapes *shapes) {
+  weir_values leaders = {0};
+  WEIR_LIST(unsigned) rooms = {0};
+  foreach_value (instruction, weir_instructions(ir, shapes->flow->function)) {
+    unsigned room = room_for_fields(ir, shapes, instruction);
+    if (room > 1) {
+      weir_push(ir->pool, leaders, instruction);
+      weir_push(ir->pool, rooms, room);
+    }
+  }
+  struct weir_map joined = {0};
+  foreach_item (leader, leaders) {
+    if (weir_get(&joined, leader))
+      continue;
+    struct record record = find_record(ir, leader, rooms.at[leader_index]);
+    if (record.in_order.count == 1)
+      continue;
+    join(ir, &record);
+    foreach_item (field, record.in_order) {
+      weir_insert(ir->pool, &joined, field);
+      LLVMInstructionEraseFromParent(field);
+    }
+  }
+  return joined.count;
+}

@@ -1,0 +1,54 @@
+/* The addresses of a bundle's accesses. */
+#include "llvmopencl/vectorise/widener.h"
+
+enum {
+  DUMMY_BYTES = 256
+};
+
+LLVMValueRef weir_narrow_offset(struct weir_widener *w, LLVMValueRef pointer, unsigned copy,
+                                bool in_all_lanes) {
+  struct weir_ir *ir = w->ir;
+  struct weir_offset offset = weir_offset_of(ir, pointer);
+  struct weir_offset scalar = {.constant = offset.constant};
+  struct weir_offset wide = {0};
+  foreach_item (term, offset.terms) {
+    if (in_all_lanes && shape_of(w, term.index).kind != WEIR_UNIFORM)
+      weir_push(ir->pool, wide.terms,
+                ((struct weir_term){weir_all_lanes(w, term.index, copy), term.scale}));
+    else
+      weir_push(ir->pool, scalar.terms,
+                ((struct weir_term){weir_first_lane(w, term.index, copy), term.scale}));
+  }
+  LLVMValueRef common = weir_build_offset(ir, scalar, ir->i32);
+  if (!in_all_lanes)
+    return common;
+  return binary(ir, LLVMAdd, weir_build_offset(ir, wide, weir_wide_type(w, ir->i32)),
+                weir_splat(w, common));
+}
+
+LLVMValueRef weir_from_base(struct weir_widener *w, LLVMValueRef pointer, LLVMValueRef offset) {
+  struct weir_ir *ir = w->ir;
+  LLVMTypeRef type = kind_of(offset) == LLVMVectorTypeKind ? weir_wide_type(w, ir->i64) : ir->i64;
+  return advance(ir, weir_first_lane(w, weir_base_of(pointer), 0), resize_signed(ir, offset, type));
+}
+
+LLVMValueRef weir_first_address(struct weir_widener *w, LLVMValueRef pointer, unsigned copy) {
+  struct weir_shape shape = shape_of(w, pointer);
+  unsigned source = shape.per_copy || shape.kind != WEIR_LINEAR ? copy : 0;
+  /* An inactive lane's index may have wrapped round, as in `if (lid > 0) a[lid - 1]`. */
+  LLVMValueRef address =
+      w->first_lane_active || (shape.kind == WEIR_LINEAR && shape.bits == 64)
+          ? weir_first_lane(w, pointer, source)
+          : weir_from_base(w, pointer, weir_narrow_offset(w, pointer, source, false));
+  if (w->shapes->bundle.copies_along_y)
+    return address;
+  return weir_add_constant(w->ir, address, shape.stride * w->lanes * (copy - source));
+}
+
+LLVMValueRef weir_dummy_address(struct weir_widener *w, LLVMValueRef pointer) {
+  if (!w->dummy) {
+    w->dummy = weir_new_variable(w->ir, LLVMArrayType2(w->ir->i8, DUMMY_BYTES), "dummy");
+    LLVMSetAlignment(w->dummy, 16);
+  }
+  return LLVMBuildPointerCast(w->ir->builder, w->dummy, LLVMTypeOf(pointer), "");
+}

@@ -1,0 +1,132 @@
+/* The state that the vectoriser's files share. */
+#ifndef WEIR_WIDENER_H
+#define WEIR_WIDENER_H
+
+#include "llvmopencl/analysis/accesses.h"
+#include "llvmopencl/vectorise/vectorise.h"
+
+/* A value in each copy. What no one needs is left for dead-code elimination. */
+struct weir_wide {
+  LLVMValueRef first[WEIR_MAX_COPIES];  /* in lane 0, if the value follows from the ids */
+  LLVMValueRef vector[WEIR_MAX_COPIES]; /* in all lanes, unless it is uniform */
+};
+
+/* Which lanes of each copy are active. All are NULL if every lane is. */
+struct weir_mask {
+  LLVMValueRef of[WEIR_MAX_COPIES];
+};
+
+struct weir_widener {
+  struct weir_unit *unit;
+  struct weir_ir *ir;
+  const struct weir_shapes *shapes;
+  unsigned lanes;
+  unsigned copies;
+  struct weir_map values;
+
+  /* Lane 0 is active everywhere, so its arithmetic overflows no more than the source's. */
+  bool never_masked;
+  /* The exceptions: values whose lane 0 stands for the others even if it goes unused itself. */
+  struct weir_map standing_for_all;
+  /* Of the block being written. It has an active lane, though not in every copy. */
+  struct weir_mask mask;
+  bool first_lane_active;
+  LLVMValueRef dummy;
+};
+
+static inline struct weir_shape shape_of(const struct weir_widener *w, LLVMValueRef value) {
+  return weir_shape_of(w->shapes, value);
+}
+
+/* How many of the copies of a value can differ. The rest repeat the first. */
+static inline unsigned distinct_copies(const struct weir_widener *w, struct weir_shape shape) {
+  bool along_x = !w->shapes->bundle.copies_along_y;
+  return shape.per_copy || (along_x && shape.kind != WEIR_UNIFORM) ? w->copies : 1;
+}
+
+/* wide_values.c */
+
+struct weir_wide *weir_define_wide(struct weir_widener *w, LLVMValueRef value);
+LLVMValueRef weir_first_lane(struct weir_widener *w, LLVMValueRef value, unsigned copy);
+LLVMValueRef weir_all_lanes(struct weir_widener *w, LLVMValueRef value, unsigned copy);
+/* A struct's wide form is a struct of vectors. A vector's is the lanes' vectors end to end. */
+LLVMTypeRef weir_wide_type(struct weir_widener *w, LLVMTypeRef type);
+LLVMValueRef weir_splat(struct weir_widener *w, LLVMValueRef scalar);
+/* The constant 0, step, 2 * step, ... */
+LLVMValueRef weir_steps(struct weir_widener *w, LLVMTypeRef type, int64_t step);
+LLVMValueRef weir_ramp(struct weir_widener *w, LLVMValueRef first, int64_t stride);
+LLVMValueRef weir_get_lane(struct weir_widener *w, LLVMValueRef wide, LLVMValueRef lane);
+LLVMValueRef weir_set_lane(struct weir_widener *w, LLVMValueRef wide, LLVMValueRef lane,
+                           LLVMValueRef scalar);
+LLVMValueRef weir_blend(struct weir_widener *w, LLVMValueRef mask, LLVMValueRef if_set,
+                        LLVMValueRef if_clear);
+/* Element i of the result is element picks[i] of the two vectors side by side; -1 is any. */
+LLVMValueRef weir_shuffle(struct weir_widener *w, LLVMValueRef first, LLVMValueRef second,
+                          const int *picks, unsigned count);
+int *weir_new_picks(struct weir_widener *w, unsigned count);
+/* Repeats each lane of a vector, or NULL, until it has that length. */
+LLVMValueRef weir_spread(struct weir_widener *w, LLVMValueRef vector, unsigned length);
+LLVMValueRef weir_slice(struct weir_widener *w, LLVMValueRef vector, unsigned first,
+                        unsigned count);
+/* The count is a power of two. */
+LLVMValueRef weir_concatenate(struct weir_widener *w, const LLVMValueRef *parts, unsigned count);
+/* A mask as an integer with a bit for each lane. */
+LLVMValueRef weir_mask_bits(struct weir_widener *w, LLVMValueRef mask);
+LLVMValueRef weir_any_lane(struct weir_widener *w, LLVMValueRef mask);
+LLVMValueRef weir_every_lane(struct weir_widener *w, LLVMValueRef mask);
+
+/* wide_instructions.c */
+
+void weir_find_standing_for_all(struct weir_widener *w);
+void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction);
+
+/* wide_vectors.c: extractelement, insertelement and shufflevector. Returns NULL if only a later
+ * insertelement uses the result. */
+
+LLVMValueRef weir_widen_components(struct weir_widener *w, LLVMValueRef instruction, unsigned copy);
+
+/* addresses.c */
+
+/* The 32-bit offset of a pointer from its base, in lane 0 or in all lanes. */
+LLVMValueRef weir_narrow_offset(struct weir_widener *w, LLVMValueRef pointer, unsigned copy,
+                                bool in_all_lanes);
+/* The pointer's base plus such an offset. */
+LLVMValueRef weir_from_base(struct weir_widener *w, LLVMValueRef pointer, LLVMValueRef offset);
+/* Where lane 0 would access through a pointer that follows from the ids, also if it is inactive. */
+LLVMValueRef weir_first_address(struct weir_widener *w, LLVMValueRef pointer, unsigned copy);
+/* Somewhere harmless for inactive lanes to access instead. */
+LLVMValueRef weir_dummy_address(struct weir_widener *w, LLVMValueRef pointer);
+
+/* wide_memory.c and scattered.c */
+
+/* One copy of a load or store. */
+struct weir_move {
+  LLVMValueRef instruction;
+  LLVMValueRef pointer;
+  struct weir_access access;
+  unsigned copy;
+  LLVMValueRef mask;   /* NULL if every lane is active */
+  LLVMValueRef stored; /* NULL for a load */
+};
+
+void weir_widen_access(struct weir_widener *w, LLVMValueRef instruction);
+/* Loads a value of that type, or stores `stored`, as a part of the move. The mask may be NULL, and
+ * the address may be a vector. Like the next, it returns NULL for a store. */
+LLVMValueRef weir_move_vector(struct weir_widener *w, const struct weir_move *move,
+                              LLVMTypeRef type, LLVMValueRef address, LLVMValueRef stored,
+                              LLVMValueRef mask);
+/* Makes the move wherever its lanes lie. */
+LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move *move);
+
+static inline bool has_avx512(const struct weir_widener *w) {
+  return w->unit->job->target->vector_bits == 512;
+}
+
+/* serial.c */
+
+/* Runs an instruction for each active lane of a copy in turn. Returns the wide result, if any. */
+LLVMValueRef weir_run_lanes(struct weir_widener *w, LLVMValueRef instruction, unsigned copy);
+/* Returns false unless the lanes of an atomic could be combined into one. */
+bool weir_combine_atomic(struct weir_widener *w, LLVMValueRef atomic);
+
+#endif
