@@ -4,6 +4,7 @@
 #include <err.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static size_t rounded_up(size_t global, size_t local) {
   return local ? (global + local - 1) / local * local : global;
@@ -27,14 +28,18 @@ size_t argument_bytes(const struct argument *argument) {
   return argument->count * sizes[argument->element];
 }
 
+static void *allocate_data(const struct argument *argument) {
+  void *data = calloc(1, argument_bytes(argument));
+  if (!data)
+    err(2, "preparing a job");
+  return data;
+}
+
 void *add_argument(struct job *job, enum role role, enum element element, size_t count) {
   struct argument *argument = &job->arguments[job->argument_count++];
   *argument = (struct argument){.role = role, .element = element, .count = count};
-  if (role == SCRATCH)
-    return NULL;
-  argument->data = calloc(1, argument_bytes(argument));
-  if (!argument->data)
-    err(2, "preparing a job");
+  if (role != SCRATCH)
+    argument->data = allocate_data(argument);
   return argument->data;
 }
 
@@ -71,6 +76,14 @@ double *random_doubles(struct job *job, size_t count, double least, double most)
   double *data = add_argument(job, INPUT, DOUBLE, count);
   for (size_t i = 0; i < count; i++)
     data[i] = least + ((most - least) * erand48(job->random_state));
+  return data;
+}
+
+float *updated_floats(struct job *job, size_t count) {
+  float *data = random_floats(job, count);
+  struct argument *argument = &job->arguments[job->argument_count - 1];
+  argument->role = OUTPUT;
+  argument->initial = memcpy(allocate_data(argument), data, argument_bytes(argument));
   return data;
 }
 
@@ -122,6 +135,8 @@ size_t first_wrong(const struct job *job, const struct argument *output, const v
 }
 
 void free_job(struct job *job) {
-  for (unsigned i = 0; i < job->argument_count; i++)
+  for (unsigned i = 0; i < job->argument_count; i++) {
     free(job->arguments[i].data);
+    free(job->arguments[i].initial);
+  }
 }

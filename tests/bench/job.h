@@ -28,6 +28,7 @@ struct argument {
   enum element element;
   size_t count;
   void *data;         /* of an output, what it must hold */
+  void *initial;      /* of an output that the kernel also reads, what it holds before a launch */
   size_t image_width; /* if it is an image, of four bytes a pixel */
 };
 
@@ -35,6 +36,7 @@ struct job {
   const char *options;
   unsigned dimensions;
   size_t global[2], local[2];
+  bool starts_unsized; /* an untimed first launch leaves the local size to the platform */
   /* The error allowed, relative to the expected value or to 1 if that is larger; for bytes, the
    * difference allowed. */
   double tolerance;
@@ -49,7 +51,8 @@ struct workload {
 };
 
 /* Each list ends with an empty entry. */
-extern const struct workload barrier_workloads[], flat_workloads[], feature_workloads[];
+extern const struct workload barrier_workloads[], flat_workloads[], feature_workloads[],
+    cliff_workloads[];
 
 /* A range is rounded up to whole groups. A local size of 0 leaves it to the platform. */
 void launch_1d(struct job *job, size_t global, size_t local);
@@ -62,6 +65,8 @@ uint8_t *random_bytes(struct job *job, size_t count, unsigned limit);
 uint32_t *random_words(struct job *job, size_t count, uint32_t limit);
 float *random_floats(struct job *job, size_t count);
 double *random_doubles(struct job *job, size_t count, double least, double most);
+/* Random floats that the kernel updates in place. The caller does the same to those returned. */
+float *updated_floats(struct job *job, size_t count);
 
 /* Shared by workloads of different groups. */
 void add_sparse_product(struct job *job, unsigned rows, unsigned longest_row);

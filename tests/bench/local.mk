@@ -4,6 +4,7 @@
 check_PROGRAMS += weir-bench
 weir_bench_SOURCES = \
   tests/bench/barrier_workloads.c \
+  tests/bench/cliff_workloads.c \
   tests/bench/feature_workloads.c \
   tests/bench/flat_workloads.c \
   tests/bench/job.c \

@@ -27,6 +27,7 @@ static const struct group {
     {"barrier", barrier_workloads},
     {"flat", flat_workloads},
     {"features", feature_workloads},
+    {"cliffs", cliff_workloads},
     {0},
 };
 

@@ -113,18 +113,34 @@ static double now(void) {
   return (double)time.tv_sec + ((double)time.tv_nsec * 1e-9);
 }
 
-static double shortest_launch(const struct session *session, double seconds) {
+static void restore_outputs(const struct session *session) {
+  for (unsigned i = 0; i < session->job->argument_count; i++) {
+    const struct argument *argument = &session->job->arguments[i];
+    if (argument->initial)
+      require(session, "restoring an argument",
+              clEnqueueWriteBuffer(session->queue, session->memory[i], CL_TRUE, 0,
+                                   argument_bytes(argument), argument->initial, 0, NULL, NULL));
+  }
+}
+
+static double time_launch(const struct session *session, const size_t *local) {
   const struct job *job = session->job;
+  restore_outputs(session);
+  double start = now();
+  require(session, "the launch",
+          clEnqueueNDRangeKernel(session->queue, session->kernel, job->dimensions, NULL,
+                                 job->global, local, 0, NULL, NULL));
+  require(session, "waiting", clFinish(session->queue));
+  return now() - start;
+}
+
+static double shortest_launch(const struct session *session, double seconds) {
+  const size_t *local = session->job->local[0] ? session->job->local : NULL;
   double shortest = INFINITY;
   double deadline = now() + seconds;
-  do {
-    double start = now();
-    require(session, "the launch",
-            clEnqueueNDRangeKernel(session->queue, session->kernel, job->dimensions, NULL,
-                                   job->global, job->local[0] ? job->local : NULL, 0, NULL, NULL));
-    require(session, "waiting", clFinish(session->queue));
-    shortest = fmin(shortest, now() - start);
-  } while (now() < deadline);
+  do
+    shortest = fmin(shortest, time_launch(session, local));
+  while (now() < deadline);
   return shortest;
 }
 
@@ -153,6 +169,8 @@ _Noreturn static void serve(struct session *session, const char *source) {
   open_platform(session);
   build_kernel(session, source);
   set_arguments(session);
+  if (session->job->starts_unsized)
+    time_launch(session, NULL);
   for (double seconds; recv(socket, &seconds, sizeof seconds, 0) == sizeof seconds;) {
     double shortest = shortest_launch(session, seconds);
     for (unsigned i = 0; seconds == 0 && i < session->job->argument_count; i++)
