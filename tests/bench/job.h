@@ -33,7 +33,7 @@ struct argument {
 };
 
 struct job {
-  const char *options;
+  const char *name, *source, *options;
   unsigned dimensions;
   size_t global[2], local[2];
   bool starts_unsized; /* an untimed first launch leaves the local size to the platform */

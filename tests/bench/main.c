@@ -1,4 +1,5 @@
 /* The benchmark: times each kernel on several platforms in turns, and prints the first's leads. */
+#include "plans.h"
 #include "runner.h"
 
 #include <err.h>
@@ -11,14 +12,16 @@
 
 enum {
   MAX_PLATFORMS = 8,
-  ROUNDS = 3,
   DEFAULT_MILLISECONDS = 40
 };
 
 static const char usage[] =
     "Usage: weir-bench [--list] [--time MS] [--kernels DIR] [NAME=]FILE.icd... [KERNEL|GROUP...]\n"
+    "       weir-bench --plans [--lanes N] [--time MS] [--kernels DIR] WEIR.icd [KERNEL|GROUP...]\n"
     "Each platform is named by its ICD file. A lead is the fastest other platform's time over the\n"
-    "first's. --time is the length of each of the three rounds (default 40).\n";
+    "first's. --time is the length of each of the three rounds (default 40). --plans forces\n"
+    "each of the planner's candidates, and prints the chosen plan's time over the best. They have\n"
+    "1 lane, and half, one and two times --lanes (default: the floats in this CPU's vectors).\n";
 
 static const struct group {
   const char *name;
@@ -31,6 +34,11 @@ static const struct group {
     {0},
 };
 
+struct mean {
+  double log_sum;
+  unsigned count;
+};
+
 struct bench {
   struct runner runners[MAX_PLATFORMS];
   unsigned runner_count;
@@ -38,7 +46,9 @@ struct bench {
   unsigned chosen_count;
   const char *folder;
   double round_seconds;
-  bool has_failed;
+  unsigned native_lanes;
+  bool compares_plans, has_failed;
+  struct mean overall;
 };
 
 static char *read_kernel(const struct bench *bench, const char *name) {
@@ -53,18 +63,11 @@ static char *read_kernel(const struct bench *bench, const char *name) {
   return source;
 }
 
-static void measure(struct bench *bench, const struct workload *workload) {
-  struct job job = {.random_state = {1, 2, 3}};
-  char *source = read_kernel(bench, workload->name);
-  workload->prepare(&job);
+static void print_heading(const struct bench *bench) {
+  printf("%-18s", "milliseconds");
   for (unsigned i = 0; i < bench->runner_count; i++)
-    start_runner(&bench->runners[i], workload->name, source, &job);
-  for (unsigned turn = 0; turn < ROUNDS * bench->runner_count; turn++)
-    time_round(&bench->runners[turn % bench->runner_count], bench->round_seconds);
-  for (unsigned i = 0; i < bench->runner_count; i++)
-    stop_runner(&bench->runners[i]);
-  free_job(&job);
-  free(source);
+    printf(i ? " %10.10s        " : " %10.10s", bench->runners[i].name);
+  puts(bench->runner_count > 1 ? "     lead" : "");
 }
 
 /* Returns the lead, or NAN if there is none. */
@@ -87,27 +90,53 @@ static double print_row(const struct bench *bench, const char *name) {
   return lead;
 }
 
+/* Returns the lead, or with --plans the chosen plan's time over the best; NAN if there is none. */
+static double measure(struct bench *bench, const struct workload *workload) {
+  char *source = read_kernel(bench, workload->name);
+  struct job job = {.name = workload->name, .source = source, .random_state = {1, 2, 3}};
+  double ratio = NAN;
+  workload->prepare(&job);
+  if (bench->compares_plans) {
+    ratio = compare_plans(&bench->runners[0], &job, bench->native_lanes, bench->round_seconds);
+    bench->has_failed |= isnan(ratio);
+  } else {
+    time_in_turns(bench->runners, bench->runner_count, &job, ROUNDS, bench->round_seconds);
+    bench->has_failed |= bench->runners[0].failure != NULL;
+    ratio = print_row(bench, workload->name);
+  }
+  free_job(&job);
+  free(source);
+  return ratio;
+}
+
+static void add_to_mean(struct mean *mean, double ratio) {
+  mean->log_sum += isnan(ratio) ? 0 : log(ratio);
+  mean->count += !isnan(ratio);
+}
+
+static void print_mean(const struct bench *bench, const char *title, struct mean mean) {
+  if (mean.count > 1)
+    printf("%s: geometric mean of %u %s %.2f\n\n", title, mean.count,
+           bench->compares_plans ? "ratios" : "leads", exp(mean.log_sum / mean.count));
+}
+
 static bool names(const char *word, const struct group *group, const struct workload *workload) {
   return strcmp(word, group->name) == 0 || strcmp(word, workload->name) == 0;
 }
 
 static void run_group(struct bench *bench, const struct group *group) {
-  double log_sum = 0;
-  unsigned leads = 0;
+  struct mean mean = {0};
   for (const struct workload *workload = group->workloads; workload->name; workload++) {
     bool is_chosen = bench->chosen_count == 0;
     for (unsigned i = 0; i < bench->chosen_count; i++)
       is_chosen |= names(bench->chosen[i], group, workload);
     if (!is_chosen)
       continue;
-    measure(bench, workload);
-    bench->has_failed |= bench->runners[0].failure != NULL;
-    double lead = print_row(bench, workload->name);
-    log_sum += isnan(lead) ? 0 : log(lead);
-    leads += !isnan(lead);
+    double ratio = measure(bench, workload);
+    add_to_mean(&mean, ratio);
+    add_to_mean(&bench->overall, ratio);
   }
-  if (leads > 1)
-    printf("%s: geometric mean of %u leads %.2f\n\n", group->name, leads, exp(log_sum / leads));
+  print_mean(bench, group->name, mean);
 }
 
 /* With no word, lists every kernel. */
@@ -137,6 +166,8 @@ static void add_platform(struct bench *bench, char *word) {
 
 static void read_options(struct bench *bench, int count, char **words) {
   static const struct option options[] = {{"list", no_argument, NULL, 'l'},
+                                          {"plans", no_argument, NULL, 'p'},
+                                          {"lanes", required_argument, NULL, 'n'},
                                           {"time", required_argument, NULL, 't'},
                                           {"kernels", required_argument, NULL, 'k'},
                                           {"help", no_argument, NULL, 'h'},
@@ -145,6 +176,13 @@ static void read_options(struct bench *bench, int count, char **words) {
     char *end = NULL;
     if (letter == 'l') {
       exit(find_kernel(NULL));
+    } else if (letter == 'p') {
+      bench->compares_plans = true;
+    } else if (letter == 'n') {
+      long lanes = strtol(optarg, &end, 10);
+      if (*end || (lanes != 4 && lanes != 8 && lanes != 16))
+        errx(2, "--lanes takes 4, 8 or 16, not '%s'", optarg);
+      bench->native_lanes = (unsigned)lanes;
     } else if (letter == 'k') {
       bench->folder = optarg;
     } else if (letter == 't') {
@@ -161,6 +199,7 @@ static void read_options(struct bench *bench, int count, char **words) {
 int main(int count, char **words) {
   static struct bench bench = {.folder = KERNEL_FOLDER,
                                .round_seconds = DEFAULT_MILLISECONDS / 1e3};
+  bench.native_lanes = host_lanes();
   read_options(&bench, count, words);
   /* The kernels' names move to the front of the operands. */
   char **chosen = words + optind;
@@ -173,11 +212,14 @@ int main(int count, char **words) {
   }
   if (bench.runner_count == 0)
     errx(2, "name at least one ICD file; see --help");
-  printf("%-18s", "milliseconds");
-  for (unsigned i = 0; i < bench.runner_count; i++)
-    printf(i ? " %10.10s        " : " %10.10s", bench.runners[i].name);
-  puts(bench.runner_count > 1 ? "     lead" : "");
+  if (bench.compares_plans && bench.runner_count > 1)
+    errx(2, "--plans takes Weir's ICD file alone");
+  if (bench.compares_plans)
+    print_plan_heading();
+  else
+    print_heading(&bench);
   for (const struct group *group = groups; group->name; group++)
     run_group(&bench, group);
+  print_mean(&bench, "all", bench.overall);
   return bench.has_failed;
 }

@@ -27,7 +27,6 @@ enum {
 struct session {
   const struct runner *runner;
   const struct job *job;
-  const char *name;
   cl_device_id device;
   cl_context context;
   cl_command_queue queue;
@@ -38,7 +37,7 @@ struct session {
 static void require(const struct session *session, const char *step, cl_int status) {
   if (status == CL_SUCCESS)
     return;
-  warnx("%s on %s: %s gave error %d", session->name, session->runner->name, step, status);
+  warnx("%s on %s: %s gave error %d", session->job->name, session->runner->name, step, status);
   _exit(EXIT_REFUSED);
 }
 
@@ -46,6 +45,8 @@ static void open_platform(struct session *session) {
   cl_platform_id platform = NULL;
   cl_int status = CL_SUCCESS;
   setenv("OCL_ICD_VENDORS", session->runner->icd, 1);
+  if (session->runner->plan[0])
+    setenv("WEIR_PLAN", session->runner->plan, 1);
   require(session, "finding the platform", clGetPlatformIDs(1, &platform, NULL));
   require(session, "finding a device",
           clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &session->device, NULL));
@@ -56,13 +57,14 @@ static void open_platform(struct session *session) {
   require(session, "making a queue", status);
 }
 
-static void build_kernel(struct session *session, const char *source) {
+static void build_kernel(struct session *session) {
+  const char *source = session->job->source;
   cl_int status = CL_SUCCESS;
   cl_program program = clCreateProgramWithSource(session->context, 1, &source, NULL, &status);
   require(session, "making the program", status);
   require(session, "the build",
           clBuildProgram(program, 0, NULL, session->job->options, NULL, NULL));
-  session->kernel = clCreateKernel(program, session->name, &status);
+  session->kernel = clCreateKernel(program, session->job->name, &status);
   require(session, "making the kernel", status);
 }
 
@@ -159,15 +161,15 @@ static void check_output(const struct session *session, unsigned index) {
   size_t wrong = first_wrong(session->job, output, actual);
   free(actual);
   if (wrong < output->count) {
-    warnx("%s on %s: element %zu is wrong", session->name, session->runner->name, wrong);
+    warnx("%s on %s: element %zu is wrong", session->job->name, session->runner->name, wrong);
     _exit(EXIT_WRONG);
   }
 }
 
-_Noreturn static void serve(struct session *session, const char *source) {
+_Noreturn static void serve(struct session *session) {
   int socket = session->runner->socket;
   open_platform(session);
-  build_kernel(session, source);
+  build_kernel(session);
   set_arguments(session);
   if (session->job->starts_unsized)
     time_launch(session, NULL);
@@ -189,7 +191,7 @@ static int end_process(struct runner *runner) {
   return status;
 }
 
-void time_round(struct runner *runner, double seconds) {
+static void time_round(struct runner *runner, double seconds) {
   double shortest = 0;
   if (runner->failure)
     return;
@@ -207,8 +209,7 @@ void time_round(struct runner *runner, double seconds) {
     runner->failure = WEXITSTATUS(status) == EXIT_WRONG ? "WRONG" : "refused";
 }
 
-void start_runner(struct runner *runner, const char *kernel, const char *source,
-                  const struct job *job) {
+static void start_runner(struct runner *runner, const struct job *job) {
   int ends[2];
   fflush(NULL);
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
@@ -222,12 +223,22 @@ void start_runner(struct runner *runner, const char *kernel, const char *source,
   runner->failure = NULL;
   close(ends[!is_child]);
   if (is_child)
-    serve(&(struct session){.runner = runner, .job = job, .name = kernel}, source);
+    serve(&(struct session){.runner = runner, .job = job});
   time_round(runner, 0);
 }
 
-void stop_runner(struct runner *runner) {
+static void stop_runner(struct runner *runner) {
   time_round(runner, 0);
   if (!runner->failure)
     end_process(runner);
+}
+
+void time_in_turns(struct runner *runners, unsigned count, const struct job *job, unsigned rounds,
+                   double round_seconds) {
+  for (unsigned i = 0; i < count; i++)
+    start_runner(&runners[i], job);
+  for (unsigned turn = 0; turn < rounds * count; turn++)
+    time_round(&runners[turn % count], round_seconds);
+  for (unsigned i = 0; i < count; i++)
+    stop_runner(&runners[i]);
 }

@@ -6,8 +6,13 @@
 
 #include <sys/types.h>
 
+enum {
+  ROUNDS = 3
+};
+
 struct runner {
   const char *name, *icd;
+  char plan[32]; /* the value for WEIR_PLAN, if not empty */
   pid_t process;
   int socket;
   /* The shortest launch so far. It means nothing once `failure` is set. */
@@ -15,12 +20,9 @@ struct runner {
   const char *failure;
 };
 
-/* Builds the kernel, runs it once and checks the result. */
-void start_runner(struct runner *runner, const char *kernel, const char *source,
-                  const struct job *job);
-/* Launches again and again for about this long. */
-void time_round(struct runner *runner, double seconds);
-/* Checks the result once more. */
-void stop_runner(struct runner *runner);
+/* Each runner builds the kernel, runs it once and checks the result. In each round they take turns
+ * to launch it again and again for about this long. Then each checks the result once more. */
+void time_in_turns(struct runner *runners, unsigned count, const struct job *job, unsigned rounds,
+                   double round_seconds);
 
 #endif
