@@ -2,7 +2,8 @@
 
 TESTS += tests/barriers/suite.sh tests/barriers/command.sh
 EXTRA_DIST += tests/barriers/suite.sh tests/barriers/cases \
-  tests/barriers/command.sh tests/barriers/format-1.cl
+  tests/barriers/command.sh tests/barriers/format-1.cl tests/barriers/format-2.cl \
+  tests/barriers/show.c
 
 # How many random kernels each of the script's 18 runs gets, and the first seed.
 BARRIERS_RANDOM = 100

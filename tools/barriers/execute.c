@@ -16,7 +16,9 @@ struct execution {
   char *options;
   cl_program program;
   cl_kernel kernel;
+  const struct launch *launch;
   cl_mem buffers[MAX_ARGUMENTS];
+  struct mapping mappings[MAX_ARGUMENTS];
 };
 
 #define NAMED(status) {status, #status}
@@ -94,32 +96,51 @@ static bool group_fits(const struct execution *run) {
   size_t items = 1;
   clGetKernelWorkGroupInfo(run->kernel, run->device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
                            &limit, NULL);
-  for (unsigned i = 0; i < run->test->dimensions; i++)
-    items *= run->test->local[i];
+  for (unsigned i = 0; i < run->launch->dimensions; i++)
+    items *= run->launch->local[i];
   if (limit && items > limit)
     fprintf(run->report, "needs groups of %zu, and the device takes %zu", items, limit);
   return !limit || items <= limit;
 }
 
+static bool create_buffer(struct execution *run, cl_uint index, size_t size) {
+  enum guard guard = run->test->guard;
+  void *bytes = run->launch->arguments[index].initial.bytes;
+  if (guard)
+    bytes = guarded_copy(&run->mappings[index], guard, bytes, size);
+  cl_int status = CL_SUCCESS;
+  run->buffers[index] =
+      clCreateBuffer(run->device->context, guard ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR, size,
+                     bytes, &status);
+  return succeeded(run, "clCreateBuffer", status);
+}
+
+static void release_buffers(struct execution *run) {
+  for (unsigned i = 0; i < run->launch->argument_count; i++) {
+    if (run->buffers[i])
+      clReleaseMemObject(run->buffers[i]);
+    run->buffers[i] = NULL;
+    free_mapping(&run->mappings[i]);
+  }
+}
+
 static bool set_argument(struct execution *run, cl_uint index) {
-  const struct argument *argument = &run->test->arguments[index];
-  size_t size = argument->count * argument->type->size;
+  const struct argument *argument = &run->launch->arguments[index];
+  bool is_alias = argument->kind == ARGUMENT_ALIAS;
+  size_t size = is_alias ? 0 : argument->count * argument->type->size;
   const void *value = argument->initial.bytes;
-  if (argument->kind == ARGUMENT_BUFFER) {
-    cl_int status = CL_SUCCESS;
-    run->buffers[index] = clCreateBuffer(run->device->context, CL_MEM_COPY_HOST_PTR, size,
-                                         argument->initial.bytes, &status);
-    if (!succeeded(run, "clCreateBuffer", status))
-      return false;
+  if (argument->kind == ARGUMENT_BUFFER && !create_buffer(run, index, size))
+    return false;
+  if (argument->kind == ARGUMENT_BUFFER || is_alias) {
     size = sizeof(cl_mem);
-    value = (const void *)&run->buffers[index];
+    value = (const void *)&run->buffers[is_alias ? argument->original : index];
   }
   return succeeded(run, "clSetKernelArg", clSetKernelArg(run->kernel, index, size, value));
 }
 
 static size_t report_mismatches(const struct execution *run, unsigned index,
                                 const unsigned char *actual) {
-  const struct argument *argument = &run->test->arguments[index];
+  const struct argument *argument = &run->launch->arguments[index];
   const struct values *expected =
       argument->expected.bytes ? &argument->expected : &argument->initial;
   size_t size = argument->type->size;
@@ -141,7 +162,7 @@ static size_t report_mismatches(const struct execution *run, unsigned index,
 }
 
 static bool buffer_is_right(const struct execution *run, unsigned index) {
-  const struct argument *argument = &run->test->arguments[index];
+  const struct argument *argument = &run->launch->arguments[index];
   size_t size = argument->count * argument->type->size;
   unsigned char *actual = malloc(size);
   if (!actual)
@@ -155,12 +176,12 @@ static bool buffer_is_right(const struct execution *run, unsigned index) {
 }
 
 /* An error may come from the call, or later through the event. */
-static cl_int launch(const struct execution *run) {
-  const struct test_case *test = run->test;
+static cl_int enqueue(const struct execution *run) {
+  const struct launch *launch = run->launch;
   cl_event event = NULL;
-  cl_int status =
-      clEnqueueNDRangeKernel(run->device->queue, run->kernel, test->dimensions, test->offset,
-                             test->global, test->local[0] ? test->local : NULL, 0, NULL, &event);
+  cl_int status = clEnqueueNDRangeKernel(run->device->queue, run->kernel, launch->dimensions,
+                                         launch->offset, launch->global,
+                                         launch->local[0] ? launch->local : NULL, 0, NULL, &event);
   if (status != CL_SUCCESS)
     return status;
   clWaitForEvents(1, &event);
@@ -169,8 +190,13 @@ static cl_int launch(const struct execution *run) {
   return status;
 }
 
-static enum verdict judge_launch(const struct execution *run) {
-  cl_int status = launch(run);
+static enum verdict judge_launch(struct execution *run) {
+  if (!run->test->refusal && !group_fits(run))
+    return SKIPPED;
+  for (cl_uint i = 0; i < run->launch->argument_count; i++)
+    if (!set_argument(run, i))
+      return CALL_FAILED;
+  cl_int status = enqueue(run);
   if (run->test->refusal && strcmp(status_name(status), run->test->refusal) != 0) {
     fprintf(run->report, "the launch gave %s (%d), expected %s\n", status_name(status), status,
             run->test->refusal);
@@ -179,7 +205,7 @@ static enum verdict judge_launch(const struct execution *run) {
   if (!run->test->refusal && !succeeded(run, "the launch", status))
     return CALL_FAILED;
   enum verdict verdict = PASSED;
-  for (unsigned i = 0; i < run->test->argument_count; i++)
+  for (unsigned i = 0; i < run->launch->argument_count; i++)
     if (run->buffers[i] && !buffer_is_right(run, i))
       verdict = WRONG_RESULT;
   return verdict;
@@ -196,12 +222,16 @@ static enum verdict judge(struct execution *run) {
   run->kernel = clCreateKernel(run->program, "test", &status);
   if (!succeeded(run, "clCreateKernel(\"test\")", status))
     return CALL_FAILED;
-  if (!run->test->refusal && !group_fits(run))
-    return SKIPPED;
-  for (cl_uint i = 0; i < run->test->argument_count; i++)
-    if (!set_argument(run, i))
-      return CALL_FAILED;
-  return judge_launch(run);
+  for (unsigned i = 0; i < run->test->launch_count; i++) {
+    run->launch = &run->test->launches[i];
+    enum verdict verdict = judge_launch(run);
+    release_buffers(run);
+    if (verdict > SKIPPED && run->test->launch_count > 1)
+      fprintf(run->report, "in launch %u\n", i + 1);
+    if (verdict != PASSED)
+      return verdict;
+  }
+  return PASSED;
 }
 
 enum verdict execute_case(const struct device *device, const struct test_case *test,
@@ -210,9 +240,6 @@ enum verdict execute_case(const struct device *device, const struct test_case *t
   if (asprintf(&run.options, "%s %s", test->options ? test->options : "", options) < 0)
     err(2, "running a case");
   enum verdict verdict = judge(&run);
-  for (unsigned i = 0; i < test->argument_count; i++)
-    if (run.buffers[i])
-      clReleaseMemObject(run.buffers[i]);
   if (run.kernel)
     clReleaseKernel(run.kernel);
   if (run.program)

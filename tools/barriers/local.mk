@@ -9,29 +9,39 @@ weir_barriers_SOURCES = \
   tools/barriers/device.c \
   tools/barriers/device.h \
   tools/barriers/execute.c \
+  tools/barriers/guard.c \
+  tools/barriers/guard.h \
   tools/barriers/main.c \
   tools/barriers/noise.h \
   tools/barriers/options.c \
   tools/barriers/options.h \
+  tools/barriers/random/calls.c \
   tools/barriers/random/collectives.c \
   tools/barriers/random/evaluate.c \
   tools/barriers/random/export.c \
   tools/barriers/random/expressions.c \
   tools/barriers/random/generate.c \
   tools/barriers/random/generator.h \
+  tools/barriers/random/idioms.c \
   tools/barriers/random/indices.c \
+  tools/barriers/random/launch.c \
   tools/barriers/random/link.c \
   tools/barriers/random/loops.c \
+  tools/barriers/random/matrices.c \
   tools/barriers/random/memory.c \
+  tools/barriers/random/objects.c \
   tools/barriers/random/oracle.c \
   tools/barriers/random/oracle.h \
   tools/barriers/random/print.c \
+  tools/barriers/random/print.h \
+  tools/barriers/random/print_declarations.c \
   tools/barriers/random/random.h \
   tools/barriers/random/repair.c \
   tools/barriers/random/shrink.c \
   tools/barriers/random/statements.c \
   tools/barriers/random/tree.c \
   tools/barriers/random/tree.h \
+  tools/barriers/random/usage.c \
   tools/barriers/report.c \
   tools/barriers/report.h \
   tools/barriers/values.c \

@@ -7,6 +7,7 @@
 #include <err.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,19 +19,25 @@ struct failure {
   struct program *program;
   enum verdict verdict;
   time_t deadline;
+  char *details; /* of the smallest kernel that has failed, if it has shrunk at all */
 };
 
 static enum trial try_program(void *context) {
-  const struct failure *failure = context;
+  struct failure *failure = context;
   if (time(NULL) >= failure->deadline)
     return OUT_OF_TIME;
   char *text = case_text(failure->program, "");
   if (!text)
     return NO_LONGER_FAILS;
   struct outcome outcome = run_in_worker(failure->worker, text);
-  free(outcome.details);
   free(text);
-  return outcome.verdict == failure->verdict ? STILL_FAILS : NO_LONGER_FAILS;
+  if (outcome.verdict != failure->verdict) {
+    free(outcome.details);
+    return NO_LONGER_FAILS;
+  }
+  free(failure->details);
+  failure->details = outcome.details;
+  return STILL_FAILS;
 }
 
 /* Never replaces a file: a name that is taken gets a number. */
@@ -63,6 +70,11 @@ static void shrink_and_save(struct options *options, const struct report *report
   shrink_program(failure->program, try_program, failure);
   options->worker.keeps_going = false;
   stop_worker(&options->worker);
+  if (failure->details) {
+    report_lines(report, "", "after shrinking:");
+    report_lines(report, "", failure->details);
+  }
+  free(failure->details);
   char *text = case_text(failure->program, options->worker.options);
   save_case(report, options->save, name, text);
   free(text);
@@ -73,13 +85,13 @@ static void run_random(struct options *options, struct report *report, uint64_t 
   snprintf(name, sizeof name, "random-%" PRIu64, seed);
   report_progress(report, "running", name);
   struct program program;
-  generate_program(&program, seed, options->early_returns, options->extensions);
+  generate_program(&program, seed, options->features);
   char *text = case_text(&program, "");
   struct outcome outcome = run_in_worker(&options->worker, text);
   report_outcome(report, name, &outcome);
   if (outcome.verdict > SKIPPED)
     shrink_and_save(options, report, name,
-                    &(struct failure){&options->worker, &program, outcome.verdict, 0});
+                    &(struct failure){&options->worker, &program, outcome.verdict, 0, NULL});
   free(outcome.details);
   free(text);
   free_program(&program);
@@ -118,7 +130,7 @@ static int run_all(struct options *options, const struct catalogue *catalogue) {
 static void show_random(const struct options *options) {
   for (uint64_t i = 0; i < options->random; i++) {
     struct program program;
-    generate_program(&program, options->seed + i, options->early_returns, options->extensions);
+    generate_program(&program, options->seed + i, options->features);
     char *text = case_text(&program, options->worker.options);
     fputs(text, stdout);
     free(text);

@@ -34,6 +34,7 @@ static const char usage[] =
     "  -s, --seed S           the first one's seed (default 0)\n"
     "      --early-returns    let their work-items return before a barrier\n"
     "      --extensions       let them use sub-groups, collectives and short last groups\n"
+    "      --calls            give each of them helper functions, not only some\n"
     "      --show             print them as cases, and run nothing\n"
     "      --shrink SECONDS   the time for shrinking a failing one (default 120)\n"
     "      --save DIR         where it is saved (default .)\n"
@@ -46,15 +47,25 @@ static const char usage[] =
     "Exit status: 0 if nothing failed, 1 if a case did, 2 for a wrong call.\n";
 
 static const struct option long_options[] = {
-    {"platform", required_argument, NULL, 'p'}, {"device", required_argument, NULL, 'd'},
-    {"list", no_argument, NULL, 'l'},           {"cases", required_argument, NULL, 'C'},
-    {"specification", no_argument, NULL, 'S'},  {"options", required_argument, NULL, 'o'},
-    {"timeout", required_argument, NULL, 't'},  {"tap", no_argument, NULL, 'T'},
-    {"random", required_argument, NULL, 'r'},   {"seed", required_argument, NULL, 's'},
-    {"early-returns", no_argument, NULL, 'E'},  {"extensions", no_argument, NULL, 'X'},
-    {"show", no_argument, NULL, 'W'},           {"shrink", required_argument, NULL, 'K'},
-    {"save", required_argument, NULL, 'A'},     {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},        {0},
+    {"platform", required_argument, NULL, 'p'},
+    {"device", required_argument, NULL, 'd'},
+    {"list", no_argument, NULL, 'l'},
+    {"cases", required_argument, NULL, 'C'},
+    {"specification", no_argument, NULL, 'S'},
+    {"options", required_argument, NULL, 'o'},
+    {"timeout", required_argument, NULL, 't'},
+    {"tap", no_argument, NULL, 'T'},
+    {"random", required_argument, NULL, 'r'},
+    {"seed", required_argument, NULL, 's'},
+    {"early-returns", no_argument, NULL, 'E'},
+    {"extensions", no_argument, NULL, 'X'},
+    {"show", no_argument, NULL, 'W'},
+    {"shrink", required_argument, NULL, 'K'},
+    {"save", required_argument, NULL, 'A'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},
+    {"calls", no_argument, NULL, 'F'},
+    {0},
 };
 
 static uint64_t number(const char *option, uint64_t least, uint64_t most) {
@@ -101,10 +112,13 @@ static void apply(struct options *options, int letter) {
     options->seed = number("seed", 0, UINT64_MAX);
     break;
   case 'E':
-    options->early_returns = true;
+    options->features.early_returns = true;
     break;
   case 'X':
-    options->extensions = true;
+    options->features.extensions = true;
+    break;
+  case 'F':
+    options->features.calls = true;
     break;
   case 'W':
     options->show = true;
@@ -132,7 +146,7 @@ struct options parse_options(int count, char **words) {
   };
   for (int letter; (letter = getopt_long(count, words, "p:d:lo:t:r:s:h", long_options, NULL)) >= 0;)
     apply(&options, letter);
-  if (options.early_returns && options.specification_only)
+  if (options.features.early_returns && options.specification_only)
     errx(2, "--early-returns goes beyond --specification");
   if (options.show && !options.random)
     options.random = 1;

@@ -2,6 +2,7 @@
 #ifndef BARRIERS_OPTIONS_H
 #define BARRIERS_OPTIONS_H
 
+#include "random/random.h"
 #include "worker.h"
 
 #include <stdint.h>
@@ -12,7 +13,8 @@ struct options {
   const char *save;      /* the folder for failing random kernels */
   uint64_t random, seed; /* how many random kernels, and the first one's seed */
   unsigned shrink_seconds;
-  bool early_returns, extensions, specification_only, list, show, tap;
+  struct features features;
+  bool specification_only, list, show, tap;
   char **operands;
   int operand_count;
 };

@@ -144,13 +144,13 @@ static uint64_t answer_query(const struct machine *machine, enum operation query
   case LOCAL_ID:
     return item;
   case GLOBAL_ID:
-    return (uint64_t)program->offset[axis] + (group * program->local[axis]) + item;
+    return (uint64_t)program->offset[axis] + (group * program->local[machine->launch][axis]) + item;
   case GROUP_ID:
     return group;
   case LOCAL_SIZE:
     return machine->local_size[axis];
   case GLOBAL_SIZE:
-    return global_size(program, (unsigned)axis);
+    return global_size(program, machine->launch, (unsigned)axis);
   case GROUP_COUNT:
     return program->groups[axis];
   case SUB_GROUP_ID:
@@ -177,6 +177,13 @@ static uint64_t evaluate_binary(struct machine *machine, struct expression *expr
   return 0;
 }
 
+/* Of a 32-bit integer. */
+static uint64_t count_bits(enum operation operation, uint32_t value) {
+  if (operation == POPCOUNT)
+    return (uint64_t)__builtin_popcount(value);
+  return value ? (uint64_t)__builtin_clz(value) : 32;
+}
+
 uint64_t evaluate(struct machine *machine, struct expression *expression, unsigned cell) {
   struct expression **operand = expression->operand;
   switch (expression->operation) {
@@ -190,6 +197,9 @@ uint64_t evaluate(struct machine *machine, struct expression *expression, unsign
     return evaluate(machine, operand[0], 0) && evaluate(machine, operand[1], 0);
   case EITHER:
     return evaluate(machine, operand[0], 0) || evaluate(machine, operand[1], 0);
+  case POPCOUNT:
+  case LEADING_ZEROS:
+    return count_bits(expression->operation, (uint32_t)evaluate(machine, operand[0], cell));
   case CHOOSE:
     return evaluate(machine, operand[evaluate(machine, operand[0], 0) ? 1 : 2], cell);
   case CONVERT:

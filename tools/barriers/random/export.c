@@ -1,9 +1,11 @@
 /* Writes a generated kernel as a case, with the oracle's results as its expected values. */
 #include "oracle.h"
+#include "print.h"
 #include "random.h"
 
 #include <err.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
   WRAP_COLUMN = 76,
@@ -23,6 +25,10 @@ static void print_expected(FILE *out, const struct object *object, const struct 
   for (unsigned i = 0; i < count;) {
     if (column > WRAP_COLUMN)
       column = fprintf(out, "\n//  ");
+    if (object->type.base == FLOAT) {
+      column += fprintf(out, " %.9g", (double)float_of(cells[i++].value));
+      continue;
+    }
     unsigned equal = run_length(cells + i, count - i, 0);
     unsigned rising = run_length(cells + i, count - i, 1);
     column += fprintf(out, " %" PRIu64, cells[i].value);
@@ -58,6 +64,13 @@ static void print_argument(FILE *out, const struct object *object, const struct 
     print_expected(out, object, cells);
 }
 
+static unsigned argument_index(const struct program *program, const struct object *argument) {
+  unsigned index = 0;
+  for (const struct object *object = program->objects; object < argument; object++)
+    index += object->is_used && object->is_argument;
+  return index;
+}
+
 static void print_sizes(FILE *out, const char *key, const unsigned sizes[3], unsigned dimensions) {
   fprintf(out, "// %s:", key);
   for (unsigned i = 0; i < dimensions; i++)
@@ -65,12 +78,15 @@ static void print_sizes(FILE *out, const char *key, const unsigned sizes[3], uns
   fputc('\n', out);
 }
 
-static void print_header(FILE *out, const struct machine *machine, const char *options) {
-  const struct program *program = machine->program;
-  unsigned global[3];
-  for (unsigned i = 0; i < 3; i++)
-    global[i] = global_size(program, i);
-  fputs("// weir-barriers 1\n", out);
+static bool needs_format_2(const struct program *program) {
+  for (unsigned i = 0; i < program->object_count; i++)
+    if (program->objects[i].is_used && program->objects[i].original)
+      return true;
+  return program->guard || program->launch_count > 1;
+}
+
+static void print_preamble(FILE *out, const struct program *program, const char *options) {
+  fprintf(out, "// weir-barriers %d\n", needs_format_2(program) ? 2 : 1);
   fprintf(out, "// rule: The kernel from seed %" PRIu64 " gives what an interpreter gives.\n",
           program->seed);
   /* The specification leaves open which work-items of several rows form a sub-group. */
@@ -82,29 +98,51 @@ static void print_header(FILE *out, const struct machine *machine, const char *o
         out);
   if (*options || program->sub_group_size)
     fprintf(out, "// options: %s%s\n", program->sub_group_size ? "-cl-std=CL3.0 " : "", options);
+  if (program->guard)
+    fprintf(out, "// guard: %s\n", program->guard == GUARD_AFTER ? "after" : "before");
+}
+
+static void print_launch(FILE *out, const struct machine *machine) {
+  const struct program *program = machine->program;
+  unsigned global[3];
+  for (unsigned i = 0; i < 3; i++)
+    global[i] = global_size(program, machine->launch, i);
+  if (machine->launch > 0)
+    fprintf(out, "// launch: %u\n", machine->launch + 1);
   print_sizes(out, "global", global, program->dimensions);
-  print_sizes(out, "local", program->local, program->dimensions);
+  print_sizes(out, "local", program->local[machine->launch], program->dimensions);
   if (program->offset[0] || program->offset[1] || program->offset[2])
     print_sizes(out, "offset", program->offset, program->dimensions);
-  for (unsigned i = 0; i < program->object_count; i++)
-    if (program->objects[i].is_used && program->objects[i].is_argument)
-      print_argument(out, &program->objects[i], machine->shared[i]);
-  fputc('\n', out);
+  for (unsigned i = 0; i < program->object_count; i++) {
+    const struct object *object = &program->objects[i];
+    if (object->is_used && object->original)
+      fprintf(out, "// alias: %u\n", argument_index(program, object->original));
+    else if (object->is_used && object->is_argument)
+      print_argument(out, object, machine->shared[i]);
+  }
 }
 
 char *case_text(struct program *program, const char *options) {
-  struct machine machine;
   char *text = NULL;
   size_t length = 0;
-  if (interpret(program, &machine)) {
-    FILE *out = open_memstream(&text, &length);
-    if (!out)
-      err(2, "writing a case");
-    mark_used_objects(program);
-    print_header(out, &machine, options);
-    print_source(out, program);
-    fclose(out);
+  FILE *out = open_memstream(&text, &length);
+  if (!out)
+    err(2, "writing a case");
+  mark_used_objects(program);
+  print_preamble(out, program, options);
+  bool is_valid = true;
+  for (unsigned i = 0; is_valid && i < program->launch_count; i++) {
+    struct machine machine;
+    is_valid = interpret(program, i, &machine);
+    if (is_valid)
+      print_launch(out, &machine);
+    free_machine(&machine);
   }
-  free_machine(&machine);
-  return text;
+  fputc('\n', out);
+  print_source(out, program);
+  fclose(out);
+  if (is_valid)
+    return text;
+  free(text);
+  return NULL;
 }

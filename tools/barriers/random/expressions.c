@@ -12,6 +12,8 @@ struct expression *any_part(struct generator *g, const struct scope *scope, stru
   struct program *p = g->program;
   if (!index && object->count)
     index = any_index(g, scope, object->count);
+  if (object == g->cells && g->cells_alias && chance(p, 50))
+    object = g->cells_alias;
   struct expression *part = place(p, object, index);
   if (object->type.base == RECORD) {
     part->field = (int)below(p, p->field_count);
@@ -60,9 +62,10 @@ static struct expression *any_leaf(struct generator *g, const struct scope *scop
       part->type.cells = cells;
     return part;
   }
-  if (kind < 82 && g->pointers.count)
-    return place(p, any_of(g, &g->pointers),
-                 chance(p, 60) ? literal(p, scalar(INT), 0) : small_uniform(g, scope));
+  if (kind < 82 && g->pointers.count) {
+    struct object *pointer = any_of(g, &g->pointers);
+    return place(p, pointer, chance(p, 60) ? literal(p, scalar(INT), 0) : small_uniform(g, scope));
+  }
   if (kind < 92)
     return scope->counter && chance(p, 50) ? scope->counter : any_id(g);
   return uniform_value(g, scope, scalar(UINT));
@@ -113,10 +116,12 @@ static struct expression *arithmetic(struct generator *g, struct expression *lef
                   right);
   if (kind < 11)
     return division(g, left, right);
-  if (kind < 22)
+  if (kind < 22) {
+    right = chance(p, 50) ? with_number(p, AND, right, 7)
+                          : literal(p, left->type, below(p, bits_of(base)));
     return binary(p, is_signed(base) ? SHIFT_RIGHT : between(p, SHIFT_LEFT, SHIFT_RIGHT), left,
-                  chance(p, 50) ? with_number(p, AND, right, 7)
-                                : literal(p, left->type, below(p, bits_of(base))));
+                  right);
+  }
   if (kind < 34) {
     enum operation call = between(p, MINIMUM, ADD_SATURATED);
     return binary(p, call == ROTATE && is_signed(base) ? MINIMUM : call, left, right);
@@ -184,9 +189,17 @@ struct expression *id_test(struct generator *g, const struct scope *scope) {
 struct expression *id_tests(struct generator *g, const struct scope *scope) {
   static const enum operation joints[] = {BOTH, BOTH, EITHER, AND, OR};
   struct expression *tests = id_test(g, scope);
-  for (unsigned more = below(g->program, 3); more > 0; more--)
-    tests = binary(g->program, ONE_OF(g->program, joints), tests, id_test(g, scope));
+  for (unsigned more = below(g->program, 3); more > 0; more--) {
+    enum operation joint = ONE_OF(g->program, joints);
+    tests = binary(g->program, joint, tests, id_test(g, scope));
+  }
   return tests;
+}
+
+/* Compares two bits with 1 or 2, which is true for some and false for others. */
+static struct expression *test_of_bits(struct program *p, struct expression *bits) {
+  enum operation relation = between(p, LESS, NOT_EQUAL);
+  return with_number(p, relation, bits, 1 + below(p, 2));
 }
 
 struct expression *varying_test(struct generator *g, const struct scope *scope) {
@@ -194,25 +207,26 @@ struct expression *varying_test(struct generator *g, const struct scope *scope) 
   unsigned kind = below(p, 100);
   if (kind < 50)
     return id_test(g, scope);
-  if (kind < 60)
-    return binary(p, between(p, BOTH, EITHER), id_test(g, scope),
-                  chance(p, 75) ? varying_test(g, scope) : uniform_test(g, scope));
+  if (kind < 60) {
+    struct expression *first = id_test(g, scope);
+    struct expression *second = chance(p, 75) ? varying_test(g, scope) : uniform_test(g, scope);
+    return binary(p, between(p, BOTH, EITHER), first, second);
+  }
   if (kind < 68)
     return id_tests(g, scope);
   struct expression *value = any_value(g, scope, scalar(index_base(g)), 0);
   if (kind < 90)
-    return with_number(p, between(p, LESS, NOT_EQUAL), with_number(p, AND, value, 3),
-                       1 + below(p, 2));
-  struct type type = chance(p, 30) ? scalar(FLOAT) : value->type;
-  return binary(p, between(p, LESS, GREATER_EQUAL), reshape(p, type, value),
-                any_value(g, scope, type, 0));
+    return test_of_bits(p, with_number(p, AND, value, 3));
+  value = reshape(p, chance(p, 30) ? scalar(FLOAT) : value->type, value);
+  enum operation relation = between(p, LESS, GREATER_EQUAL);
+  return binary(p, relation, value, any_value(g, scope, value->type, 0));
 }
 
 /* The same for the whole group, though in half of the cases no compiler can know it. */
 struct expression *uniform_test(struct generator *g, const struct scope *scope) {
   struct program *p = g->program;
   struct expression *bits = with_number(p, AND, uniform_value(g, scope, scalar(UINT)), 3);
-  struct expression *test = with_number(p, between(p, LESS, NOT_EQUAL), bits, 1 + below(p, 2));
+  struct expression *test = test_of_bits(p, bits);
   struct expression *id = any_id(g);
   switch (below(p, 8)) {
   case 0:
@@ -244,9 +258,14 @@ struct expression *pointer_value(struct generator *g, const struct scope *scope,
   struct program *p = g->program;
   struct expression *address = node(p, ADDRESS, scalar(base), NULL, NULL);
   address->object = pointer_target(g, base);
-  if (chance(p, 15))
-    return choose(p, chance(p, 50) ? varying_test(g, scope) : uniform_test(g, scope), address,
-                  pointer_value(g, scope, base));
+  if (base == TO_PRIVATE && chance(p, 25)) {
+    address->object = g->variables.members[1];
+    return address;
+  }
+  if (chance(p, 15)) {
+    struct expression *test = chance(p, 50) ? varying_test(g, scope) : uniform_test(g, scope);
+    return choose(p, test, address, pointer_value(g, scope, base));
+  }
   if (base == TO_PRIVATE)
     return binary(p, ADD, address, with_number(p, AND, any_id(g), 1));
   return binary(p, ADD, address, chance(p, 70) ? g->lid : small_uniform(g, scope));

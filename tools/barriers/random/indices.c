@@ -31,10 +31,10 @@ struct expression *small_uniform(struct generator *g, const struct scope *scope)
     return with_number(p, SHIFT_RIGHT, g->size, below(p, 3));
   case 3:
     return with_number(p, AND, place(p, any_of(g, &g->uniforms), NULL), 7);
-  case 4:
-    if (g->ignores_groups)
-      return query(p, GLOBAL_SIZE, below(p, p->dimensions));
-    return query(p, chance(p, 50) ? GROUP_ID : LOCAL_SIZE, below(p, p->dimensions));
+  case 4: {
+    enum operation of_group = chance(p, 50) ? GROUP_ID : LOCAL_SIZE;
+    return query(p, g->ignores_groups ? GLOBAL_SIZE : of_group, below(p, p->dimensions));
+  }
   case 5:
     return literal(p, scalar(INT), below(p, group_size(p) + 2));
   default:
@@ -86,13 +86,15 @@ static struct expression *affine_index(struct generator *g, const struct scope *
   static const int strides[] = {2, 2, 3, 4, 5, 8};
   struct program *p = g->program;
   struct expression *shift = convert(p, id->type, small_uniform(g, scope));
+  int stride = ONE_OF(p, strides);
+  unsigned bits = 1 + below(p, 3);
   switch (below(p, 10)) {
   case 0:
     return binary(p, SUBTRACT, id, shift);
   case 1:
     return binary(p, SUBTRACT, with_number(p, SUBTRACT, convert(p, id->type, g->size), 1), id);
   case 2:
-    return binary(p, ADD, with_number(p, MULTIPLY, id, ONE_OF(p, strides)), shift);
+    return binary(p, ADD, with_number(p, MULTIPLY, id, stride), shift);
   case 3:
     return binary(p, MULTIPLY, id, shift);
   case 4:
@@ -101,8 +103,8 @@ static struct expression *affine_index(struct generator *g, const struct scope *
     return binary(p, XOR, id, shift);
   case 6:
     if (chance(p, 40))
-      return with_number(p, ONE_OF(p, bitwise), id, 1 + below(p, 3));
-    return with_number(p, chance(p, 50) ? DIVIDE : REMAINDER, id, ONE_OF(p, strides));
+      return with_number(p, ONE_OF(p, bitwise), id, bits);
+    return with_number(p, chance(p, 50) ? DIVIDE : REMAINDER, id, stride);
   case 7:
     return with_number(p, SUBTRACT, id, 1 + below(p, 2));
   default:
@@ -159,8 +161,10 @@ static struct expression *permutation(struct generator *g, struct expression *id
 
 struct claim any_claim(struct generator *g) {
   struct program *p = g->program;
-  if (g->locals.count && chance(p, 70))
-    return (struct claim){any_of(g, &g->locals), permutation(g, g->lid, g->size)};
+  if (g->locals.count && chance(p, 70)) {
+    struct object *array = any_of(g, &g->locals);
+    return (struct claim){array, permutation(g, g->lid, g->size)};
+  }
   if (chance(p, 50))
     return (struct claim){g->tiles, tile_index(g, permutation(g, g->lid, g->size))};
   return (struct claim){g->cells, chance(p, 80) ? g->gid : permutation(g, g->gid, g->total)};

@@ -5,6 +5,7 @@
 
 struct linker {
   struct machine *machine;
+  struct statement *body; /* of the function being linked */
   unsigned position, loops;
 };
 
@@ -21,9 +22,9 @@ static struct statement *find_label(struct statement *list, int number) {
   return NULL;
 }
 
-static struct statement *jump_target(const struct program *program, struct statement *jump) {
+static struct statement *jump_target(struct statement *body, struct statement *jump) {
   if (jump->action == GOTO)
-    return find_label(program->body, jump->number);
+    return find_label(body, jump->number);
   struct statement *outer = jump->parent;
   while (outer && !is_loop(outer) && !(outer->action == SWITCH && jump->action == BREAK))
     outer = outer->parent;
@@ -35,7 +36,7 @@ static bool link_one(struct linker *linker, struct statement *statement) {
   case BREAK:
   case CONTINUE:
   case GOTO:
-    statement->target = jump_target(linker->machine->program, statement);
+    statement->target = jump_target(linker->body, statement);
     return statement->target != NULL;
   case CASE:
     return statement->parent && statement->parent->action == SWITCH;
@@ -60,8 +61,16 @@ static void link_list(struct linker *linker, struct statement *list, struct stat
   }
 }
 
+static void link_function(struct linker *linker, struct statement *body) {
+  linker->body = body;
+  link_list(linker, body, NULL);
+}
+
 bool link_statements(struct machine *machine) {
   struct linker linker = {.machine = machine};
-  link_list(&linker, machine->program->body, NULL);
+  const struct program *program = machine->program;
+  for (unsigned i = 0; i < program->function_count; i++)
+    link_function(&linker, program->functions[i].body);
+  link_function(&linker, program->body);
   return machine->flaw.kind == NO_FLAW;
 }

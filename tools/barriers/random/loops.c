@@ -21,13 +21,18 @@ static struct expression *number(struct generator *g, int64_t value) {
   return literal(g->program, scalar(index_base(g)), value);
 }
 
-struct statement *counting_loop(struct generator *g, struct expression *start,
-                                struct expression *end, struct expression *stride) {
-  return new_loop(g, start, LESS, end, ADD, stride ? stride : number(g, 1));
+/* An operand that new_loop converts to the counter's type. */
+static struct expression *plain(struct generator *g, int64_t value) {
+  return literal(g->program, scalar(INT), value);
 }
 
-static struct scope inside(const struct scope *scope, const struct statement *loop, bool is_uniform,
-                           bool may_hold_barriers) {
+struct statement *counting_loop(struct generator *g, struct expression *start,
+                                struct expression *end, struct expression *stride) {
+  return new_loop(g, start, LESS, end, ADD, stride ? stride : plain(g, 1));
+}
+
+struct scope inside(const struct scope *scope, const struct statement *loop, bool is_uniform,
+                    bool may_hold_barriers) {
   struct scope inner = *scope;
   inner.depth++;
   inner.is_uniform &= is_uniform;
@@ -52,16 +57,28 @@ static struct expression *few_trips(struct generator *g, const struct scope *sco
   if (chance(p, 15))
     return place(p, g->alike, g->gid);
   struct expression *bits = with_number(p, AND, uniform_value(g, scope, scalar(UINT)), 3);
-  return convert(p, scalar(index_base(g)), with_number(p, ADD, bits, below(p, 3)));
+  bits = with_number(p, ADD, bits, below(p, 3));
+  return convert(p, scalar(index_base(g)), bits);
+}
+
+struct statement *short_loop(struct generator *g, const struct scope *scope) {
+  struct expression *start = number(g, 0);
+  return counting_loop(g, start, few_trips(g, scope), NULL);
+}
+
+void maybe_unroll(struct generator *g, struct statement *loop, unsigned percent) {
+  static const int factors[] = {WHOLE, 1, 2, 2, 3, 4, 4, 4};
+  if (chance(g->program, percent))
+    loop->unroll = ONE_OF(g->program, factors);
 }
 
 static struct statement *halving_loop(struct generator *g) {
-  return new_loop(g, with_number(g->program, DIVIDE, g->size, 2), GREATER, number(g, 0),
-                  SHIFT_RIGHT, number(g, 1));
+  return new_loop(g, with_number(g->program, DIVIDE, g->size, 2), GREATER, plain(g, 0), SHIFT_RIGHT,
+                  plain(g, 1));
 }
 
 static struct statement *doubling_loop(struct generator *g) {
-  return new_loop(g, number(g, 1), LESS, g->size, MULTIPLY, number(g, 2));
+  return new_loop(g, number(g, 1), LESS, g->size, MULTIPLY, plain(g, 2));
 }
 
 static struct statement *uniform_loop(struct generator *g, const struct scope *scope) {
@@ -70,13 +87,15 @@ static struct statement *uniform_loop(struct generator *g, const struct scope *s
   if (chance(p, 20))
     loop = chance(p, 50) ? halving_loop(g) : doubling_loop(g);
   else if (chance(p, 20))
-    loop = new_loop(g, few_trips(g, scope), GREATER, number(g, 0), SUBTRACT, number(g, 1));
+    loop = new_loop(g, few_trips(g, scope), GREATER, plain(g, 0), SUBTRACT, plain(g, 1));
   else
-    loop = counting_loop(g, number(g, 0), few_trips(g, scope), NULL);
+    loop = short_loop(g, scope);
   if (loop->condition->operation == LESS && chance(p, 25))
     loop->action = DO;
   struct scope inner = inside(scope, loop, true, chance(p, 75));
-  loop->body = any_statements(g, &inner, 1 + below(p, 3) + below(p, 3));
+  unsigned count = 1 + below(p, 3);
+  loop->body = any_statements(g, &inner, count + below(p, g->is_small ? 1 : 3));
+  maybe_unroll(g, loop, 8);
   return loop;
 }
 
@@ -89,7 +108,7 @@ static struct statement *divergent_loop(struct generator *g, const struct scope 
     loop = counting_loop(g, bits, few_trips(g, scope), NULL);
     break;
   case 1:
-    loop = new_loop(g, any_id(g), GREATER, number(g, 0), DIVIDE, number(g, 3));
+    loop = new_loop(g, any_id(g), GREATER, plain(g, 0), DIVIDE, plain(g, 3));
     break;
   default:
     loop = counting_loop(g, number(g, 0), bits, NULL);
@@ -101,6 +120,7 @@ static struct statement *divergent_loop(struct generator *g, const struct scope 
   if (chance(p, 20))
     loop->condition = binary(p, BOTH, loop->condition, varying_test(g, &inner));
   loop->body = some_statements(g, &inner);
+  maybe_unroll(g, loop, 12);
   return chain(loop, chance(p, 40) ? accumulation(g, private_part(g, scope), loop->place) : NULL);
 }
 
@@ -125,7 +145,8 @@ static struct statement *overrunning_loop(struct generator *g, const struct scop
   struct program *p = g->program;
   struct expression *common = chance(p, 50) ? number(g, 1 + below(p, 3))
                                             : with_number(p, ADD, with_number(p, AND, g->k, 1), 1);
-  struct expression *extra = with_number(p, REMAINDER, any_id(g), 2 + below(p, 3));
+  struct expression *id = any_id(g);
+  struct expression *extra = with_number(p, REMAINDER, id, 2 + below(p, 3));
   struct statement *loop = counting_loop(g, number(g, 0), binary(p, ADD, common, extra), NULL);
   struct scope together = inside(scope, loop, true, true);
   struct scope apart = inside(scope, loop, false, false);
@@ -162,6 +183,7 @@ static struct statement *tree_reduction(struct generator *g, const struct scope 
       accumulation(g, place(p, array, own), place(p, array, binary(p, ADD, own, loop->place)));
   step = guarded(g, takes_part, chain(step, any_statements(g, &inner, below(p, 2))));
   loop->body = chain(step, chain(close_labels(g, false), barrier(g, FENCE_LOCAL)));
+  maybe_unroll(g, loop, 15);
   return loop;
 }
 
@@ -205,7 +227,7 @@ static struct statement *pointer_walk(struct generator *g, const struct scope *s
   struct object *object = g->pointers.members[0];
   struct expression *pointer = place(p, object, NULL);
   struct statement *start = assignment(g, pointer, pointer_value(g, scope, TO_GLOBAL));
-  struct statement *loop = counting_loop(g, number(g, 0), few_trips(g, scope), NULL);
+  struct statement *loop = short_loop(g, scope);
   struct scope inner = inside(scope, loop, true, true);
   struct statement *load =
       accumulation(g, any_part(g, scope, scope->claim.object, scope->claim.index),
@@ -228,7 +250,7 @@ struct statement *any_loop(struct generator *g, const struct scope *scope) {
   if (kind < 26)
     return striding_loop(g, scope);
   struct statement *labels = scope->is_convergent ? close_labels(g, false) : NULL;
-  if (kind < 38 && g->pointers.count)
+  if (kind < 38 && g->pointers.count && g->pointers.members[0]->type.base == TO_GLOBAL)
     return chain(labels, pointer_walk(g, scope));
   if (kind < 70)
     return chain(labels, uniform_loop(g, scope));

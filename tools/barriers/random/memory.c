@@ -23,7 +23,8 @@ static const struct object *pointee(const struct machine *machine, uint64_t poin
 bool move_pointer(const struct machine *machine, uint64_t pointer, int64_t distance,
                   uint64_t *result) {
   *result = pointer + (uint64_t)distance;
-  return pointer != 0 && (uint32_t)pointer + (uint64_t)distance <= pointee(machine, pointer)->count;
+  return pointer != 0 &&
+         (uint32_t)pointer + (uint64_t)distance <= object_cells(pointee(machine, pointer));
 }
 
 static uint64_t checked_index(struct machine *machine, struct expression *index, unsigned limit) {
@@ -37,7 +38,7 @@ static struct location locate_through_pointer(struct machine *machine, struct ex
   uint64_t pointer = machine->item->private_cells[machine->private_start[place->object->number]];
   int64_t distance = (int64_t)evaluate(machine, place->operand[0], 0);
   if (move_pointer(machine, pointer, distance, &pointer) &&
-      (uint32_t)pointer < pointee(machine, pointer)->count)
+      (uint32_t)pointer < object_cells(pointee(machine, pointer)))
     return (struct location){pointee(machine, pointer), (uint32_t)pointer};
   note_flaw(machine, (struct flaw){.kind = FLAW_EXPRESSION, .expression = place});
   return (struct location){place->object, 0};
@@ -116,8 +117,12 @@ static uint64_t access_at(struct machine *machine, struct expression *place,
         &machine->item->private_cells[machine->private_start[object->number] + location.cell];
     if (access == WRITE)
       *own = value;
+    else if (object->contents == UNDEFINED && *own == UNDEFINED_CELL)
+      note_flaw(machine, (struct flaw){.kind = FLAW_EXPRESSION, .expression = place});
     return *own;
   }
+  if (object->original)
+    object = object->original;
   struct cell *shared = &machine->shared[object->number][location.cell];
   uint64_t old = shared->value;
   if (access != WRITE && !shared->is_defined)

@@ -44,12 +44,11 @@ static bool holds(struct machine *machine, struct expression *condition) {
   return evaluate(machine, condition, 0) != 0;
 }
 
-static void assign(struct machine *machine, const struct statement *statement) {
+static void assign(struct machine *machine, struct expression *place, struct expression *value) {
   uint64_t cells[MAX_CELLS];
-  unsigned count = statement->place->type.cells;
-  for (unsigned i = 0; i < count; i++)
-    cells[i] = evaluate(machine, statement->value, i);
-  write_cells(machine, statement->place, cells);
+  for (unsigned i = 0; i < place->type.cells; i++)
+    cells[i] = evaluate(machine, value, i);
+  write_cells(machine, place, cells);
 }
 
 /* The old value is defined only if no other work-item updates the cell: a plain read asks that. */
@@ -94,28 +93,69 @@ static struct statement *test_loop(struct machine *machine, const struct stateme
   return holds(machine, loop->condition) ? enter(loop, loop->body) : after(loop);
 }
 
+static void reset_private(const struct machine *machine, const struct object *object,
+                          uint64_t *private_cells) {
+  for (unsigned i = 0; i < object_cells(object); i++)
+    private_cells[machine->private_start[object->number] + i] =
+        object->contents == UNDEFINED ? UNDEFINED_CELL : initial_cell(object, i);
+}
+
+static struct statement *call(struct machine *machine, const struct statement *statement) {
+  const struct program *program = machine->program;
+  const struct function *callee = statement->callee;
+  struct item *item = machine->item;
+  for (unsigned i = 0; i < program->object_count; i++)
+    if (program->objects[i].owner == callee)
+      reset_private(machine, &program->objects[i], item->private_cells);
+  for (unsigned i = 0; i < callee->parameter_count; i++) {
+    const struct object *parameter = callee->parameters[i];
+    for (unsigned cell = 0; cell < parameter->type.cells; cell++)
+      item->private_cells[machine->private_start[parameter->number] + cell] =
+          evaluate(machine, statement->value->operand[i], cell);
+  }
+  item->calls[item->depth++] = statement;
+  return callee->body;
+}
+
+static struct statement *return_to_caller(struct machine *machine) {
+  const struct statement *call = machine->item->calls[--machine->item->depth];
+  if (call->place)
+    assign(machine, call->place, call->callee->result);
+  return after(call);
+}
+
+/* Moves on to `next`, which is NULL at the end of a function. */
+static void advance(struct machine *machine, struct item *item, struct statement *next) {
+  machine->item = item;
+  while (!next && item->depth)
+    next = return_to_caller(machine);
+  item->at = next;
+}
+
 /* Executes one statement, and returns the next. */
 static struct statement *execute(struct machine *machine, const struct statement *statement) {
   switch (statement->action) {
   case BLOCK:
     return enter(statement, statement->body);
   case ASSIGN:
-    assign(machine, statement);
+    assign(machine, statement->place, statement->value);
     break;
   case ATOMIC:
     update_atomically(machine, statement);
     break;
+  case CALL:
+    return call(machine, statement);
   case IF:
     return enter(statement,
                  holds(machine, statement->condition) ? statement->body : statement->otherwise);
   case FOR:
   case DO:
-    assign(machine, statement);
+    assign(machine, statement->place, statement->value);
     machine->item->trips[statement->loop_number] = 0;
     return statement->action == DO ? enter(statement, statement->body)
                                    : test_loop(machine, statement);
   case STEP:
-    assign(machine, statement);
+    assign(machine, statement->place, statement->value);
     if (machine->item->steps > MAX_STEPS)
       note_flaw(machine, (struct flaw){.kind = FLAW_STATEMENT});
     machine->item->trips[statement->parent->loop_number]++;
@@ -148,17 +188,24 @@ static void run_to_barrier(struct machine *machine, struct item *item) {
   machine->item = item;
   while (item->at && !is_meeting(item->at) && machine->flaw.kind == NO_FLAW) {
     item->steps++;
-    item->at = execute(machine, item->at);
+    advance(machine, item, execute(machine, item->at));
   }
 }
 
-static bool wait_together(const struct item *a, const struct item *b) {
-  if (a->at != b->at)
-    return false;
-  for (const struct statement *outer = a->at; outer; outer = outer->parent)
-    if (is_loop(outer) && a->trips[outer->loop_number] != b->trips[outer->loop_number])
+static bool on_same_trips(const struct item *a, const struct item *b, const struct statement *at) {
+  for (; at; at = at->parent)
+    if (is_loop(at) && a->trips[at->loop_number] != b->trips[at->loop_number])
       return false;
   return true;
+}
+
+static bool wait_together(const struct item *a, const struct item *b) {
+  if (a->at != b->at || a->depth != b->depth)
+    return false;
+  for (unsigned i = 0; i < a->depth; i++)
+    if (a->calls[i] != b->calls[i] || !on_same_trips(a, b, a->calls[i]))
+      return false;
+  return on_same_trips(a, b, a->at);
 }
 
 /* Of two barriers, the one that some work-items have passed by. */
@@ -189,7 +236,7 @@ static bool pass_meeting(struct machine *machine, struct item *items, unsigned c
     run_collective(machine, items, count);
   for (struct item *item = items; item < items + count; item++)
     if (item->at)
-      item->at = after(item->at);
+      advance(machine, item, after(item->at));
   return true;
 }
 
@@ -218,11 +265,12 @@ static void run_group(struct machine *machine, struct item *items) {
 
 static void place_group(struct machine *machine) {
   const struct program *program = machine->program;
+  const unsigned *local = program->local[machine->launch];
   machine->item_count = 1;
   for (unsigned i = 0, rest = machine->group; i < 3; rest /= program->groups[i++]) {
     machine->group_id[i] = rest % program->groups[i];
-    unsigned left = global_size(program, i) - (machine->group_id[i] * program->local[i]);
-    machine->local_size[i] = left < program->local[i] ? left : program->local[i];
+    unsigned left = global_size(program, machine->launch, i) - (machine->group_id[i] * local[i]);
+    machine->local_size[i] = left < local[i] ? left : local[i];
     machine->item_count *= machine->local_size[i];
   }
 }
@@ -238,12 +286,14 @@ static void start_group(struct machine *machine, struct item *items, uint64_t *p
   const struct program *program = machine->program;
   for (unsigned i = 0; i < program->object_count; i++) {
     const struct object *object = &program->objects[i];
+    if (!object->is_used && !object->is_parameter)
+      continue;
     if (object->space == LOCAL)
       reset_object(machine, object);
-    for (unsigned cell = 0; object->space == PRIVATE && cell < object_cells(object); cell++)
-      private_cells[machine->private_start[i] + cell] = initial_cell(object, cell);
+    if (object->space == PRIVATE)
+      reset_private(machine, object, private_cells);
   }
-  for (unsigned i = 0; i < group_size(program); i++) {
+  for (unsigned i = 0; i < machine->item_count; i++) {
     uint64_t *own = private_cells + ((size_t)i * machine->private_count);
     items[i] = (struct item){.number = i, .at = program->body, .private_cells = own};
     memmove(own, private_cells, machine->private_count * sizeof *own);
@@ -256,19 +306,21 @@ static void lay_out_memory(struct machine *machine) {
     if (object->space == PRIVATE) {
       machine->private_start[i] = machine->private_count;
       machine->private_count += object_cells(object);
-    } else {
+    } else if (object->is_used && !object->original) {
       machine->shared[i] = zeroed(object_cells(object), sizeof(struct cell));
       reset_object(machine, object);
     }
   }
 }
 
-bool interpret(struct program *program, struct machine *machine) {
-  *machine = (struct machine){.program = program};
+bool interpret(struct program *program, unsigned launch, struct machine *machine) {
+  *machine = (struct machine){.program = program, .launch = launch};
+  mark_used_objects(program);
   if (!link_statements(machine))
     return false;
   lay_out_memory(machine);
-  unsigned count = group_size(program);
+  const unsigned *local = program->local[launch];
+  unsigned count = local[0] * local[1] * local[2];
   struct item *items = zeroed(count, sizeof *items);
   uint64_t *private_cells = zeroed((size_t)count * machine->private_count, sizeof(uint64_t));
   for (; machine->group < group_count(program) && machine->flaw.kind == NO_FLAW; machine->group++) {

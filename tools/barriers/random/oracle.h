@@ -43,16 +43,23 @@ struct cell {
   struct trace traces[ACCESS_KINDS];
 };
 
+/* What a private cell without an initialiser holds until it is written. */
+#define UNDEFINED_CELL UINT64_C(0xbad0bad0bad0bad0)
+
 struct item {
   unsigned number;
   unsigned steps;
   struct statement *at; /* NULL once it has returned */
   uint64_t *private_cells;
   unsigned trips[MAX_LOOPS];
+  /* With no recursion, a function's variables need only one place among the private cells. */
+  const struct statement *calls[MAX_FUNCTIONS];
+  unsigned depth;
 };
 
 struct machine {
   struct program *program;
+  unsigned launch;
   struct flaw flaw;
   /* By object: its cells if it is shared, or else where it starts in private_cells. */
   struct cell *shared[MAX_OBJECTS];
@@ -65,7 +72,7 @@ struct machine {
 };
 
 /* Afterwards `machine` holds the flaw or the global buffers, until free_machine. */
-bool interpret(struct program *program, struct machine *machine);
+bool interpret(struct program *program, unsigned launch, struct machine *machine);
 void free_machine(struct machine *machine);
 
 /* Between the oracle's own files. */

@@ -1,5 +1,5 @@
-/* Writes a generated kernel as OpenCL C. */
-#include "random.h"
+/* Writes a generated kernel's expressions and statements. */
+#include "print.h"
 
 #include <inttypes.h>
 
@@ -27,6 +27,8 @@ static const char *const spellings[] = {
     [ROTATE] = "rotate",
     [MULTIPLY_HIGH] = "mul_hi",
     [ADD_SATURATED] = "add_sat",
+    [POPCOUNT] = "popcount",
+    [LEADING_ZEROS] = "clz",
     [LOCAL_ID] = "get_local_id",
     [GLOBAL_ID] = "get_global_id",
     [GROUP_ID] = "get_group_id",
@@ -51,7 +53,7 @@ const char *base_name(enum base base) {
   return names[base];
 }
 
-static void print_type(FILE *out, struct type type) {
+void print_type(FILE *out, struct type type) {
   fputs(base_name(type.base), out);
   if (type.cells > 1 && type.base != RECORD)
     fprintf(out, "%u", type.cells);
@@ -63,7 +65,7 @@ static void print_cast(FILE *out, struct type type) {
   fputc(')', out);
 }
 
-static void print_number(FILE *out, enum base base, uint64_t value) {
+void print_number(FILE *out, enum base base, uint64_t value) {
   static const char *const suffixes[RECORD] = {
       [UINT] = "u", [LONG] = "L", [ULONG] = "UL", [SIZE] = "UL"};
   if (base == FLOAT)
@@ -170,6 +172,7 @@ static void print_expression(FILE *out, const struct expression *expression) {
     fputs(is_vector_access(expression) ? ")" : "", out);
     break;
   case ADDRESS:
+    fputs(expression->object->count ? "" : "&", out);
     fputs(expression->object->name, out);
     break;
   case CONVERT:
@@ -240,16 +243,52 @@ static void print_collective(FILE *out, const struct statement *call) {
   fputc(')', out);
 }
 
-static void print_statements(FILE *out, const struct statement *list, int indent);
+struct printer {
+  FILE *out;
+  const struct program *program;
+  const struct function *function; /* NULL in the kernel */
+};
 
-static void print_braces(FILE *out, const struct statement *list, int indent) {
+static void print_call(const struct printer *printer, const struct statement *call) {
+  FILE *out = printer->out;
+  if (call->place) {
+    print_place(out, call->place);
+    fputs(" = ", out);
+  }
+  fprintf(out, "helper%u(", call->callee->number);
+  for (unsigned i = 0; i < call->callee->parameter_count; i++) {
+    fputs(i ? ", " : "", out);
+    print_expression(out, call->value->operand[i]);
+  }
+  for (unsigned i = 0; i < printer->program->object_count; i++)
+    if (call->callee->captures[i])
+      fprintf(out, ", %s", printer->program->objects[i].name);
+  fputc(')', out);
+}
+
+static void print_unroll_pragma(FILE *out, const struct statement *loop, int indent) {
+  if (!loop->unroll)
+    return;
+  fprintf(out, loop->unroll == WHOLE ? "#pragma unroll" : "#pragma unroll %d", loop->unroll);
+  fprintf(out, "\n%*s", indent, "");
+}
+
+static void print_statements(const struct printer *printer, const struct statement *list,
+                             int indent);
+
+static void print_braces(const struct printer *printer, const struct statement *list, int indent) {
+  FILE *out = printer->out;
   fputs(" {\n", out);
-  print_statements(out, list, indent + 2);
+  print_statements(printer, list, indent + 2);
   fprintf(out, "%*s}", indent, "");
 }
 
-static void print_loop(FILE *out, const struct statement *loop, int indent) {
-  fputs(loop->action == FOR ? "for (" : "", out);
+static void print_loop(const struct printer *printer, const struct statement *loop, int indent) {
+  FILE *out = printer->out;
+  if (loop->action == FOR) {
+    print_unroll_pragma(out, loop, indent);
+    fputs("for (", out);
+  }
   print_assignment(out, loop);
   if (loop->action == FOR) {
     fputs("; ", out);
@@ -257,11 +296,13 @@ static void print_loop(FILE *out, const struct statement *loop, int indent) {
     fputs("; ", out);
     print_assignment(out, loop->step);
     fputc(')', out);
-    print_braces(out, loop->body, indent);
+    print_braces(printer, loop->body, indent);
     return;
   }
-  fprintf(out, ";\n%*sdo", indent, "");
-  print_braces(out, loop->body, indent);
+  fprintf(out, ";\n%*s", indent, "");
+  print_unroll_pragma(out, loop, indent);
+  fputs("do", out);
+  print_braces(printer, loop->body, indent);
   fputs(" while (", out);
   print_assignment(out, loop->step);
   fputs(", ", out);
@@ -269,22 +310,23 @@ static void print_loop(FILE *out, const struct statement *loop, int indent) {
   fputs(");", out);
 }
 
-static void print_branch(FILE *out, const struct statement *branch, int indent) {
+static void print_branch(const struct printer *printer, const struct statement *branch,
+                         int indent) {
+  FILE *out = printer->out;
   fputs(branch->action == IF ? "if (" : "switch (", out);
   print_expression(out, branch->condition);
   fputc(')', out);
-  print_braces(out, branch->body, indent);
+  print_braces(printer, branch->body, indent);
   if (branch->otherwise) {
     fputs(" else", out);
-    print_braces(out, branch->otherwise, indent);
+    print_braces(printer, branch->otherwise, indent);
   }
 }
 
-static void print_simple(FILE *out, const struct statement *statement) {
+static void print_simple(const struct printer *printer, const struct statement *statement) {
+  FILE *out = printer->out;
   static const char *const fences[] = {"0", "CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE",
                                        "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"};
-  static const char *const jumps[] = {
-      [BREAK] = "break", [CONTINUE] = "continue", [RETURN] = "return"};
   switch (statement->action) {
   case ASSIGN:
     print_assignment(out, statement);
@@ -308,97 +350,42 @@ static void print_simple(FILE *out, const struct statement *statement) {
   case LABEL:
     fprintf(out, "label%d:", statement->number);
     break;
+  case CALL:
+    print_call(printer, statement);
+    break;
+  case RETURN:
+    fputs("return", out);
+    if (printer->function && printer->function->result)
+      fprintf(out, " %s", printer->function->result->object->name);
+    break;
   default:
-    fputs(jumps[statement->action], out);
+    fputs(statement->action == BREAK ? "break" : "continue", out);
   }
   fputc(';', out);
 }
 
-static void print_statements(FILE *out, const struct statement *list, int indent) {
+static void print_statements(const struct printer *printer, const struct statement *list,
+                             int indent) {
+  FILE *out = printer->out;
   for (; list; list = list->next) {
     if (list->action == BLOCK) {
-      print_statements(out, list->body, indent);
+      print_statements(printer, list->body, indent);
       continue;
     }
     fprintf(out, "%*s", indent, "");
     if (is_loop(list))
-      print_loop(out, list, indent);
+      print_loop(printer, list, indent);
     else if (list->action == IF || list->action == SWITCH)
-      print_branch(out, list, indent);
+      print_branch(printer, list, indent);
     else
-      print_simple(out, list);
+      print_simple(printer, list);
     fputc('\n', out);
   }
 }
 
-static void print_declaration(FILE *out, const struct object *object) {
-  static const char *const spaces[] = {"  ", "  local ", "", "constant "};
-  fputs(spaces[object->space], out);
-  print_type(out, object->type);
-  fprintf(out, is_pointer(object->type.base) ? "%s" : " %s", object->name);
-  if (object->count)
-    fprintf(out, "[%u]", object->count);
-  if (object->contents == NOISE) {
-    for (unsigned i = 0; i < object->count; i++) {
-      fputs(i ? ", " : " = {", out);
-      print_number(out, object->type.base, initial_cell(object, i));
-    }
-    fputc('}', out);
-  } else if (object->contents == FILLED) {
-    fputs(object->count || object->type.base == RECORD ? " = {0}" : " = 0", out);
-  }
-  fputs(";\n", out);
-}
-
-static void print_parameter(FILE *out, const struct program *program, const struct object *object) {
-  static const char *const spaces[] = {"", "local ", "global ", "constant "};
-  fputs(spaces[object->space], out);
-  fputs(object->space == GLOBAL && object->is_read_only ? "const " : "", out);
-  print_type(out, object->type);
-  fputs(object->count ? " *" : " ", out);
-  fputs(object->count && program->uses_restrict ? "restrict " : "", out);
-  fputs(object->name, out);
-}
-
-static void print_record_type(FILE *out, const struct program *program) {
-  fputs("typedef struct {\n", out);
-  for (unsigned i = 0; i < program->field_count; i++) {
-    fputs("  ", out);
-    print_type(out, program->fields[i].type);
-    fprintf(out, program->fields[i].count ? " f%u[%u];\n" : " f%u;\n", i, program->fields[i].count);
-  }
-  fputs("} record;\n", out);
-}
-
-void print_source(FILE *out, const struct program *program) {
-  const struct object *end = program->objects + program->object_count;
-  bool uses_record = false;
-  fputs("#pragma OPENCL FP_CONTRACT OFF\n", out);
-  for (const struct object *object = program->objects; object < end; object++) {
-    uses_record |= object->is_used && object->type.base == RECORD;
-    if (object->is_used && !object->is_argument && object->space == CONSTANT)
-      print_declaration(out, object);
-  }
-  if (uses_record)
-    print_record_type(out, program);
-  if (program->requires_size)
-    fprintf(out, "__attribute__((reqd_work_group_size(%u, %u, %u)))\n", program->local[0],
-            program->local[1], program->local[2]);
-  if (program->sub_group_size)
-    fprintf(out, "__attribute__((intel_reqd_sub_group_size(%u)))\n", program->sub_group_size);
-  fputs("kernel void test(", out);
-  const char *separator = "";
-  for (const struct object *object = program->objects; object < end; object++) {
-    if (object->is_used && object->is_argument) {
-      fputs(separator, out);
-      print_parameter(out, program, object);
-      separator = ", ";
-    }
-  }
-  fputs(") {\n", out);
-  for (const struct object *object = program->objects; object < end; object++)
-    if (object->is_used && !object->is_argument && object->space != CONSTANT)
-      print_declaration(out, object);
-  print_statements(out, program->body, 2);
-  fputs("}\n", out);
+void print_body(FILE *out, const struct program *program, const struct function *function) {
+  struct printer printer = {out, program, function};
+  print_statements(&printer, function ? function->body : program->body, 2);
+  if (function && function->result)
+    print_statements(&printer, &(struct statement){.action = RETURN}, 2);
 }

@@ -4,10 +4,13 @@
 
 #include "tree.h"
 
-#include <stdio.h>
+struct features {
+  bool early_returns, extensions;
+  bool calls; /* in every kernel, and not only in some */
+};
 
 /* Fills `program` with a kernel that the oracle accepts. Release it with free_program. */
-void generate_program(struct program *program, uint64_t seed, bool early_returns, bool extensions);
+void generate_program(struct program *program, uint64_t seed, struct features features);
 
 /* The text of a case, to be freed, or NULL if the oracle refuses the program. */
 char *case_text(struct program *program, const char *options);
@@ -20,8 +23,5 @@ enum trial {
 
 /* Makes the program smaller for as long as `try_program` says that it still fails. */
 void shrink_program(struct program *program, enum trial (*try_program)(void *), void *context);
-
-void print_source(FILE *out, const struct program *program);
-const char *base_name(enum base base);
 
 #endif

@@ -111,20 +111,27 @@ static void mend_race(struct program *program, const struct flaw *flaw) {
     delete_statement(flaw->statement);
 }
 
+static struct flaw first_flaw(struct program *program) {
+  struct machine machine = {0};
+  for (unsigned i = 0; i < program->launch_count && machine.flaw.kind == NO_FLAW; i++) {
+    interpret(program, i, &machine);
+    free_machine(&machine);
+  }
+  return machine.flaw;
+}
+
 void repair_program(struct program *program) {
   for (unsigned repairs = 0;; repairs++) {
-    struct machine machine;
-    bool is_valid = interpret(program, &machine);
-    free_machine(&machine);
-    if (is_valid)
+    struct flaw flaw = first_flaw(program);
+    if (flaw.kind == NO_FLAW)
       return;
-    if (repairs > PATIENCE || machine.flaw.kind == FLAW_STATEMENT)
-      delete_statement(machine.flaw.statement);
-    else if (machine.flaw.kind == FLAW_BOUNDS)
-      mend_bounds(program, &machine.flaw);
-    else if (machine.flaw.kind == FLAW_EXPRESSION)
-      mend_expression(program, &machine.flaw);
+    if (repairs > PATIENCE || flaw.kind == FLAW_STATEMENT)
+      delete_statement(flaw.statement);
+    else if (flaw.kind == FLAW_BOUNDS)
+      mend_bounds(program, &flaw);
+    else if (flaw.kind == FLAW_EXPRESSION)
+      mend_expression(program, &flaw);
     else
-      mend_race(program, &machine.flaw);
+      mend_race(program, &flaw);
   }
 }

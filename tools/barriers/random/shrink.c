@@ -33,12 +33,16 @@ static void try_without(struct shrinker *shrinker, bool *feature) {
 
 static void shrink_launch(struct shrinker *shrinker) {
   struct program *program = shrinker->program;
+  unsigned *local = program->local[0];
+  while (program->launch_count > 1 &&
+         try_size(shrinker, &program->launch_count, program->launch_count - 1))
+    ;
   for (unsigned i = 0; i < program->dimensions; i++) {
     try_size(shrinker, &program->offset[i], 0);
     try_size(shrinker, &program->shortfall[i], 0);
     if (!try_size(shrinker, &program->groups[i], 1))
       try_size(shrinker, &program->groups[i], (program->groups[i] + 1) / 2);
-    while (try_size(shrinker, &program->local[i], (program->local[i] + 1) / 2))
+    while (try_size(shrinker, &local[i], (local[i] + 1) / 2))
       ;
   }
   try_without(shrinker, &program->requires_size);
@@ -67,6 +71,10 @@ static void shrink_statements(struct shrinker *shrinker, struct statement **link
       !(statement->body && try_replacing(shrinker, statement, statement->body)) &&
       statement->otherwise)
     try_replacing(shrinker, statement, statement->otherwise);
+  int unroll = statement->unroll;
+  statement->unroll = 0;
+  if (unroll && !still_fails(shrinker))
+    statement->unroll = unroll;
   shrink_statements(shrinker, &statement->otherwise);
   shrink_statements(shrinker, &statement->body);
   if (statement->action == BLOCK && !statement->body)
@@ -117,12 +125,26 @@ static void shrink_expressions(struct shrinker *shrinker, struct statement *list
   }
 }
 
+static void shrink_functions(struct shrinker *shrinker) {
+  struct program *program = shrinker->program;
+  for (unsigned i = program->function_count; i-- > 0;) {
+    struct function *function = &program->functions[i];
+    mark_used_objects(program);
+    if (!function->is_used)
+      continue;
+    try_without(shrinker, &function->is_noinline);
+    shrink_statements(shrinker, &function->body);
+    shrink_expressions(shrinker, function->body);
+  }
+}
+
 void shrink_program(struct program *program, enum trial (*try_program)(void *), void *context) {
   struct shrinker shrinker = {.program = program, .try_program = try_program, .context = context};
   do {
     shrinker.changed = false;
     shrink_statements(&shrinker, &program->body);
     shrink_launch(&shrinker);
+    shrink_functions(&shrinker);
     shrink_expressions(&shrinker, program->body);
   } while (shrinker.changed && !shrinker.out_of_time);
 }

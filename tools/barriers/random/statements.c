@@ -53,12 +53,13 @@ static struct statement *any_update(struct generator *g, const struct scope *sco
   return chance(g->program, 75) ? accumulation(g, to, value) : assignment(g, to, value);
 }
 
-static struct statement *shared_store(struct generator *g, const struct scope *scope) {
+struct statement *shared_store(struct generator *g, const struct scope *scope) {
   struct program *p = g->program;
   struct claim claim = scope->claim;
   if (claim.object->space == LOCAL && chance(p, 15)) {
     struct expression *to = any_part(g, scope, claim.object, small_uniform(g, scope));
-    return guarded(g, binary(p, EQUAL, g->lid, small_uniform(g, scope)), any_update(g, scope, to));
+    struct expression *leads = binary(p, EQUAL, g->lid, small_uniform(g, scope));
+    return guarded(g, leads, any_update(g, scope, to));
   }
   struct expression *to = any_part(g, scope, claim.object, claim.index);
   if (claim.object == g->cells && to->type.cells == 1 && chance(p, 15)) {
@@ -134,7 +135,7 @@ static struct statement *simple_statement(struct generator *g, const struct scop
   return any_update(g, scope, private_part(g, scope));
 }
 
-static struct scope nested(const struct scope *scope, bool is_uniform) {
+struct scope nested(const struct scope *scope, bool is_uniform) {
   struct scope inner = *scope;
   inner.depth++;
   inner.is_convergent &= is_uniform;
@@ -187,7 +188,7 @@ static struct statement *any_jump(struct generator *g, const struct scope *scope
   bool may_leave =
       scope->in_loop && (stays_together || !scope->loop_is_convergent || chance(p, 15));
   struct statement *jump = NULL;
-  if (chance(p, p->early_returns || !g->has_barriers ? 25 : 3)) {
+  if (chance(p, p->early_returns || !g->has_barriers || g->function ? 25 : 3)) {
     is_uniform = g->has_barriers && !p->early_returns;
     jump = statement(p, RETURN);
   } else if ((may_leave || (scope->in_switch && !is_uniform)) && chance(p, 75)) {
@@ -239,8 +240,8 @@ struct statement *close_labels(struct generator *g, bool convergent_too) {
 static struct statement *guarded_region(struct generator *g, const struct scope *scope) {
   struct scope inner = nested(scope, false);
   struct statement *list = chain(close_labels(g, false), barrier(g, FENCE_LOCAL | FENCE_GLOBAL));
-  struct statement *body =
-      chain(shared_store(g, &inner), any_statements(g, &inner, below(g->program, 2)));
+  struct statement *body = shared_store(g, &inner);
+  chain(body, any_statements(g, &inner, below(g->program, 2)));
   list = chain(list, guarded(g, id_tests(g, scope), body));
   return chain(list, chain(close_labels(g, false), barrier(g, FENCE_LOCAL | FENCE_GLOBAL)));
 }
@@ -250,8 +251,18 @@ static struct statement *any_statement(struct generator *g, const struct scope *
                                       FENCE_LOCAL | FENCE_GLOBAL};
   struct program *p = g->program;
   unsigned kind = below(p, 100);
-  if (scope->is_convergent && chance(p, scope->depth ? 30 : 18))
-    return chain(close_labels(g, false), barrier(g, ONE_OF(p, fences)));
+  unsigned idiom_percent = scope->depth || g->function ? 25 : 70;
+  struct statement *call = g->call_budget > 0 && chance(p, 35) ? any_call(g, scope) : NULL;
+  if (call)
+    return call;
+  if (g->budget > 0 && has_room(g) && chance(p, g->is_small ? idiom_percent : 5)) {
+    g->budget--;
+    return any_idiom(g, scope);
+  }
+  if (scope->is_convergent && chance(p, scope->depth ? 30 : 18)) {
+    enum fence fence = ONE_OF(p, fences);
+    return chain(close_labels(g, false), barrier(g, fence));
+  }
   if (g->uses_sub_groups && !scope->splits_sub_groups && has_room(g) && chance(p, 25))
     return any_collective(g, scope);
   if (--g->budget <= 0 || scope->depth >= MAX_DEPTH || kind < 42)

@@ -81,7 +81,7 @@ uint64_t cell_of(float value) {
 }
 
 unsigned group_size(const struct program *program) {
-  return program->local[0] * program->local[1] * program->local[2];
+  return program->local[0][0] * program->local[0][1] * program->local[0][2];
 }
 
 unsigned group_count(const struct program *program) {
@@ -89,8 +89,8 @@ unsigned group_count(const struct program *program) {
 }
 
 /* The shrinker may have made the group smaller than its shortfall. */
-unsigned global_size(const struct program *program, unsigned dimension) {
-  unsigned local = program->local[dimension];
+unsigned global_size(const struct program *program, unsigned launch, unsigned dimension) {
+  unsigned local = program->local[launch][dimension];
   return (local * program->groups[dimension]) - (program->shortfall[dimension] % local);
 }
 
@@ -101,7 +101,8 @@ unsigned object_cells(const struct object *object) {
 uint64_t initial_cell(const struct object *object, unsigned cell) {
   if (object->contents == NOISE)
     return wrapped(object->type.base, noise(object->value, cell));
-  return wrapped(object->type.base, object->contents == COUNTING ? cell : object->value);
+  uint64_t value = object->contents == COUNTING ? cell : object->value;
+  return object->type.base == FLOAT ? cell_of((float)value) : wrapped(object->type.base, value);
 }
 
 struct expression *node(struct program *program, enum operation operation, struct type type,
@@ -173,31 +174,4 @@ struct statement *statement(struct program *program, enum action action) {
 
 bool is_loop(const struct statement *statement) {
   return statement->action == FOR || statement->action == DO;
-}
-
-static void mark_expression(const struct expression *expression) {
-  if (!expression)
-    return;
-  if (expression->object)
-    expression->object->is_used = true;
-  for (unsigned i = 0; i < MAX_OPERANDS; i++)
-    mark_expression(expression->operand[i]);
-}
-
-static void mark_statements(const struct statement *list) {
-  for (; list; list = list->next) {
-    mark_expression(list->place);
-    mark_expression(list->value);
-    mark_expression(list->condition);
-    mark_expression(list->result);
-    mark_statements(list->body);
-    mark_statements(list->otherwise);
-    mark_statements(list->step);
-  }
-}
-
-void mark_used_objects(struct program *program) {
-  for (unsigned i = 0; i < program->object_count; i++)
-    program->objects[i].is_used = false;
-  mark_statements(program->body);
 }

@@ -2,13 +2,17 @@
 #ifndef BARRIERS_TREE_H
 #define BARRIERS_TREE_H
 
+#include "../guard.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 enum {
-  MAX_OBJECTS = 96,
+  MAX_OBJECTS = 224,
+  MAX_FUNCTIONS = 3,
+  MAX_LOCAL_SIZES = 6,
   MAX_FIELDS = 5,
-  MAX_OPERANDS = 4,
+  MAX_OPERANDS = 6,
   /* No value has more cells: a vector has one for each component, and so has a struct. */
   MAX_CELLS = 32,
   MAX_LOOPS = 64,
@@ -63,8 +67,11 @@ struct object {
   bool is_argument;
   bool is_read_only;
   enum contents contents;
-  uint64_t value; /* what it is filled with, or the seed of its noise */
-  bool is_used;   /* see mark_used_objects */
+  uint64_t value;          /* what it is filled with, or the seed of its noise */
+  struct object *original; /* the earlier argument whose buffer this one passes again */
+  struct function *owner;  /* NULL for the kernel's */
+  bool is_parameter;       /* of its owner */
+  bool is_used;            /* see mark_used_objects */
 };
 
 struct field {
@@ -98,7 +105,10 @@ enum operation {
   ROTATE,
   MULTIPLY_HIGH,
   ADD_SATURATED,
+  POPCOUNT,
+  LEADING_ZEROS,
   CHOOSE,
+  ARGUMENTS, /* of a call */
   CONVERT,
   COMPOSE, /* a vector of equal parts, or of one scalar repeated */
   SWIZZLE, /* `value` holds a component's number in each four bits */
@@ -140,6 +150,7 @@ enum action {
    * the work-item `condition`. */
   ACROSS_GROUP,
   ACROSS_SUB_GROUP,
+  CALL, /* place = callee(value), or with no place */
   IF,
   FOR, /* starts with place = value */
   DO,  /* the same, with no test before the first trip */
@@ -170,6 +181,9 @@ struct statement {
   struct expression *place, *value, *condition, *result;
   enum operation operation;
   int number; /* a label, a case, or a barrier's fences */
+  /* What a pragma asks of a loop: a factor, WHOLE, or 0 without one. */
+  int unroll;
+  struct function *callee;
   struct statement *next, *body, *otherwise, *step;
   /* The generator expects the whole group to come here together. */
   bool is_convergent;
@@ -180,13 +194,29 @@ struct statement {
   unsigned position, loop_number;
 };
 
+/* A helper function, which calls only earlier ones. Its body may name the kernel's arrays and the
+ * scalars that never change. Those are printed as further parameters, as in lambda lifting. */
+struct function {
+  unsigned number;
+  struct object *parameters[MAX_OPERANDS];
+  unsigned parameter_count;
+  struct expression *result; /* the variable that each `return` gives, if any */
+  struct statement *body;
+  bool is_noinline, has_barriers;
+  /* See mark_used_objects. */
+  bool is_used, captures[MAX_OBJECTS];
+};
+
 struct program {
   uint64_t seed;
   uint64_t random_state;
   /* A work-item that has returned counts as arrived at later barriers. */
   bool early_returns;
   unsigned dimensions;
-  unsigned local[3], groups[3], offset[3];
+  /* The kernel is launched once with each local size. Its arrays are sized for the first. */
+  unsigned local[MAX_LOCAL_SIZES][3], launch_count;
+  unsigned groups[3], offset[3];
+  enum guard guard;
   /* Unless 0, the kernel may use sub-groups of this size and OpenCL C 3.0. */
   unsigned sub_group_size;
   unsigned shortfall[3]; /* by which the last group is smaller */
@@ -195,6 +225,8 @@ struct program {
   unsigned object_count;
   struct field fields[MAX_FIELDS];
   unsigned field_count;
+  struct function functions[MAX_FUNCTIONS];
+  unsigned function_count;
   struct statement *body;
   struct allocation *allocations;
 };
@@ -203,6 +235,8 @@ struct program {
 void *allocate(struct program *program, uint64_t bytes);
 void free_program(struct program *program);
 
+/* C leaves the order of a call's arguments and an operator's operands open. So that a seed gives
+ * one kernel under every C compiler, at most one of them may draw a number or make an object. */
 unsigned below(struct program *program, unsigned limit);
 bool chance(struct program *program, unsigned percent);
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
@@ -218,9 +252,10 @@ uint64_t wrapped(enum base base, uint64_t value);
 float float_of(uint64_t cell);
 uint64_t cell_of(float value);
 
+/* Of the first launch. */
 unsigned group_size(const struct program *program);
 unsigned group_count(const struct program *program);
-unsigned global_size(const struct program *program, unsigned dimension);
+unsigned global_size(const struct program *program, unsigned launch, unsigned dimension);
 unsigned object_cells(const struct object *object);
 uint64_t initial_cell(const struct object *object, unsigned cell);
 
@@ -241,6 +276,8 @@ struct expression *place(struct program *program, struct object *object, struct 
 
 struct statement *statement(struct program *program, enum action action);
 bool is_loop(const struct statement *statement);
+
+/* Finds the objects and functions that the kernel reaches, and what each function captures. */
 void mark_used_objects(struct program *program);
 
 #endif
