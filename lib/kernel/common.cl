@@ -6,13 +6,13 @@
 #include "each/real.h"
 #else
 
-/* Unlike fmin and fmax these need not ignore a NaN, which makes them one instruction. */
+/* The result for a NaN is undefined, but programs count on max(x, 0) to remove one from x. */
 BUILTIN T min(T x, T y) {
-  return y < x ? y : x;
+  return x <= y ? x : y;
 }
 
 BUILTIN T max(T x, T y) {
-  return x < y ? y : x;
+  return x >= y ? x : y;
 }
 
 BUILTIN T clamp(T x, T low, T high) {

@@ -6,12 +6,14 @@ builtin_sources = \
   %D%/launch.cl %D%/selection.cl %D%/sub_group.cl %D%/vector_data.cl %D%/work_group.cl \
   %D%/work_item.cl \
   %D%/image/query.cl %D%/image/read.cl %D%/image/write.cl \
-  %D%/math/exact.cl %D%/math/exponential.cl %D%/math/native.cl %D%/math/power.cl \
+  %D%/math/error.cl %D%/math/exact.cl %D%/math/exponential.cl %D%/math/gamma.cl \
+  %D%/math/inverse_trigonometric.cl %D%/math/logarithm.cl %D%/math/native.cl %D%/math/power.cl \
   %D%/math/remainder.cl %D%/math/trigonometric.cl
 builtin_headers = \
   %D%/builtin.h %D%/fold.h %D%/half.h %D%/primitives.h %D%/real.h %D%/sub_group.h \
   %D%/each/integer.h %D%/each/real.h %D%/each/scalar.h %D%/each/word.h \
-  %D%/image/decode.h %D%/image/image.h %D%/image/srgb.h %D%/math/sleef.h
+  %D%/image/decode.h %D%/image/image.h %D%/image/srgb.h \
+  %D%/math/exponential.h %D%/math/logarithm.h %D%/math/power.h %D%/math/routine.h %D%/math/sleef.h
 builtin_contracts = include/weir/host.h include/weir/image.h include/weir/launch.h
 builtin_bitcode = $(builtin_sources:.cl=.bc)
 

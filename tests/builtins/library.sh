@@ -52,16 +52,57 @@ SOURCE
 
 # Usage: binds TARGET CPU PATTERN...
 binds() {
-  echo 'kernel void test(global float *p) { p += get_global_id(0); *p = erf(sin(*p)); }' >math.cl
+  echo 'kernel void test(global float *p) { p += get_global_id(0); *p = sinh(sin(*p)); }' >math.cl
   exits 0 "$WEIRCC" math.cl --target="$1" --cpu="$2" --local-size=64 --require-simd -S -o math.s
   has math.s "${@:3}"
 }
 
 test_math_uses_each_targets_widest_functions() {
-  binds x86_64-linux-gnu x86-64 Sleef_cinz_sinf4_u35sse2 Sleef_cinz_erff4_u10sse2
-  binds x86_64-linux-gnu x86-64-v3 Sleef_finz_sinf8_u35avx2 _ZGVdN8v_erff
-  binds x86_64-linux-gnu x86-64-v4 Sleef_finz_sinf16_u35avx512f _ZGVdN8v_erff
-  binds aarch64-linux-gnu generic Sleef_finz_sinf4_u35advsimd Sleef_finz_erff4_u10advsimd
+  binds x86_64-linux-gnu x86-64 Sleef_cinz_sinf4_u35sse2 Sleef_cinz_sinhf4_u10sse2
+  binds x86_64-linux-gnu x86-64-v3 Sleef_finz_sinf8_u35avx2 _ZGVdN8v_sinhf
+  binds x86_64-linux-gnu x86-64-v4 Sleef_finz_sinf16_u35avx512f _ZGVdN8v_sinhf
+  binds aarch64-linux-gnu generic Sleef_finz_sinf4_u35advsimd Sleef_finz_sinhf4_u10advsimd
+}
+
+# Usage: compiles_calls FUNCTION COUNT OPTION...
+compiles_calls() {
+  { echo 'kernel void test(global float *p) { p += get_global_id(0);'
+    for ((i = 0; i < $2; i++)); do echo "*p = $1(*p);"; done
+    echo '}'; } >calls.cl
+  exits 0 "$WEIRCC" calls.cl --target=x86_64-linux-gnu --local-size=64 "${@:3}" -o calls.ll
+}
+
+test_routines_are_inlined_within_a_budget() {
+  compiles_calls exp 2 --cpu=x86-64-v4
+  has calls.ll 'llvm.fma.v16f32'
+  lacks calls.ll '__weir_routine|Sleef'
+  compiles_calls exp 300 --cpu=x86-64-v3
+  has calls.ll 'call .*__weir_routine_exp_full_float.v8'
+}
+
+test_the_estimate_of_rsqrt_suits_the_target() {
+  compiles_calls native_rsqrt 1 --cpu=x86-64-v4
+  has calls.ll 'rsqrt14.ps.512'
+  compiles_calls native_rsqrt 1 --cpu=x86-64-v4 --method=loops
+  has calls.ll 'rsqrt14.ps.128'
+}
+
+test_relaxed_math_takes_the_quicker_forms() {
+  compiles_calls sin 1 -O0 -cl-fast-relaxed-math
+  has calls.ll 'sin_native'
+  compiles_calls sin 1 -O0 -cl-finite-math-only
+  lacks calls.ll 'sin_native'
+}
+
+# Usage: fused_operations EXPRESSION
+fused_operations() {
+  echo "kernel void test(global float *p) { *p = $1; }" >one.cl
+  "$WEIRCC" one.cl --target=x86_64-linux-gnu --cpu=x86-64-v3 --method=loops --emit=llvm -o - |
+    grep -c 'call .*llvm.fma'
+}
+
+test_a_sine_and_a_cosine_share_their_work() {
+  (($(fused_operations 'sin(*p) / cos(*p)') == $(fused_operations 'sin(*p)')))
 }
 
 run_tests

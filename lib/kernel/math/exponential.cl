@@ -1,54 +1,68 @@
-/* Exponentials, logarithms, the hyperbolic functions, and the error and gamma functions.
- *
- * Several of SLEEF's overflow before their results do. Those arguments take a branch of their own,
- * which a vector skips unless a lane needs it. */
+/* The exponentials, and the hyperbolic functions. */
 #ifndef T
-#include "math/sleef.h"
+#include "math/exponential.h"
 
-#define LGAMMA_R(space)                                                                            \
-  BUILTIN T lgamma_r(T x, space int *sign) {                                                       \
-    *sign = sign_of_gamma(x);                                                                      \
-    return lgamma(x);                                                                              \
-  }
+/* 2^r, for |r| <= 1/2. */
+HELPER float exp2_near_zero(float r) {
+  return POLYNOMIAL(r, 0.0001532646f, 0.0013390806f, 0.009618506f, 0.0555036f, 0.24022648f,
+                    0.6931472f, 1);
+}
+
+HELPER double exp2_near_zero(double r) {
+  double tail = POLYNOMIAL(r, 4.438301538355348e-10, 7.073175292904111e-09, 1.0178162816842226e-07,
+                           1.321543911949673e-06, 1.5252733629727813e-05, 0.00015403530448602763,
+                           0.0013333558146548302, 0.009618129107601806, 0.05550410866482172,
+                           0.24022650695910108);
+  return multiply_add(multiply_add(tail, r, M_LN2), r, 1.0);
+}
 
 #define TEMPLATE "math/exponential.cl"
 #include "each/real.h"
 #else
 
-FROM_SLEEF(exp, u10)
-FROM_SLEEF(exp2, u10)
-FROM_SLEEF(exp10, u10)
-FROM_SLEEF(expm1, u10)
-FROM_SLEEF(log2, u10)
-FROM_SLEEF(log10, u10)
-FROM_SLEEF(tanh, u35)
-FROM_SLEEF(atanh, u10)
-FROM_SLEEF(erf, u10)
-FROM_SLEEF(erfc, u15)
-FROM_SLEEF(tgamma, u10)
-FROM_SLEEF(lgamma, u10)
-
-/* The bound is 3 ulp. Over all floats the quicker function's worst error is 2.85. */
-BUILTIN T log(T x) {
-  return sizeof(T) == sizeof(float) ? log_u35(x) : log_u10(x);
+ROUTINE(T, exp_full, T x) {
+  T limit = BY_PRECISION(T, 105, 750);
+  x = within(x, -limit, limit);
+  T shifted = multiply_add(x, (T)M_LOG2E, SCALING_ROUNDER(T));
+  T r = less_multiple_of_ln2(x, shifted - SCALING_ROUNDER(T));
+  return times_two_to(exp_near_zero(r), shifted);
 }
 
-/* Beside such a value's square, 1 is nothing. */
-HELPER bool is_huge(T x) {
-  return x > (T)0x1p60f;
+ROUTINE(T, exp2_full, T x) {
+  T limit = BY_PRECISION(T, 152, 1080);
+  x = within(x, -limit, limit);
+  T shifted = x + SCALING_ROUNDER(T);
+  return times_two_to(exp2_near_zero(x - (shifted - SCALING_ROUNDER(T))), shifted);
 }
 
-BUILTIN T log1p(T x) {
-  return is_huge(x) ? log_u10(x) : log1p_u10(x);
+ROUTINE(T, exp10_full, T x) {
+  T limit = BY_PRECISION(T, 46, 325);
+  x = within(x, -limit, limit);
+  T shifted = multiply_add(x, (T)(M_LN10 / M_LN2), SCALING_ROUNDER(T));
+  T n = shifted - SCALING_ROUNDER(T);
+  T r = multiply_add(n, -LOG10_2_LOW(T), multiply_add(n, -LOG10_2_HIGH(T), x));
+  T ln10_low = BY_PRECISION(T, -0x1.12aabap-25, -0x1.f48ad494ea3e9p-53);
+  T head = r * (T)M_LN10;
+  T tail = multiply_add(head * head, exp_tail(head), r * ln10_low);
+  return times_two_to(1 + multiply_add(r, (T)M_LN10, tail), shifted);
 }
 
-BUILTIN T asinh(T x) {
-  return is_huge(MAGNITUDE(x)) ? WITH_SIGN(log_u10(MAGNITUDE(x)) + (T)M_LN2, x) : asinh_u10(x);
+/* (e^2x - 1) / (e^2x + 1), with the numerator free of cancellation. */
+ROUTINE(T, tanh_full, T x) {
+  T twice = 2 * at_most(MAGNITUDE(x), (T)BY_PRECISION(T, 10, 20));
+  T rounder = ROUNDER(T) + EXPONENT_BIAS(T);
+  T shifted = multiply_add(twice, (T)M_LOG2E, rounder);
+  T r = less_multiple_of_ln2(twice, shifted - rounder);
+  T scale = with_exponent(word_of(shifted));
+  T less_one = multiply_add(multiply_add(r * r, exp_tail(r), r), scale, scale - 1);
+  return WITH_SIGN(less_one / (less_one + 2), x);
 }
 
-BUILTIN T acosh(T x) {
-  return is_huge(x) ? log_u10(x) + (T)M_LN2 : acosh_u10(x);
-}
+BUILTIN_FROM(exp, full)
+BUILTIN_FROM(exp2, full)
+BUILTIN_FROM(exp10, full)
+BUILTIN_FROM(expm1, u10)
+BUILTIN_FROM(tanh, full)
 
 HELPER bool nears_overflow(T x) {
   return MAGNITUDE(x) > BY_PRECISION(T, 88, 709);
@@ -66,13 +80,5 @@ BUILTIN T sinh(T x) {
 BUILTIN T cosh(T x) {
   return nears_overflow(x) ? half_exponential(x) : cosh_u10(x);
 }
-
-/* It is 0 at the poles. */
-HELPER int sign_of_gamma(T x) {
-  T whole = FLOOR(x);
-  return x > 0 ? 1 : x == whole ? 0 : FLOOR(whole / 2) * 2 == whole ? 1 : -1;
-}
-
-FOR_WRITABLE_SPACES(LGAMMA_R)
 
 #endif

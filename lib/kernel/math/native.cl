@@ -1,77 +1,127 @@
-/* The native_ and half_ functions: the same code, short enough to inline.
+/* The quicker forms: native_ and half_ functions, and those that relaxed math selects.
  *
- * The polynomials are minimax fits of the relative error on the reduced range. */
-#include "real.h"
+ * lib/llvmopencl/library/relaxed.c turns a call of NAME into one of __weir_relaxed_NAME. */
+#include "math/exponential.h"
+#include "math/logarithm.h"
+#include "math/power.h"
 
-#define POLYNOMIAL(x, ...)                                                                         \
-  ({                                                                                               \
-    const float coefficients[] = {__VA_ARGS__};                                                    \
-    float sum = coefficients[0];                                                                   \
-    UNROLLED for (uint i = 1; i < sizeof coefficients / sizeof(float); i++) sum =                  \
-        multiply_add(sum, x, coefficients[i]);                                                     \
-    sum;                                                                                           \
-  })
+BUILTIN float log(float x);
+BUILTIN float log2(float x);
+BUILTIN float log10(float x);
+BUILTIN float sin(float x);
+BUILTIN float cos(float x);
+BUILTIN float tan(float x);
 
-/* Adding one of these rounds to a whole number, which the sum's low bits then hold. */
-#define FLOAT_ROUNDER 0x1.8p23f
-#define DOUBLE_ROUNDER 0x1.8p52
-
-HELPER float quick_exp2(float x) {
-  x = x < -160 ? -160 : x;
-  x = x > 160 ? 160 : x;
-  float shifted = x + FLOAT_ROUNDER;
-  float f = x - (shifted - FLOAT_ROUNDER);
-  float power =
-      POLYNOMIAL(f, 0.00132647269f, 0.00967151266f, 0.0555073374f, 0.240222421f, 0.693146978f, 1);
-  return scaled(power, bits_of(shifted) - bits_of(FLOAT_ROUNDER));
+ROUTINE(float, exp2_relaxed, float x) {
+  x = within(x, -152.0f, 152.0f);
+  float shifted = x + SCALING_ROUNDER(float);
+  return times_two_to(quick_exp2_near_zero(x - (shifted - SCALING_ROUNDER(float))), shifted);
 }
 
-HELPER float quick_log2(float x) {
-  int bits = bits_of(made_normal(x));
-  int exponent = (bits - bits_of(M_SQRT1_2_F)) >> FRACTION_BITS(float);
-  float f = as_float(bits - (exponent << FRACTION_BITS(float))) - 1;
+/* Scales in one step, by 2^(n - 1), so what is below 2^-125.5 becomes 0. */
+ROUTINE(float, exp2_native, float x) {
+  x = within(x, -126.0f, 129.0f);
+  float rounder = ROUNDER(float) + EXPONENT_BIAS(float) - 1, shifted = x + rounder;
+  float power = quick_exp2_near_zero(x - (shifted - rounder));
+  return (power + power) * with_exponent(word_of(shifted));
+}
+
+/* A subnormal counts as 0. */
+ROUTINE(float, log2_native, float x) {
+  float exponent, f = split_normal(x, &exponent);
   float slope = POLYNOMIAL(f, -0.145811516f, 0.234042296f, -0.248876889f, 0.28709871f,
                            -0.360239639f, 0.480923242f, -0.721352788f, 1.44269496f);
-  float result = multiply_add(slope, f, (float)(exponent - (x < FLT_MIN ? SUBNORMAL_SHIFT : 0)));
-  return x == 0 ? -INFINITY : x < 0 ? NAN : x < INFINITY ? result : x;
+  float result = pick(x < INFINITY, multiply_add(slope, f, exponent), x);
+  return pick(x < 0, as_float(-1), pick(x < FLT_MIN, -INFINITY, result));
 }
 
-/* sin(x + phase * pi). Reducing in double keeps the relative error small beside the zeros. */
-HELPER float quick_sine(float x, double phase) {
-  /* Floats this large lie many turns apart. They count as 0, which keeps the result in range. */
-  x = MAGNITUDE(x) < 0x1p30f ? x : x * 0;
-  double shifted = multiply_add((double)x, M_1_PI, phase) + DOUBLE_ROUNDER;
-  double half_turns = shifted - DOUBLE_ROUNDER - phase;
-  /* Pi in two parts, the first short enough for an exact product. */
-  double coarse = multiply_add(half_turns, -0x1.921fb54p1, (double)x);
-  float r = multiply_add(half_turns, -0x1.10b4611a62633p-29, coarse);
-  float s = r * r;
-  float sine =
-      r * POLYNOMIAL(s, 2.60563111e-06f, -0.00019809539f, 0.00833306543f, -0.166666595f, 1);
-  sine = sine > 1 ? 1 : sine;
-  sine = sine < -1 ? -1 : sine;
-  return as_float(bits_of(sine) ^ (int)bits_of(shifted) << 31);
+/* Returns x - n * pi, and the sign that n gives the sine and the cosine. */
+HELPER float less_half_turns(float x, private uint *sign) {
+  float shifted = multiply_add(x, M_1_PI_F, ROUNDER(float)), n = shifted - ROUNDER(float);
+  *sign = word_of(shifted) << 31;
+  /* Unfused, the first part of pi must be short enough for an exact product. */
+  float high = pick(is_fused(), M_PI_F, 0x1.92p1f);
+  float low = pick(is_fused(), 2 * HALF_PI_LOW(float), (float)(M_PI - 0x1.92p1));
+  return multiply_add(n, -low, multiply_add(n, -high, x));
 }
 
-#define QUICK(name, parameters, result)                                                            \
+/* These two bound the absolute error, and stay within [-1, 1] however large x is. */
+ROUTINE(float, sin_native, float x) {
+  uint sign;
+  float r = less_half_turns(x, &sign), s = r * r;
+  float slope = POLYNOMIAL(s, 2.60563111e-06f, -0.00019809539f, 0.00833306543f, -0.166666595f, 1);
+  return flipped(within(r * slope, -1.0f, 1.0f), sign);
+}
+
+ROUTINE(float, cos_native, float x) {
+  uint sign;
+  float r = less_half_turns(x, &sign), s = r * r;
+  float cosine = POLYNOMIAL(s, 2.3189019e-05f, -0.0013855709f, 0.041663963f, -0.4999993f, 1);
+  return flipped(within(cosine, -1.0f, 1.0f), sign);
+}
+
+/* One step of Newton's method. It has no answer where the estimate is 0 or infinite. */
+ROUTINE(float, rsqrt_native, float x) {
+  float estimate = rsqrt_estimate(x);
+  float error = multiply_add(x * estimate, -estimate, 1.0f);
+  return pick(error > -1, multiply_add(0.5f * estimate, error, estimate), estimate);
+}
+
+#define LOG2_10 ((float)(M_LN10 / M_LN2))
+
+#define QUICK(name, parameters, for_native, for_half)                                              \
   BUILTIN float native_##name parameters {                                                         \
-    return result;                                                                                 \
+    return for_native;                                                                             \
   }                                                                                                \
   BUILTIN float half_##name parameters {                                                           \
-    return result;                                                                                 \
+    return for_half;                                                                               \
   }
 
-QUICK(divide, (float x, float y), x / y)
-QUICK(recip, (float x), 1 / x)
-QUICK(sqrt, (float x), SQUARE_ROOT(x))
-QUICK(rsqrt, (float x), 1 / SQUARE_ROOT(x))
-QUICK(exp2, (float x), quick_exp2(x))
-QUICK(exp, (float x), quick_exp2(x *M_LOG2E_F))
-QUICK(exp10, (float x), quick_exp2(x *(float)(M_LN10 / M_LN2)))
-QUICK(log2, (float x), quick_log2(x))
-QUICK(log, (float x), quick_log2(x) * M_LN2_F)
-QUICK(log10, (float x), quick_log2(x) * (float)(M_LN2 / M_LN10))
-QUICK(powr, (float x, float y), quick_exp2(y *quick_log2(x)))
-QUICK(sin, (float x), quick_sine(x, 0))
-QUICK(cos, (float x), quick_sine(x, 0.5))
-QUICK(tan, (float x), quick_sine(x, 0) / quick_sine(x, 0.5))
+/* clang-format off */
+QUICK(divide, (float x, float y), x / y, x / y)
+QUICK(recip, (float x), 1 / x, 1 / x)
+QUICK(sqrt, (float x), SQUARE_ROOT(x), SQUARE_ROOT(x))
+QUICK(rsqrt, (float x), rsqrt_native(x), 1 / SQUARE_ROOT(x))
+QUICK(exp2, (float x), exp2_native(x), exp2_relaxed(x))
+QUICK(exp, (float x), exp2_native(x * M_LOG2E_F), exp2_relaxed(x * M_LOG2E_F))
+QUICK(exp10, (float x), exp2_native(x * LOG2_10), exp2_relaxed(x * LOG2_10))
+QUICK(log2, (float x), log2_native(x), log2(x))
+QUICK(log, (float x), log2_native(x) * M_LN2_F, log(x))
+QUICK(log10, (float x), log2_native(x) * (float)(M_LN2 / M_LN10), log10(x))
+QUICK(powr, (float x, float y), exp2_native(y * log2_native(x)), exp2_relaxed(y * log2(x)))
+QUICK(sin, (float x), sin_native(x), sin(x))
+QUICK(cos, (float x), cos_native(x), cos(x))
+QUICK(tan, (float x), sin_native(x) / cos_native(x), tan(x))
+/* clang-format on */
+
+BUILTIN float __weir_relaxed_exp(float x) {
+  return half_exp(x);
+}
+
+BUILTIN float __weir_relaxed_exp2(float x) {
+  return half_exp2(x);
+}
+
+BUILTIN float __weir_relaxed_sin(float x) {
+  return sin_native(x);
+}
+
+BUILTIN float __weir_relaxed_cos(float x) {
+  return cos_native(x);
+}
+
+#define RELAXED_SINCOS(space)                                                                      \
+  BUILTIN float __weir_relaxed_sincos(float x, space float *cosine) {                              \
+    *cosine = cos_native(x);                                                                       \
+    return sin_native(x);                                                                          \
+  }
+
+FOR_WRITABLE_SPACES(RELAXED_SINCOS)
+
+BUILTIN float __weir_relaxed_pow(float x, float y) {
+  return y == 2 ? x * x : signed_power(x, y, half_powr(MAGNITUDE(x), y));
+}
+
+BUILTIN float __weir_relaxed_powr(float x, float y) {
+  return half_powr(x, y);
+}

@@ -1,13 +1,27 @@
 /* Powers and roots. */
 #ifndef T
-#include "math/sleef.h"
+#include "math/logarithm.h"
+#include "math/power.h"
 
-/* Quicker than SLEEF's, which carries the same precision in pairs of floats. */
+/* 2^(y * log2(x)) for x >= 0. In double it is good to a twentieth of a float's ulp, so a power that
+ * a float can hold is exact. The logarithm is a series in z = f / (2 + f). */
+ROUTINE(float, pow_full, float x, float y) {
+  float exponent;
+  double f = split(x, &exponent);
+  exponent = pick(x == 0, -INFINITY, pick(x < INFINITY, exponent, x));
+  double z = f / (2 + f), s = z * z;
+  double slope = POLYNOMIAL(s, 0.34072719164328813, 0.41167287608323994, 0.5770835823505204,
+                            0.9617966733553317, 2.885390081790076);
+  double product = within(y * multiply_add(z, slope, (double)exponent), -200.0, 200.0);
+  double rounder = ROUNDER(double) + EXPONENT_BIAS(double), shifted = product + rounder;
+  double r = product - (shifted - rounder);
+  return POLYNOMIAL(r, 0.00015315269810827818, 0.001339914642964981, 0.009618493906265011,
+                    0.05550332409390304, 0.24022648091644153, 0.6931472028599026, 1) *
+         with_exponent(word_of(shifted));
+}
+
 HELPER float general_power(float x, float y) {
-  double exponent = log2_u35((double)MAGNITUDE(x)) * y;
-  float power = exp2_u35(y == 0 || MAGNITUDE(x) == 1 ? 0 : exponent);
-  bool whole = TRUNCATED(y) == y, odd = whole && TRUNCATED(y / 2) * 2 != y;
-  return x < 0 && is_finite(x) && !whole ? NAN : odd ? WITH_SIGN(power, x) : power;
+  return signed_power(x, y, pow_full(MAGNITUDE(x), y));
 }
 
 /* SLEEF's overflows a millionth too early. */
@@ -47,7 +61,7 @@ HELPER double positive_root(double x, int n) {
 #include "each/real.h"
 #else
 
-FROM_SLEEF(cbrt, u10)
+BUILTIN_FROM(cbrt, u10)
 
 BUILTIN T hypot(T x, T y) {
   return hypot_u35(x, y);

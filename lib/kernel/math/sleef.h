@@ -5,52 +5,38 @@
 
 #include "real.h"
 
-#define SLEEF_OF(name, type, ...)                                                                  \
+#define MATH_CALL(name, type, ...)                                                                 \
   __attribute__((overloadable, const)) type name(__VA_ARGS__) __asm__("__weir_math_" #name         \
                                                                       "_" #type);
-#define SLEEF_UNARY(name) SLEEF_OF(name, float, float) SLEEF_OF(name, double, double)
+#define SLEEF_UNARY(name) MATH_CALL(name, float, float) MATH_CALL(name, double, double)
 #define SLEEF_BINARY(name)                                                                         \
-  SLEEF_OF(name, float, float, float) SLEEF_OF(name, double, double, double)
+  MATH_CALL(name, float, float, float) MATH_CALL(name, double, double, double)
 
-SLEEF_UNARY(acos_u10)
-SLEEF_UNARY(acos_u35)
 SLEEF_UNARY(acosh_u10)
-SLEEF_UNARY(asin_u10)
-SLEEF_UNARY(asin_u35)
 SLEEF_UNARY(asinh_u10)
-SLEEF_UNARY(atan_u10)
 SLEEF_UNARY(atanh_u10)
 SLEEF_UNARY(cbrt_u10)
 SLEEF_UNARY(cos_u35)
 SLEEF_UNARY(cosh_u10)
 SLEEF_UNARY(cospi_u05)
 SLEEF_UNARY(erf_u10)
-SLEEF_UNARY(erfc_u15)
 SLEEF_UNARY(exp_u10)
-SLEEF_UNARY(exp10_u10)
 SLEEF_UNARY(exp2_u10)
-SLEEF_UNARY(exp2_u35)
 SLEEF_UNARY(expm1_u10)
 SLEEF_UNARY(lgamma_u10)
 SLEEF_UNARY(log_u10)
-SLEEF_UNARY(log_u35)
-SLEEF_UNARY(log10_u10)
 SLEEF_UNARY(log1p_u10)
 SLEEF_UNARY(log2_u10)
-SLEEF_UNARY(log2_u35)
 SLEEF_UNARY(sin_u35)
 SLEEF_UNARY(sinh_u10)
 SLEEF_UNARY(sinpi_u05)
 SLEEF_UNARY(tan_u35)
-SLEEF_UNARY(tanh_u35)
 SLEEF_UNARY(tgamma_u10)
-SLEEF_BINARY(atan2_u10)
-SLEEF_BINARY(atan2_u35)
 SLEEF_BINARY(hypot_u35)
 SLEEF_BINARY(pow_u10)
 
-/* A built-in of type T that is one of these as it stands. */
-#define FROM_SLEEF(name, accuracy)                                                                 \
+/* A built-in of type T that is one of these, or a routine, as it stands. */
+#define BUILTIN_FROM(name, accuracy)                                                               \
   BUILTIN T name(T x) {                                                                            \
     return name##_##accuracy(x);                                                                   \
   }

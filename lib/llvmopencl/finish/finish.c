@@ -30,6 +30,7 @@ void weir_finish(struct weir_unit *unit) {
   if (unit->optimise && unit->has_scalar_loops)
     weir_run_stock_passes(unit,
                           "function(loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg)");
+  if (weir_bind_math(unit->ir, unit->job->target, unit->optimise))
+    weir_run_stock_passes(unit, "function(early-cse)");
   weir_widen_masks(unit);
-  weir_bind_math(unit->ir->module, unit->job->target);
 }

@@ -14,8 +14,13 @@
  * Functions may be replaced by others of the same name, attributes and metadata. */
 bool weir_link_library(LLVMModuleRef module, const struct weir_target *target, FILE *log);
 
-/* Defines every __weir_math_* function that the module calls. The vectoriser calls NAME.vN, with
- * each scalar type widened to a vector of N, for any power of two N up to 64. */
-void weir_bind_math(LLVMModuleRef module, const struct weir_target *target);
+/* The module that holds a symbol of the library, for the caller to dispose of, or NULL. */
+LLVMModuleRef weir_read_builtin(LLVMContextRef context, const char *symbol);
+
+/* Replaces every call of a __weir_math_* function. The vectoriser calls NAME.vN, with each scalar
+ * type widened to a vector of N, for any power of two N up to 64. Returns whether it inlined any,
+ * which may leave common subexpressions. */
+struct weir_ir;
+bool weir_bind_math(struct weir_ir *ir, const struct weir_target *target, bool may_inline);
 
 #endif

@@ -9,6 +9,7 @@
 #include "llvmopencl/library/pack.h"
 #include "llvmopencl/library/printf.h"
 #include "llvmopencl/library/properties.h"
+#include "llvmopencl/library/relaxed.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
@@ -61,6 +62,18 @@ static bool report_mismatch(LLVMValueRef function, FILE *log) {
 static void copy_target(LLVMModuleRef to, LLVMModuleRef from) {
   LLVMSetTarget(to, LLVMGetTarget(from));
   LLVMSetDataLayout(to, LLVMGetDataLayoutStr(from));
+}
+
+LLVMModuleRef weir_read_builtin(LLVMContextRef context, const char *symbol) {
+  const struct weir_pack_entry *entry = find_entry(symbol);
+  if (!entry)
+    return NULL;
+  LLVMMemoryBufferRef bitcode = LLVMCreateMemoryBufferWithMemoryRange(
+      in_pack(entry->module_offset), entry->module_bytes, "", false);
+  LLVMModuleRef overloads = NULL;
+  LLVMParseBitcodeInContext2(context, bitcode, &overloads);
+  LLVMDisposeMemoryBuffer(bitcode);
+  return overloads;
 }
 
 static bool link_entry(LLVMModuleRef builtins, const struct weir_pack_entry *entry) {
@@ -132,6 +145,7 @@ bool weir_link_library(LLVMModuleRef module, const struct weir_target *target, F
   (void)target;
   weir_lower_opaque_types(module);
   weir_lower_printf(module);
+  weir_relax_math(module);
 
   LLVMModuleRef builtins = LLVMModuleCreateWithNameInContext("", LLVMGetModuleContext(module));
   copy_target(builtins, module);

@@ -9,6 +9,9 @@ library_shared_sources = \
 libcompiler_a_SOURCES += $(library_shared_sources) \
   %D%/library.h %D%/link.c %D%/math.c %D%/pack.S %D%/pack.h %D%/printf.c %D%/printf.h \
   %D%/properties.h
+libcompiler_a_SOURCES += \
+  lib/llvmopencl/bridge/loops.cpp lib/llvmopencl/bridge/loops.h \
+  %D%/relaxed.c %D%/relaxed.h %D%/routines.c %D%/routines.h %D%/sleef.c %D%/sleef.h
 %D%/libcompiler_a-pack.$(OBJEXT): lib/kernel/builtins.pack
 
 noinst_PROGRAMS += make-pack

@@ -10,6 +10,9 @@ FACTS(common_functions) {
   CHECK(smoothstep(DOUBLE(0), DOUBLE(4), DOUBLE(1)) == 0.15625);
   CHECK(NEAR(degrees(FLOAT(M_PI_F)), 180));
   CHECK(fabs(half_cos(FLOAT(0x1.92cp53f))) <= 1 && !isnan(half_tan(FLOAT(0x1.a04p68f))));
+  CHECK(fabs(native_sin(FLOAT(1e30f))) <= 1 && fabs(native_cos(FLOAT(-3e9f))) <= 1);
+  CHECK(native_rsqrt(FLOAT(0)) == INFINITY && native_rsqrt(FLOAT(INFINITY)) == 0);
+  CHECK(native_exp(FLOAT(-INFINITY)) == 0 && native_exp(FLOAT(89)) == INFINITY);
   CHECK(native_cos(FLOAT(0)) == 1 && native_exp(FLOAT(0)) == 1 && native_log(FLOAT(1)) == 0);
 }
 
@@ -29,6 +32,8 @@ FACTS(zeros_and_poles_have_their_signs) {
   CHECK(SAME_FLOAT(cospi(FLOAT(1.5f)), 0) && SAME_FLOAT(tanpi(FLOAT(1)), -0.0f));
   CHECK(tanpi(FLOAT(0.5f)) == INFINITY && tanpi(DOUBLE(1.5)) == -INFINITY);
   CHECK(rootn(FLOAT(-0.0f), INT(-3)) == -INFINITY && pown(FLOAT(-0.0f), INT(-3)) == -INFINITY);
+  CHECK(SAME_FLOAT(max(FLOAT(-0.0f), FLOAT(0)), -0.0f) &&
+        SAME_FLOAT(min(FLOAT(0), FLOAT(-0.0f)), 0));
   CHECK(SAME_FLOAT(fmod(FLOAT(-4), FLOAT(2)), -0.0f));
 }
 
@@ -41,6 +46,18 @@ FACTS(powers_at_their_edges) {
   CHECK(pow(FLOAT(-10), FLOAT(3)) == -1000 && pow(FLOAT(81), FLOAT(0.25f)) == 3);
   CHECK(pown(DOUBLE(-DBL_MAX), INT(1)) == -DBL_MAX && isinf(pow(DOUBLE(2), DOUBLE(1024))));
   CHECK(NEAR(pow(DOUBLE(2), DOUBLE(1023.9999999)), DBL_MAX));
+}
+
+FACTS(results_that_a_format_holds_are_exact) {
+  float power = 1;
+  for (int i = 0; i <= 10; i++, power *= 10) {
+    CHECK(log10(FLOAT(power)) == i && log10(DOUBLE(power)) == i &&
+          pow(FLOAT(10), FLOAT(i)) == power);
+    CHECK(exp10(FLOAT(i)) == power && exp10(DOUBLE(i)) == power);
+  }
+  CHECK(log2(FLOAT(0x1p-149f)) == -149 && exp2(DOUBLE(-1074)) == 0x1p-1074);
+  CHECK(exp(FLOAT(0)) == 1 && log(DOUBLE(1)) == 0 && erfc(FLOAT(0)) == 1 && erfc(DOUBLE(-7)) == 2);
+  CHECK(erf(FLOAT(INFINITY)) == 1 && tanh(FLOAT(-INFINITY)) == -1 && tanh(DOUBLE(20)) == 1);
 }
 
 FACTS(second_results) {
