@@ -1,6 +1,7 @@
 /* WEIR_DEBUG's line about a failed call. */
 #include "api.h"
 
+#include "cancellation.h"
 #include "settings.h"
 
 #include <stdarg.h>
@@ -11,6 +12,7 @@ _Thread_local const char *weir_current_call;
 void weir_explain_failure(const char *code, const char *format, ...) {
   if (!weir_settings()->debug)
     return;
+  WEIR_DEFER_CANCELLATION();
   char reason[512];
   va_list arguments;
   va_start(arguments, format);

@@ -1,5 +1,6 @@
 /* What happens at fork. */
 #include "locks.h"
+#include "queue/command.h"
 #include "scheduler/pool.h"
 #include "scheduler/topology.h"
 
@@ -19,6 +20,7 @@ static void unlock_all(void) {
 static void start_child(void) {
   weir_forget_pool();
   weir_forget_topology();
+  weir_commands_note_fork();
   unlock_all();
 }
 

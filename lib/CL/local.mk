@@ -8,6 +8,7 @@ libweir_la_SOURCES = \
   lib/CL/absent.c \
   lib/CL/api.c lib/CL/api.h \
   lib/CL/bounds.h \
+  lib/CL/cancellation.h \
   lib/CL/context.c lib/CL/context.h \
   lib/CL/device.c lib/CL/device.h \
   lib/CL/device_info.c \
@@ -55,7 +56,8 @@ libweir_la_SOURCES = \
   lib/CL/scheduler/quota.c lib/CL/scheduler/quota.h \
   lib/CL/scheduler/room.h \
   lib/CL/scheduler/thread.c lib/CL/scheduler/thread.h \
-  lib/CL/scheduler/topology.c lib/CL/scheduler/topology.h
+  lib/CL/scheduler/topology.c lib/CL/scheduler/topology.h \
+  lib/CL/scheduler/worker.c lib/CL/scheduler/worker.h
 EXTRA_DIST += lib/CL/layers
 
 noinst_DATA += weir.icd

@@ -101,6 +101,11 @@ cl_uint weir_reference_count(const void *object) {
   return references ? references : 1;
 }
 
+bool weir_is_released(const void *object) {
+  const struct weir_object *header = object;
+  return atomic_load(&header->counts) < ONE_REFERENCE;
+}
+
 void *weir_hold(void *object) {
   struct weir_object *header = object;
   if (header)

@@ -73,6 +73,8 @@ static inline cl_int weir_invalid(const struct weir_kind *kind) {
 cl_int weir_retain(void *handle, const struct weir_kind *kind);
 cl_int weir_release(void *handle, const struct weir_kind *kind);
 cl_uint weir_reference_count(const void *object);
+/* Whether only the driver's holds are left. */
+bool weir_is_released(const void *object);
 
 /* Defines the two entry points of a kind that needs nothing else of them. */
 #define WEIR_RETAIN_AND_RELEASE(retain, release, type, kind)                                       \

@@ -136,6 +136,7 @@ static void read_settings(void) {
       .cpu = keep_text("WEIR_CPU"),
       .cache_megabytes = read_count("WEIR_CACHE_MB", INT_MAX),
       .build_seconds = read_count("WEIR_BUILD_SECONDS", INT_MAX),
+      .shows_symbols = read_switch("WEIR_SYMBOLS"),
       .explain = read_switch("WEIR_EXPLAIN"),
   };
 }

@@ -21,7 +21,8 @@ struct weir_compiler_settings {
   const char *cpu;          /* WEIR_CPU: an LLVM name such as haswell, in place of the host's */
   uint64_t cache_megabytes; /* WEIR_CACHE_MB */
   uint64_t build_seconds;   /* WEIR_BUILD_SECONDS: the longest that one request may take */
-  bool explain;             /* WEIR_EXPLAIN: loading code prints what the compiler did to stderr */
+  bool shows_symbols; /* WEIR_SYMBOLS: code is mapped from the cache, where tools can read it */
+  bool explain;       /* WEIR_EXPLAIN: loading code prints what the compiler did to stderr */
 };
 
 struct weir_settings {

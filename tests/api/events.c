@@ -239,6 +239,61 @@ TEST(profiled_times_lie_in_order_on_the_host_timer) {
   assert_success(clReleaseCommandQueue(queue));
 }
 
+static void keep_status(cl_event event, cl_int status, void *kept) {
+  (void)event;
+  *(atomic_int *)kept = status;
+}
+
+TEST(a_user_event_that_is_dropped_with_a_callback_fails_its_waiters) {
+  cl_event gate = new_gate();
+  cl_event marker = NULL;
+  atomic_int status = CL_QUEUED;
+  assert_success(clSetEventCallback(gate, CL_COMPLETE, keep_status, &status));
+  assert_success(clEnqueueMarkerWithWaitList(test_queue(), 1, &gate, &marker));
+  assert_success(clRetainEvent(gate));
+  RELEASE_EVENTS(gate);
+  assert_int_equal(status, CL_QUEUED);
+  RELEASE_EVENTS(gate);
+  assert_true(status < 0 && status_of(marker) < 0);
+  RELEASE_EVENTS(marker);
+}
+
+static void open_gate(cl_event event, cl_int status, void *gate) {
+  (void)event;
+  assert_success(clSetUserEventStatus(gate, status));
+  assert_int_equal(status_of(gate), status);
+}
+
+TEST(callbacks_that_each_set_the_next_user_event_need_no_deep_stack) {
+  enum {
+    LINKS = 100000
+  };
+  static cl_event gates[LINKS];
+  for (size_t link = 0; link < LINKS; link++)
+    gates[link] = new_gate();
+  for (size_t link = 1; link < LINKS; link++)
+    assert_success(clSetEventCallback(gates[link - 1], CL_COMPLETE, open_gate, gates[link]));
+  assert_success(clSetUserEventStatus(gates[0], CL_COMPLETE));
+  assert_int_equal(status_of(gates[LINKS - 1]), CL_COMPLETE);
+  release_events(gates, LINKS);
+}
+
+/* An event would keep its queue. */
+TEST(a_blocking_call_that_fails_leaves_no_event) {
+  cl_command_queue queue = new_queue(0);
+  cl_mem buffer = test_buffer(sizeof ONE, NULL);
+  cl_event gate = new_gate();
+  cl_event event = NULL;
+  assert_success(clSetUserEventStatus(gate, -1));
+  assert_status(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, &(int){0}, 1, &gate, &event),
+                CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  assert_null(event);
+  assert_success(clReleaseCommandQueue(queue));
+  assert_status(clFlush(queue), CL_INVALID_COMMAND_QUEUE);
+  RELEASE_EVENTS(gate);
+  assert_success(clReleaseMemObject(buffer));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_in_order_queue_holds_back_later_commands),
@@ -253,6 +308,9 @@ int main(void) {
       cmocka_unit_test(commands_run_with_no_help_from_the_application),
       cmocka_unit_test(many_commands_may_become_ready_at_once),
       cmocka_unit_test(profiled_times_lie_in_order_on_the_host_timer),
+      cmocka_unit_test(a_user_event_that_is_dropped_with_a_callback_fails_its_waiters),
+      cmocka_unit_test(callbacks_that_each_set_the_next_user_event_need_no_deep_stack),
+      cmocka_unit_test(a_blocking_call_that_fails_leaves_no_event),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

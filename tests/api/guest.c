@@ -89,7 +89,7 @@ TEST_IN_CHILD(kernels_have_their_own_floating_point_mode) {
   feclearexcept(FE_ALL_EXCEPT);
   feenableexcept(FE_DIVBYZERO);
   int traps = fegetexcept();
-  /* Later launches are known to be small, and run on this thread. */
+  /* Later launches are known to be small, and are left for this thread to run. */
   for (int round = 0; round < 100; round++) {
     test_launch(kernel, 1, 1);
     assert_int_equal(first_int(out), 0x3f800000);

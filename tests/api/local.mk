@@ -6,11 +6,13 @@ API_TESTS = \
   tests/api/events \
   tests/api/guest \
   tests/api/handles \
+  tests/api/hosts \
   tests/api/images \
   tests/api/launches \
   tests/api/placement \
   tests/api/programs \
   tests/api/scarcity \
+  tests/api/scheduling \
   tests/api/settings \
   tests/api/threads
 check_PROGRAMS += $(API_TESTS)
@@ -32,6 +34,8 @@ tests_api_guest_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_guest_LDADD = $(API_LIBS)
 tests_api_handles_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_handles_LDADD = $(API_LIBS)
+tests_api_hosts_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_hosts_LDADD = $(API_LIBS)
 tests_api_images_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_images_LDADD = $(API_LIBS)
 tests_api_launches_CPPFLAGS = $(SUPPORT_CPPFLAGS)
@@ -40,6 +44,8 @@ tests_api_programs_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_programs_LDADD = $(API_LIBS)
 tests_api_scarcity_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_scarcity_LDADD = $(API_LIBS)
+tests_api_scheduling_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_scheduling_LDADD = $(API_LIBS)
 tests_api_settings_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_settings_LDADD = $(API_LIBS)
 tests_api_threads_CPPFLAGS = $(SUPPORT_CPPFLAGS)

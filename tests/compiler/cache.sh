@@ -94,6 +94,48 @@ test_damaged_entries_are_rebuilt() {
   starts_servers 0 check=1
 }
 
+test_entries_may_be_rewritten_while_their_code_is_loaded() {
+  watch_driver
+  kernel_of 'me * me'
+  starts_servers 1 source=k.cl run=k
+  starts_servers 0 source=k.cl run=k 'shell=cp -a cache copy && cp -a copy/. cache' run=k \
+    'shell=truncate -s 0 cache/*/*' run=k
+  same "$(grep -c '^k: 0 1 4 9$' out)" 3
+}
+
+test_symbols_are_in_the_cache_on_request() {
+  watch_driver
+  # shellcheck disable=SC2016
+  local steps=(check=1 'shell=cat /proc/$PPID/maps')
+  exits 0 "$CLIENT" "${steps[@]}"
+  has out 'memfd:weir:k '
+  WEIR_SYMBOLS=1 exits 0 "$CLIENT" "${steps[@]}"
+  has out " $PWD/cache/"
+}
+
+# Leaves a newer weircc in the file new. Each of the two notes its starts in the file releases.
+two_releases() {
+  watch_driver
+  sed '2i echo new >>"'"$PWD"'/releases"' weircc >new
+  sed -i '2i echo old >>"'"$PWD"'/releases"' weircc
+  chmod +x new
+  touch -d yesterday weircc
+}
+
+test_a_process_keeps_its_compiler_through_an_upgrade() {
+  two_releases
+  starts_servers 2 check=1 'shell=mv new weircc' check=2 unload check=3
+  starts_servers 1 check=2
+  same "$(xargs <releases)" 'old old new'
+}
+
+test_a_compiler_that_is_overwritten_gets_a_new_server() {
+  two_releases
+  starts_servers 2 check=1 'shell=cat new >weircc' check=2
+  starts_servers 0 check=2
+  same "$(xargs <releases)" 'old new'
+}
+
 test_an_entry_under_another_name_is_rebuilt() {
   watch_driver
   starts_servers 1 check=1-2

@@ -162,6 +162,13 @@ static void step_fork(const char *range) {
   wait_for(child);
 }
 
+static void step_unload(const char *unused) {
+  (void)unused;
+  cl_platform_id platform;
+  require(!clGetPlatformIDs(1, &platform, NULL) && !clUnloadPlatformCompiler(platform),
+          "unloading");
+}
+
 static void step_folder(const char *path) {
   require(chdir(path) == 0, path);
 }
@@ -223,6 +230,7 @@ static const struct {
     {"shell", step_shell},
     {"source", step_source},
     {"tick", step_tick},
+    {"unload", step_unload},
 };
 
 int main(int argc, char **argv) {

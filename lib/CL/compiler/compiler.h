@@ -8,7 +8,8 @@
 #include <weir/launch.h>
 #include <weir/variant.h>
 
-/* Call before the rest. The first call reads the settings, and notes where the cache is. */
+/* Call before the rest. The first call reads the settings, and notes where the cache and the
+ * compiler are. */
 void weir_compiler_start(void);
 
 /* What a build leaves, for the caller to free. */
@@ -34,7 +35,6 @@ cl_int weir_link_binaries(const struct weir_container *const *inputs, size_t inp
 struct weir_loaded_code {
   const struct weir_code *code;
   void *library;
-  int descriptor;
 };
 
 /* Returns CL_SUCCESS, CL_OUT_OF_HOST_MEMORY, or CL_OUT_OF_RESOURCES if no code could be made. On

@@ -1,8 +1,10 @@
 /* Puts the cache in front of the compile servers. */
 #include "compiler/fetch.h"
 
+#include "cancellation.h"
 #include "compiler/key.h"
 #include "compiler/server.h"
+#include "compiler/spawn.h"
 #include "settings.h"
 
 #include <pthread.h>
@@ -37,7 +39,9 @@ static void choose_cache(void) {
 
 void weir_compiler_start(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
+  WEIR_DEFER_CANCELLATION();
   pthread_once(&once, choose_cache);
+  weir_pin_weircc();
 }
 
 static bool find(struct weir_digest key, struct weir_fetched *fetched) {
@@ -48,8 +52,10 @@ static bool find(struct weir_digest key, struct weir_fetched *fetched) {
 }
 
 bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched) {
+  WEIR_DEFER_CANCELLATION();
+  struct weir_digest version = weir_compiler_version();
   struct weir_digest key;
-  if (!weir_request_key(request, &key))
+  if (!weir_request_key(request, version, &key))
     return false;
   if (find(key, fetched))
     return true;
@@ -57,9 +63,11 @@ bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched
   struct weir_request from_here = *request;
   from_here.folder = getcwd(folder, sizeof folder);
   uint64_t seconds = or_default(weir_settings()->compiler.build_seconds, DEFAULT_BUILD_SECONDS);
-  if (!weir_server_ask(&from_here, seconds, &fetched->owner, &fetched->reply))
+  if (!weir_server_ask(&from_here, version, seconds, &fetched->owner, &fetched->reply))
     return false;
-  if (fetched->reply.outcome != WEIR_OUTCOME_DONE)
+  /* If the compiler has changed meanwhile, either of the two may have answered. */
+  if (fetched->reply.outcome != WEIR_OUTCOME_DONE ||
+      !weir_same_digest(version, weir_compiler_version()))
     return true;
   if (weir_cache_store(&cache, key, &fetched->reply))
     fetched->file = weir_cache_path(&cache, key);
@@ -70,5 +78,6 @@ bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched
 }
 
 void weir_compiler_unload(void) {
+  WEIR_DEFER_CANCELLATION();
   weir_server_stop_idle();
 }

@@ -1,24 +1,13 @@
 /* Names a request without starting the compiler. */
 #include "compiler/key.h"
 
-#include "compiler/spawn.h"
-#include "config.h"
-
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #ifdef __x86_64__
 #include <sys/platform/x86.h>
 #else
 #include <sys/auxv.h>
 #endif
-
-static void add_file_version(struct weir_codec *codec, const char *path) {
-  struct stat status = {0};
-  stat(path, &status);
-  weir_codec_raw(codec, &status.st_size, sizeof status.st_size);
-  weir_codec_raw(codec, &status.st_mtim, sizeof status.st_mtim);
-}
 
 /* From what the C library has found out already: in a virtual machine CPUID is slow. */
 static void add_cpu(struct weir_codec *codec) {
@@ -37,7 +26,8 @@ static void add_cpu(struct weir_codec *codec) {
 #endif
 }
 
-bool weir_request_key(const struct weir_request *request, struct weir_digest *key) {
+bool weir_request_key(const struct weir_request *request, struct weir_digest version,
+                      struct weir_digest *key) {
   struct weir_request fields = *request;
   /* Relative paths are checked from the folder of whoever finds the entry. */
   fields.folder = NULL;
@@ -48,10 +38,7 @@ bool weir_request_key(const struct weir_request *request, struct weir_digest *ke
     struct weir_digest input = weir_digest_of(request->inputs[i]);
     weir_codec_digest(&codec, &input);
   }
-  add_file_version(&codec, weir_weircc_path());
-#ifdef WEIR_SHARED_LLVM
-  add_file_version(&codec, WEIR_SHARED_LLVM);
-#endif
+  weir_codec_digest(&codec, &version);
   if (request->kind == WEIR_REQUEST_CODE)
     add_cpu(&codec);
   *key = weir_digest_of((struct weir_bytes){codec.output, codec.size});

@@ -5,7 +5,8 @@
 #include "format/wire.h"
 
 /* A digest of all that decides the reply, apart from the files on disk that it depends on: the
- * request, the build of weircc and of LLVM and, for code, the CPU. False if memory ran out. */
-bool weir_request_key(const struct weir_request *request, struct weir_digest *key);
+ * request, the compiler's version and, for code, the CPU. False if memory ran out. */
+bool weir_request_key(const struct weir_request *request, struct weir_digest version,
+                      struct weir_digest *key);
 
 #endif

@@ -1,36 +1,68 @@
 /* Maps a kernel's code and its program's variables into the process. */
+#include "cancellation.h"
 #include "compiler/fetch.h"
 #include "format/file.h"
 #include "settings.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* dlopen matches by name, so the descriptor stays open, and its number taken, until dlclose. The
- * name has the process's number and not "self", which a debugger would take for itself. */
-static void open_from_memory(struct weir_bytes shared_object, struct weir_loaded_code *loaded) {
-  char process[32] = "";
-  loaded->descriptor = weir_memory_file("weir-kernel", shared_object);
-  if (loaded->descriptor < 0 || readlink("/proc/self", process, sizeof process - 1) < 0)
-    return;
-  char path[64];
-  snprintf(path, sizeof path, "/proc/%s/fd/%d", process, loaded->descriptor);
-  loaded->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+/* dlopen matches by name, and descriptors' numbers come again, so each load spells its path in
+ * another way: with "/." or "//" for each bit of a count. The path leads through a folder's
+ * descriptor, so that a debugger which tries it later does not open a pipe of the application's. It
+ * has the thread's number, since a debugger would take "self" for itself. */
+static void *open_descriptor(int file) {
+  static _Atomic uint64_t loads;
+  char thread[64] = "";
+  if (readlink("/proc/thread-self", thread, sizeof thread - 1) < 0)
+    return NULL;
+  int folder = open("/proc/thread-self/fd", O_PATH | O_CLOEXEC);
+  if (folder < 0)
+    return NULL;
+  char bits[2 * 64 + 1] = "";
+  char *end = bits;
+  for (uint64_t count = ++loads; count; count /= 2)
+    end = stpcpy(end, count % 2 ? "/." : "//");
+  char path[256];
+  snprintf(path, sizeof path, "/proc/%s/fd/%d%s/%d", thread, folder, bits, file);
+  void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  close(folder);
+  return library;
 }
 
-static bool open_code(const struct weir_fetched *fetched, struct weir_loaded_code *loaded,
-                      char **log) {
-  *loaded = (struct weir_loaded_code){.descriptor = -1};
-  if (*fetched->file.text)
-    loaded->library = dlopen(fetched->file.text, RTLD_NOW | RTLD_LOCAL);
-  if (!loaded->library) {
-    dlerror();
-    open_from_memory(fetched->reply.output, loaded);
-  }
+static void *open_from_memory(const char *kernel, struct weir_bytes shared_object) {
+  char name[128];
+  snprintf(name, sizeof name, "weir:%s", kernel);
+  int file = weir_memory_file(name, shared_object);
+  if (file < 0)
+    return NULL;
+  void *library = open_descriptor(file);
+  close(file);
+  return library;
+}
+
+/* Code that is mapped from the cache's file crashes if that is rewritten. So the file is only for
+ * the sake of tools, and for a system that forbids code in memory files. */
+static void *open_library(const char *kernel, const struct weir_fetched *fetched) {
+  const char *file = fetched->file.text;
+  void *library = NULL;
+  if (*file && weir_settings()->compiler.shows_symbols)
+    library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+  if (!library)
+    library = open_from_memory(kernel, fetched->reply.output);
+  if (!library && *file)
+    library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+  return library;
+}
+
+static bool open_code(const char *kernel, const struct weir_fetched *fetched,
+                      struct weir_loaded_code *loaded, char **log) {
+  *loaded = (struct weir_loaded_code){.library = open_library(kernel, fetched)};
   if (loaded->library)
     loaded->code = dlsym(loaded->library, WEIR_CODE_SYMBOL);
   if (loaded->code && loaded->code->abi == WEIR_LAUNCH_ABI) {
@@ -49,6 +81,7 @@ static bool open_code(const struct weir_fetched *fetched, struct weir_loaded_cod
 cl_int weir_code_load(const struct weir_container *program, const char *kernel,
                       const struct weir_variant *variant, struct weir_loaded_code *loaded,
                       char **log) {
+  WEIR_DEFER_CANCELLATION();
   struct weir_bytes stored = program->stored;
   struct weir_request request = {.kind = WEIR_REQUEST_CODE,
                                  .input_count = 1,
@@ -64,7 +97,7 @@ cl_int weir_code_load(const struct weir_container *program, const char *kernel,
     status = CL_OUT_OF_HOST_MEMORY;
   else if (fetched.reply.outcome != WEIR_OUTCOME_DONE)
     *log = strdup(fetched.reply.log);
-  else if (open_code(&fetched, loaded, log))
+  else if (open_code(kernel, &fetched, loaded, log))
     status = CL_SUCCESS;
   weir_owner_release(&fetched.owner);
   return status;
@@ -73,9 +106,7 @@ cl_int weir_code_load(const struct weir_container *program, const char *kernel,
 void weir_code_unload(struct weir_loaded_code *loaded) {
   if (loaded->library)
     dlclose(loaded->library);
-  if (loaded->descriptor > STDERR_FILENO)
-    close(loaded->descriptor);
-  *loaded = (struct weir_loaded_code){.descriptor = -1};
+  *loaded = (struct weir_loaded_code){0};
 }
 
 void *weir_program_data_create(const struct weir_container *program) {

@@ -7,6 +7,7 @@ libweir_la_SOURCES += \
   lib/CL/cache/trim.c lib/CL/cache/trim.h \
   lib/CL/compiler/build.c \
   lib/CL/compiler/compiler.h \
+  lib/CL/compiler/descriptor.h \
   lib/CL/compiler/fetch.c lib/CL/compiler/fetch.h \
   lib/CL/compiler/key.c lib/CL/compiler/key.h \
   lib/CL/compiler/load.c \

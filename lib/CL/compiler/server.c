@@ -1,6 +1,7 @@
 /* Keeps a few compile servers, so that threads build side by side, and talks to them. */
 #include "compiler/server.h"
 
+#include "compiler/descriptor.h"
 #include "compiler/spawn.h"
 #include "format/file.h"
 #include "waiting.h"
@@ -24,7 +25,10 @@ enum {
 };
 
 struct server {
-  int socket; /* 0 while there is no process */
+  struct weir_descriptor socket; /* closed while there is no process */
+  struct weir_digest version;
+  /* Its process group, if it has become the application's child after all: that of process 1. */
+  pid_t adopted;
   bool is_busy;
 };
 
@@ -34,9 +38,9 @@ static pthread_cond_t server_freed = PTHREAD_COND_INITIALIZER;
 static struct server servers[MAX_SERVERS];
 
 static void hang_up(struct server *server) {
-  if (server->socket)
-    close(server->socket);
-  server->socket = 0;
+  if (weir_is_still_open(server->socket))
+    close(server->socket.number);
+  server->socket = (struct weir_descriptor){0};
 }
 
 static void lock_servers(void) {
@@ -51,7 +55,7 @@ static void unlock_servers(void) {
 static void forget_servers(void) {
   for (size_t i = 0; i < MAX_SERVERS; i++) {
     hang_up(&servers[i]);
-    servers[i].is_busy = false;
+    servers[i] = (struct server){0};
   }
   pthread_cond_init(&server_freed, NULL);
   unlock_servers();
@@ -65,17 +69,20 @@ __attribute__((constructor)) static void watch_forks(void) {
 static struct server *find_idle(void) {
   struct server *idle = NULL;
   for (size_t i = 0; i < MAX_SERVERS; i++)
-    if (!servers[i].is_busy && (!idle || (servers[i].socket && !idle->socket)))
+    if (!servers[i].is_busy && (!idle || (servers[i].socket.number && !idle->socket.number)))
       idle = &servers[i];
   return idle;
 }
 
-static struct server *claim(void) {
+static struct server *claim(struct weir_digest version) {
   lock_servers();
   struct server *server;
   while (!(server = find_idle()))
     pthread_cond_wait(&server_freed, &lock);
   server->is_busy = true;
+  if (!weir_is_still_open(server->socket) || !weir_same_digest(server->version, version))
+    hang_up(server);
+  server->version = version;
   unlock_servers();
   return server;
 }
@@ -99,7 +106,7 @@ static int connect_new(struct server *server, uint64_t seconds, pid_t *child) {
   close(ends[1]);
   if (ours < 0)
     return error;
-  server->socket = ours;
+  server->socket = weir_keep_descriptor(ours);
   struct timeval limit = {.tv_sec = (time_t)seconds};
   setsockopt(ours, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
   setsockopt(ours, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
@@ -107,6 +114,8 @@ static int connect_new(struct server *server, uint64_t seconds, pid_t *child) {
 }
 
 static int restart(struct server *server, uint64_t seconds) {
+  if (server->adopted)
+    waitpid(-server->adopted, NULL, WNOHANG);
   pid_t child = 0;
   lock_servers();
   hang_up(server);
@@ -116,6 +125,7 @@ static int restart(struct server *server, uint64_t seconds) {
    */
   while (!error && waitpid(child, NULL, 0) < 0 && errno == EINTR)
     continue;
+  server->adopted = !error && waitpid(-child, NULL, WNOHANG) == 0 ? child : 0;
   return error;
 }
 
@@ -123,7 +133,7 @@ static int restart(struct server *server, uint64_t seconds) {
  * it would never end. Sets errno on failure. */
 static bool await_reply(const struct server *server, uint64_t seconds) {
   uint64_t deadline = weir_now_ns() + seconds * NS_PER_SECOND;
-  struct pollfd readable = {.fd = server->socket, .events = POLLIN};
+  struct pollfd readable = {.fd = server->socket.number, .events = POLLIN};
   int ready = 0;
   do {
     uint64_t now = weir_now_ns();
@@ -140,8 +150,8 @@ static bool await_reply(const struct server *server, uint64_t seconds) {
 static int exchange(const struct server *server, struct weir_bytes request, uint64_t seconds,
                     struct weir_owner *owner, struct weir_reply *reply) {
   struct weir_bytes fields;
-  if (!weir_send_frame(server->socket, request) || !await_reply(server, seconds) ||
-      !weir_receive_frame(server->socket, owner, &fields))
+  if (!weir_send_frame(server->socket.number, request) || !await_reply(server, seconds) ||
+      !weir_receive_frame(server->socket.number, owner, &fields))
     return errno;
   struct weir_codec codec = weir_codec_reader(fields, owner);
   weir_code_reply(&codec, reply);
@@ -163,7 +173,7 @@ fail(struct weir_reply *reply, struct weir_owner *owner, const char *format, ...
 static bool converse(struct server *server, struct weir_bytes request, uint64_t seconds,
                      struct weir_owner *owner, struct weir_reply *reply) {
   /* A server that ended while it was idle has not seen the request, so a new one is asked. */
-  int error = server->socket ? exchange(server, request, seconds, owner, reply) : EPIPE;
+  int error = server->socket.number ? exchange(server, request, seconds, owner, reply) : EPIPE;
   if (error == EPIPE || error == ECONNRESET) {
     error = restart(server, seconds);
     if (error)
@@ -182,14 +192,14 @@ static bool converse(struct server *server, struct weir_bytes request, uint64_t 
   return error == 0;
 }
 
-bool weir_server_ask(const struct weir_request *request, uint64_t seconds, struct weir_owner *owner,
-                     struct weir_reply *reply) {
+bool weir_server_ask(const struct weir_request *request, struct weir_digest version,
+                     uint64_t seconds, struct weir_owner *owner, struct weir_reply *reply) {
   struct weir_request fields = *request;
   struct weir_codec codec = {0};
   weir_code_request(&codec, &fields);
   bool answered = false;
   if (!codec.error) {
-    struct server *server = claim();
+    struct server *server = claim(version);
     answered =
         converse(server, (struct weir_bytes){codec.output, codec.size}, seconds, owner, reply);
     give_back(server, answered && reply->outcome != WEIR_OUTCOME_DIED);

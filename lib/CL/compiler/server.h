@@ -4,10 +4,11 @@
 
 #include "format/wire.h"
 
-/* Sends a request and waits for the reply, whose memory goes to `owner`. If the server cannot
- * start, dies or takes more than `seconds`, the reply's log says so. False if memory ran out. */
-bool weir_server_ask(const struct weir_request *request, uint64_t seconds, struct weir_owner *owner,
-                     struct weir_reply *reply);
+/* Sends a request to a server that was started as `version`, and waits for the reply, whose memory
+ * goes to `owner`. If the server cannot start, dies or takes more than `seconds`, the reply's log
+ * says so. False if memory ran out. */
+bool weir_server_ask(const struct weir_request *request, struct weir_digest version,
+                     uint64_t seconds, struct weir_owner *owner, struct weir_reply *reply);
 
 void weir_server_stop_idle(void);
 

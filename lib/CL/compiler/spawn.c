@@ -2,8 +2,11 @@
  */
 #include "compiler/spawn.h"
 
+#include "compiler/descriptor.h"
 #include "config.h"
+#include "format/file.h"
 #include "format/wire.h"
+#include "locks.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -16,7 +19,15 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Where the child finds the pinned weircc. */
+#define PINNED_PATH "/proc/self/fd/4"
+enum {
+  PINNED_DESCRIPTOR = 4
+};
+
 static char weircc_path[PATH_MAX];
+/* Under WEIR_LOCK_WEIRCC. */
+static struct weir_descriptor pinned;
 
 /* At load time, because the loader may have been given a relative path and the application may
  * change its folder. In a build tree the driver lies in .libs, and weircc above it. */
@@ -35,6 +46,34 @@ const char *weir_weircc_path(void) {
   return weircc_path;
 }
 
+/* Its number, or 0 if there is no weircc. */
+static int pinned_descriptor(void) {
+  weir_lock(WEIR_LOCK_WEIRCC);
+  if (!weir_is_still_open(pinned))
+    pinned = weir_keep_descriptor(weir_raise_descriptor(open(weircc_path, O_PATH | O_CLOEXEC)));
+  int number = pinned.number;
+  weir_unlock(WEIR_LOCK_WEIRCC);
+  return number;
+}
+
+void weir_pin_weircc(void) {
+  pinned_descriptor();
+}
+
+struct weir_digest weir_compiler_version(void) {
+  struct stat weircc = {0};
+  struct stat llvm = {0};
+  int number = pinned_descriptor();
+  if (!number || fstat(number, &weircc) != 0)
+    stat(weircc_path, &weircc);
+#ifdef WEIR_SHARED_LLVM
+  stat(WEIR_SHARED_LLVM, &llvm);
+#endif
+  const int64_t facts[] = {weircc.st_size, weircc.st_mtim.tv_sec, weircc.st_mtim.tv_nsec,
+                           llvm.st_size,   llvm.st_mtim.tv_sec,   llvm.st_mtim.tv_nsec};
+  return weir_digest_of((struct weir_bytes){facts, sizeof facts});
+}
+
 /* What the application preloads, a profiler say, is not meant for the compiler. */
 static char **environment_for_server(void) {
   size_t count = 0;
@@ -47,9 +86,13 @@ static char **environment_for_server(void) {
   return kept;
 }
 
-static bool plan_descriptors(posix_spawn_file_actions_t *actions, int socket) {
-  return !posix_spawn_file_actions_adddup2(actions, socket, WEIR_SERVER_DESCRIPTOR) &&
-         !posix_spawn_file_actions_addclosefrom_np(actions, WEIR_SERVER_DESCRIPTOR + 1) &&
+/* weircc goes by way of the standard input, since either may have the number meant for the other.
+ */
+static bool plan_descriptors(posix_spawn_file_actions_t *actions, int socket, int weircc) {
+  return !posix_spawn_file_actions_adddup2(actions, weircc, STDIN_FILENO) &&
+         !posix_spawn_file_actions_adddup2(actions, socket, WEIR_SERVER_DESCRIPTOR) &&
+         !posix_spawn_file_actions_adddup2(actions, STDIN_FILENO, PINNED_DESCRIPTOR) &&
+         !posix_spawn_file_actions_addclosefrom_np(actions, PINNED_DESCRIPTOR + 1) &&
          !posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDWR, 0) &&
          !posix_spawn_file_actions_adddup2(actions, STDIN_FILENO, STDOUT_FILENO) &&
          !posix_spawn_file_actions_adddup2(actions, STDIN_FILENO, STDERR_FILENO);
@@ -67,6 +110,9 @@ static void plan_signals(posix_spawnattr_t *attributes) {
 }
 
 int weir_spawn_server(int socket, pid_t *child) {
+  int weircc = pinned_descriptor();
+  if (!weircc)
+    return errno;
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
   posix_spawn_file_actions_init(&actions);
@@ -75,8 +121,8 @@ int weir_spawn_server(int socket, pid_t *child) {
   char *arguments[] = {weircc_path, "--serve", NULL};
   char **environment = environment_for_server();
   int error = ENOMEM;
-  if (environment && plan_descriptors(&actions, socket))
-    error = posix_spawn(child, weircc_path, &actions, &attributes, arguments, environment);
+  if (environment && plan_descriptors(&actions, socket, weircc))
+    error = posix_spawn(child, PINNED_PATH, &actions, &attributes, arguments, environment);
   free(environment);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);

@@ -44,8 +44,8 @@ uint64_t weir_expected_ns(const struct weir_routine *routine, uint64_t items) {
   return all / PICOSECONDS_PER_NS;
 }
 
-/* A long launch that was taken for a short one runs on a single thread, which is the dearer
- * mistake. So the estimate rises at once, and falls by steps. */
+/* A long launch that was taken for a short one starts late and on a single thread, which is the
+ * dearer mistake. So the estimate rises at once, and falls by steps. */
 static void learn(const struct weir_execution *execution, uint64_t busy_ns) {
   _Atomic uint64_t *estimate = &execution->routine->item_picoseconds;
   uint64_t before = atomic_load_explicit(estimate, memory_order_relaxed);
@@ -65,4 +65,4 @@ static void end_launch(struct weir_command *command) {
 }
 
 const struct weir_action weir_kernel_action = {
-    .run = run_groups, .end = end_launch, .is_kernel = true};
+    .run = run_groups, .end = end_launch, .is_unbounded = true};

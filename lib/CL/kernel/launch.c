@@ -129,11 +129,10 @@ static void divide_work(const struct plan *plan, struct weir_command *command) {
   struct weir_work *work = &command->work;
   work->iterations = plan->grid.groups;
   work->expected_ns = weir_expected_ns(execution->routine, plan->grid.items);
-  /* Such a kernel may wait for the thread that enqueues it. */
+  /* The host may be waiting for such a kernel without a call, so it gets a thread at once. */
   if (plan->shares_memory && work->expected_ns < WEIR_SMALL_WORK_NS)
     work->expected_ns = WEIR_SMALL_WORK_NS;
-  if (work->expected_ns >= WEIR_SMALL_WORK_NS)
-    work->grain = choose_grain(plan, execution->code, command->queue->device);
+  work->grain = choose_grain(plan, execution->code, command->queue->device);
 }
 
 /* The watch runs all the groups as one iteration. */

@@ -6,6 +6,7 @@
 #include "memory/storage.h"
 #include "queue/queue.h"
 
+#include <pthread.h>
 #include <weir/image.h>
 
 enum {

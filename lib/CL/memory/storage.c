@@ -20,6 +20,7 @@ enum {
    * sets of the outer caches. */
   COLOURS = 16,
   COLOUR_STEP = 5,
+  WASTE_DIVISOR = 16,
   KEPT_BLOCKS = 8,
   KEPT_BYTES = 128 << 20,
 };
@@ -73,8 +74,11 @@ static struct weir_storage map_storage(size_t bytes, size_t mapped_bytes) {
   }
   if (!mapping)
     return (struct weir_storage){0};
-  /* A tail of less than half a huge page stays on small ones. */
-  madvise(mapping, (bytes + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+  /* A tail stays on small pages, unless a huge one would waste little. */
+  size_t huge_bytes = (bytes + bytes / WASTE_DIVISOR) / HUGE_PAGE * HUGE_PAGE;
+  huge_bytes = huge_bytes < mapped_bytes ? huge_bytes : mapped_bytes;
+  madvise(mapping, huge_bytes, MADV_HUGEPAGE);
+  madvise(mapping + huge_bytes, mapped_bytes - huge_bytes, MADV_NOHUGEPAGE);
   size_t colour = atomic_fetch_add(&blocks, COLOUR_STEP) % COLOURS;
   return (struct weir_storage){mapping + colour * PAGE, mapping, mapped_bytes};
 }

@@ -3,17 +3,23 @@
 
 #include "queue/event.h"
 #include "queue/queue.h"
-#include "scheduler/thread.h"
 #include "waiting.h"
 
 #include <stdlib.h>
 
 enum {
-  PAYLOAD_ALIGNMENT = _Alignof(max_align_t)
+  PAYLOAD_ALIGNMENT = _Alignof(max_align_t),
+  MAX_DEPTH = 16,
+  SEARCH_STEPS = 64,
 };
 
 /* The list of followers of a command that has ended. */
 static struct weir_edge closed;
+static unsigned fork_depth;
+
+void weir_commands_note_fork(void) {
+  fork_depth++;
+}
 
 static struct weir_command *command_of(struct weir_work *work) {
   return (struct weir_command *)work;
@@ -39,6 +45,7 @@ struct weir_command *weir_command_create(const struct weir_action *action, struc
       .status = CL_SUBMITTED,
       .references = 1,
       .blockers = 1,
+      .fork_depth = fork_depth,
       .spare_edges = edges,
       .held = (void **)(edges + room.edges),
       .payload = (char *)command + header,
@@ -64,7 +71,11 @@ static void inherit_failure(struct weir_command *follower, const struct weir_com
 void weir_command_follow(struct weir_command *command, struct weir_command *earlier,
                          bool passes_failure) {
   struct weir_edge *head = atomic_load(&earlier->followers);
-  if (head != &closed) {
+  /* The thread that ended it before a fork, and was about to close the list, is not in the child.
+   */
+  bool is_orphan =
+      earlier->fork_depth != fork_depth && atomic_load(&earlier->status) <= CL_COMPLETE;
+  if (head != &closed && !is_orphan) {
     struct weir_edge *edge = command->spare_edges++;
     *edge = (struct weir_edge){.follower = command, .passes_failure = passes_failure};
     atomic_fetch_add(&command->blockers, 1);
@@ -161,35 +172,42 @@ static void end_command(struct weir_command *command, struct ready_list *ready) 
   weir_command_release(command);
 }
 
-static void run_here(struct weir_command *command) {
-  uint64_t started = command->action->is_kernel ? weir_now_ns() : 0;
-  run_iterations(&command->work, 0, command->work.iterations);
-  if (started)
-    atomic_store_explicit(&command->work.busy_ns, weir_now_ns() - started, memory_order_relaxed);
-}
-
 /* Returns whether the command is over. If not, the pool has it. */
 static bool launch(struct weir_command *command) {
-  if (!command->action->run || !command->work.iterations || atomic_load(&command->error))
+  struct weir_work *work = &command->work;
+  if (!command->action->run || !work->iterations || atomic_load(&command->error))
     return true;
-  if (command->work.expected_ns < WEIR_SMALL_WORK_NS &&
-      (!command->action->is_kernel || weir_stack_is_deep())) {
-    run_here(command);
+  if (work->expected_ns < WEIR_SMALL_WORK_NS && !command->action->is_unbounded) {
+    run_iterations(work, 0, work->iterations);
     return true;
   }
-  if (weir_pool_submit(&command->work))
+  if (weir_pool_submit(work))
     return false;
   atomic_store(&command->error, WEIR_NO_MEMORY());
   return true;
 }
 
+/* A callback may start a command whose callback starts the next, and so on. From some depth on,
+ * such a command is left for the loop that called back. */
+static _Thread_local struct {
+  unsigned depth;
+  struct ready_list postponed;
+} draining;
+
+static struct weir_command *take_ready(struct ready_list *ready) {
+  struct ready_list *list = ready->first ? ready : &draining.postponed;
+  struct weir_work *work = list->first;
+  if (work)
+    list->first = work->next;
+  return command_of(work);
+}
+
 static void drain(struct ready_list *ready) {
-  while (ready->first) {
-    struct weir_command *command = command_of(ready->first);
-    ready->first = command->work.next;
+  draining.depth++;
+  for (struct weir_command *command; (command = take_ready(ready));)
     if (launch(command))
       end_command(command, ready);
-  }
+  draining.depth--;
 }
 
 static void finish_work(struct weir_work *work) {
@@ -199,21 +217,42 @@ static void finish_work(struct weir_work *work) {
 }
 
 void weir_command_start(struct weir_command *command) {
+  if (draining.depth >= MAX_DEPTH) {
+    unblock(command, &draining.postponed);
+    return;
+  }
   struct ready_list ready = {NULL};
   unblock(command, &ready);
   drain(&ready);
 }
 
+/* Searches a part of what follows a command that has not ended, all of which is therefore alive. */
+static bool leads_to(const struct weir_command *command, const struct weir_work *goal,
+                     unsigned *steps_left) {
+  if (&command->work == goal)
+    return true;
+  for (const struct weir_edge *edge = atomic_load(&command->followers); edge && *steps_left;
+       edge = edge->next) {
+    --*steps_left;
+    if (leads_to(edge->follower, goal, steps_left))
+      return true;
+  }
+  return false;
+}
+
+static bool precedes(const struct weir_work *running, const struct weir_work *later) {
+  return leads_to((const struct weir_command *)running, later, &(unsigned){SEARCH_STEPS});
+}
+
 cl_int weir_command_wait(struct weir_command *command) {
   /* The specification forbids a callback to wait, but programs do it, often for their own queue. */
-  if (calling_back) {
-    struct ready_list ready = {NULL};
+  struct ready_list ready = {NULL};
+  if (calling_back)
     release_followers(calling_back, &ready);
-    calling_back = NULL;
-    drain(&ready);
-  }
+  calling_back = NULL;
+  drain(&ready);
   if (atomic_load(&command->status) > CL_COMPLETE)
-    weir_pool_help(command->work.owner, &command->status);
+    weir_pool_help(&(struct weir_wait){&command->work, &command->status, precedes});
   for (;;) {
     cl_int status = atomic_load(&command->status);
     if (status <= CL_COMPLETE)

@@ -1,8 +1,8 @@
 /* Commands, and the graph of what waits for what.
  *
- * A command starts when the last command that it follows has ended. A small one then runs at once
- * on the thread that noticed, which may be the one that enqueues it; any other goes to the pool.
- * None of this takes a lock. */
+ * A command starts when the last command that it follows has ended. One that is known to be small
+ * then runs at once on the thread that noticed, which may be the one that enqueues it; any other
+ * goes to the pool. None of this takes a lock. */
 #ifndef WEIR_COMMAND_H
 #define WEIR_COMMAND_H
 
@@ -17,8 +17,9 @@ struct weir_action {
   void (*run)(struct weir_command *command, uint64_t first, uint64_t end);
   /* Called once when the command is over, also if it never ran. */
   void (*end)(struct weir_command *command);
-  /* It runs compiled kernels, and wants to know in work.busy_ns how long they took. */
-  bool is_kernel;
+  /* It runs the application's code, which may take any time or wait for the application, whatever
+   * is expected of it. */
+  bool is_unbounded;
 };
 
 /* Says that `follower` waits for the command in whose list this is. */
@@ -44,6 +45,7 @@ struct weir_command {
   atomic_uint blockers;
   atomic_bool has_sleepers;
   bool is_profiled;
+  unsigned fork_depth; /* of the process that created it */
   struct weir_edge *_Atomic followers;
   struct weir_event_callback *_Atomic callbacks;
   cl_ulong queued_ns;
@@ -88,5 +90,8 @@ void weir_command_abandon(struct weir_command *command);
 
 /* Works, or sleeps, until the command has ended. Returns its final status. */
 cl_int weir_command_wait(struct weir_command *command);
+
+/* For a forked child. */
+void weir_commands_note_fork(void);
 
 #endif

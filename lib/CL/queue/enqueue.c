@@ -5,6 +5,7 @@
 #include "queue/event.h"
 #include "queue/queue.h"
 
+#include "locks.h"
 #include "waiting.h"
 
 static const struct weir_action NOTHING = {0};
@@ -63,7 +64,7 @@ static void place_in_order(cl_command_queue queue, struct weir_command *command)
   weir_command_release(previous);
 }
 
-/* With the queue's lock held. */
+/* With WEIR_LOCK_QUEUES held. */
 static void place_out_of_order(cl_command_queue queue, struct weir_command *command) {
   if (command->type == CL_COMMAND_BARRIER)
     place_in_order(queue, command);
@@ -85,9 +86,9 @@ void weir_queue_note_error(const struct weir_command *command) {
 void weir_queue_retire(struct weir_command *command) {
   cl_command_queue queue = command->queue;
   if (command->is_listed) {
-    pthread_mutex_lock(&queue->lock);
+    weir_lock(WEIR_LOCK_QUEUES);
     unlist(queue, command);
-    pthread_mutex_unlock(&queue->lock);
+    weir_unlock(WEIR_LOCK_QUEUES);
   }
   atomic_fetch_sub(&queue->pending, 1);
   weir_drop(queue);
@@ -124,11 +125,16 @@ static cl_int admit(const struct weir_submission *submission, struct weir_comman
   return CL_SUCCESS;
 }
 
-static cl_int start(const struct weir_submission *submission, struct weir_command *command) {
-  if (!submission->blocks) {
-    weir_command_start(command);
-    return CL_SUCCESS;
+/* A call that fails returns no event. */
+static cl_int withdraw_event(const struct weir_submission *submission, cl_int error) {
+  if (error != CL_SUCCESS && submission->event) {
+    weir_discard(*submission->event);
+    *submission->event = NULL;
   }
+  return error;
+}
+
+static cl_int await(struct weir_command *command) {
   cl_command_queue queue = command->queue;
   weir_command_start(weir_command_retain(command));
   cl_int status = weir_command_wait(command);
@@ -139,15 +145,22 @@ static cl_int start(const struct weir_submission *submission, struct weir_comman
   return CL_SUCCESS;
 }
 
+static cl_int start(const struct weir_submission *submission, struct weir_command *command) {
+  if (submission->blocks)
+    return withdraw_event(submission, await(command));
+  weir_command_start(command);
+  return CL_SUCCESS;
+}
+
 cl_int weir_enqueue(const struct weir_submission *submission, struct weir_command *command) {
   WEIR_TRY(admit(submission, command));
   cl_command_queue queue = submission->queue;
   if (is_in_order(queue)) {
     place_in_order(queue, command);
   } else {
-    pthread_mutex_lock(&queue->lock);
+    weir_lock(WEIR_LOCK_QUEUES);
     place_out_of_order(queue, command);
-    pthread_mutex_unlock(&queue->lock);
+    weir_unlock(WEIR_LOCK_QUEUES);
   }
   return start(submission, command);
 }
@@ -162,7 +175,7 @@ cl_int weir_enqueue_nothing(const struct weir_submission *submission, void *obje
 /* A marker or barrier with no wait list, in a queue that runs out of order. */
 static cl_int enqueue_after_all(const struct weir_submission *submission) {
   cl_command_queue queue = submission->queue;
-  pthread_mutex_lock(&queue->lock);
+  weir_lock(WEIR_LOCK_QUEUES);
   struct weir_room room = {0};
   for (const struct weir_command *older = queue->newest; older; older = older->older) {
     room.edges++;
@@ -175,12 +188,9 @@ static cl_int enqueue_after_all(const struct weir_submission *submission) {
     for (struct weir_command *older = queue->newest; room.edges--; older = older->older)
       weir_command_follow(command, older, false);
     command->follows_all = true;
-    /* A wait for one command is the usual case, and the waiting thread should work on it. */
-    if (queue->newest)
-      command->work.owner = queue->newest->work.owner;
     place_out_of_order(queue, command);
   }
-  pthread_mutex_unlock(&queue->lock);
+  weir_unlock(WEIR_LOCK_QUEUES);
   return error == CL_SUCCESS ? start(submission, command) : error;
 }
 
@@ -231,7 +241,7 @@ cl_int clEnqueueWaitForEvents(cl_command_queue command_queue, cl_uint num_events
 cl_int clFlush(cl_command_queue command_queue) {
   WEIR_ENTER();
   WEIR_CHECK(command_queue, weir_queue_kind);
-  weir_pool_flush();
+  weir_pool_flush(false);
   return CL_SUCCESS;
 }
 

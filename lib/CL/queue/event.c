@@ -1,6 +1,7 @@
 /* Events, user events and their callbacks. */
 #include "queue/event.h"
 
+#include "cancellation.h"
 #include "context.h"
 #include "info.h"
 #include "locks.h"
@@ -17,11 +18,6 @@ struct weir_event_callback {
 
 static void destroy_event(void *object) {
   cl_event event = object;
-  /* Nothing can set a user event any more, so what waits for it fails, and does not hang. */
-  if (!event->queue && !atomic_load(&event->is_set)) {
-    atomic_store(&event->command->error, CL_INVALID_EVENT);
-    weir_command_start(event->command);
-  }
   weir_command_release(event->command);
   weir_drop(event->queue);
   weir_drop(event->context);
@@ -89,6 +85,7 @@ static void call_and_free(struct weir_event_callback *due) {
 }
 
 static void call_with_postponed(struct weir_event_callback *due) {
+  WEIR_DEFER_CANCELLATION();
   bool is_nested = postponed.is_calling;
   postponed.is_calling = true;
   call_and_free(due);
@@ -143,7 +140,7 @@ cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type,
   add_callback(command, callback);
   weir_event_notify(command);
   weir_command_release(command);
-  weir_pool_flush();
+  weir_pool_flush(true);
   return CL_SUCCESS;
 }
 
@@ -169,6 +166,14 @@ cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret) {
   return event;
 }
 
+/* The status shows at once, also where the rest is postponed. */
+static void end_user_event(cl_event event, cl_int status) {
+  atomic_store(&event->command->error, status);
+  atomic_store(&event->command->status, status);
+  weir_command_start(event->command);
+  weir_pool_flush(false);
+}
+
 cl_int clSetUserEventStatus(cl_event event, cl_int execution_status) {
   WEIR_ENTER();
   WEIR_CHECK(event, weir_event_kind);
@@ -177,9 +182,7 @@ cl_int clSetUserEventStatus(cl_event event, cl_int execution_status) {
                "the status must be CL_COMPLETE or negative");
   WEIR_REQUIRE(!atomic_exchange(&event->is_set, true), CL_INVALID_OPERATION,
                "the status has been set before");
-  atomic_store(&event->command->error, execution_status);
-  weir_command_start(event->command);
-  weir_pool_flush();
+  end_user_event(event, execution_status);
   return CL_SUCCESS;
 }
 
@@ -199,7 +202,23 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
   return CL_SUCCESS;
 }
 
-WEIR_RETAIN_AND_RELEASE(clRetainEvent, clReleaseEvent, cl_event, weir_event_kind)
+cl_int clRetainEvent(cl_event event) {
+  WEIR_ENTER();
+  return weir_retain(event, &weir_event_kind);
+}
+
+cl_int clReleaseEvent(cl_event event) {
+  WEIR_ENTER();
+  WEIR_CHECK(event, weir_event_kind);
+  if (event->queue)
+    return weir_release(event, &weir_event_kind);
+  cl_int error = weir_release(weir_hold(event), &weir_event_kind);
+  /* Nothing can set the user event any more, so what waits for it fails, and does not hang. */
+  if (weir_is_released(event) && !atomic_exchange(&event->is_set, true))
+    end_user_event(event, CL_INVALID_EVENT);
+  weir_drop(event);
+  return error;
+}
 
 cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size,
                       void *param_value, size_t *param_value_size_ret) {
@@ -207,7 +226,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_val
   WEIR_CHECK(event, weir_event_kind);
   cl_int status = atomic_load(&event->command->status);
   if (status > CL_COMPLETE && param_name == CL_EVENT_COMMAND_EXECUTION_STATUS)
-    weir_pool_flush();
+    weir_pool_flush(true);
   const struct weir_answer answers[] = {
       WEIR_HANDLE(CL_EVENT_COMMAND_QUEUE, event->queue),
       WEIR_HANDLE(CL_EVENT_CONTEXT, event->context),

@@ -9,7 +9,6 @@ static const cl_command_queue_properties HOST_PROPERTIES =
 static void destroy_queue(void *object) {
   cl_command_queue queue = object;
   weir_command_release(atomic_load(&queue->gate));
-  pthread_mutex_destroy(&queue->lock);
   weir_drop(queue->device);
   weir_drop(queue->context);
 }
@@ -56,7 +55,6 @@ static cl_int create_queue(cl_context context, cl_device_id device,
   queue->context = weir_hold(context);
   queue->device = weir_hold(device);
   queue->properties = bits;
-  pthread_mutex_init(&queue->lock, NULL);
   if (list) {
     queue->property_length = list[0] ? 3 : 1;
     memcpy(queue->property_list, list, queue->property_length * sizeof *list);
@@ -105,7 +103,7 @@ cl_int clRetainCommandQueue(cl_command_queue command_queue) {
 
 cl_int clReleaseCommandQueue(cl_command_queue command_queue) {
   WEIR_ENTER();
-  weir_pool_flush();
+  weir_pool_flush(false);
   return weir_release(command_queue, &weir_queue_kind);
 }
 

@@ -11,8 +11,6 @@
 #include "context.h"
 #include "queue/command.h"
 
-#include <pthread.h>
-
 struct _cl_command_queue {
   struct weir_object object;
   cl_context context;
@@ -26,8 +24,7 @@ struct _cl_command_queue {
   atomic_int fault;
   /* What the next command follows: in order the newest command, otherwise the newest barrier. */
   struct weir_command *_Atomic gate;
-  /* Out of order: the commands that have not ended. */
-  pthread_mutex_t lock;
+  /* Out of order: the commands that have not ended, under WEIR_LOCK_QUEUES. */
   struct weir_command *newest;
 };
 

@@ -1,68 +1,77 @@
-/* The board: where work is posted, and threads claim parts of it, without a lock.
+/* The table of jobs: work that is ready, from which threads claim chunks without a lock.
  *
- * A post divides its work into one range per thread. A unit starts on the same range at every
- * launch, and then helps with the others. Posts are never freed, so a thread may look at one that
- * is just being taken down. */
-#ifndef WEIR_BOARD_H
-#define WEIR_BOARD_H
+ * A job is cut into one partition for each thread. A compute unit starts on the same partition at
+ * every launch, and then steals from the others. Jobs are never freed, so a thread may look at one
+ * that is just ending. */
+#ifndef WEIR_JOBS_H
+#define WEIR_JOBS_H
 
 #include "scheduler/pool.h"
 
 enum {
-  WEIR_POSTS = 64,
+  WEIR_JOBS = 64,
   WEIR_CACHE_LINE = 64
 };
 
 /* In grains. */
-struct weir_range {
+struct weir_partition {
   _Alignas(WEIR_CACHE_LINE) _Atomic uint64_t next;
   uint64_t end;
 };
 
-/* Which threads a post is for. These may be read without joining, as a hint. */
-struct weir_audience {
+struct weir_job {
+  /* The threads that have joined, and one more while the job is open. */
+  _Alignas(WEIR_CACHE_LINE) atomic_uint members;
+  /* These may be read without joining, as hints. */
   atomic_uint first_unit;
   atomic_uint end_unit;
-  atomic_uint width; /* how many threads the work can keep busy */
+  atomic_uint demand; /* the threads that are worth waking: 0 for small work */
   const void *_Atomic owner;
-};
-
-struct weir_post {
-  /* The threads that have joined, and one more while the post is open. */
-  _Alignas(WEIR_CACHE_LINE) atomic_uint members;
-  struct weir_audience audience;
+  /* These are for members. */
   struct weir_work *work;
-  uint64_t least_claim;
-  struct weir_range *ranges;
+  _Atomic uint64_t started_ns;
+  uint64_t least_chunk;
+  unsigned parallelism; /* the most threads that it could use */
+  unsigned partition_count;
+  struct weir_partition *partitions;
 };
 
-struct weir_board {
-  /* A bit for each post that has grains left to claim. Idle threads spin on this. */
+struct weir_jobs {
+  /* A bit for each job that has grains left to claim. Idle threads spin on this. */
   _Alignas(WEIR_CACHE_LINE) _Atomic uint64_t open;
   _Alignas(WEIR_CACHE_LINE) _Atomic uint64_t taken;
   unsigned unit_count;
-  /* Work that found no free post, the oldest first. It changes under WEIR_LOCK_POOL. */
+  /* Work that found no free job, the oldest first. It changes under WEIR_LOCK_POOL. */
   struct weir_work *_Atomic backlog;
   struct weir_work *backlog_end;
-  struct weir_post posts[WEIR_POSTS];
+  struct weir_job table[WEIR_JOBS];
 };
 
-bool weir_board_init(struct weir_board *board, unsigned unit_count);
+bool weir_jobs_init(struct weir_jobs *jobs, unsigned unit_count);
 
-/* Opens a post for the oldest work that lacks one, `work` (which may be NULL) being the newest.
- * Returns the post, or NULL if it opened none. */
-struct weir_post *weir_board_post(struct weir_board *board, struct weir_work *work);
+/* Opens a job for the oldest work that lacks one, `work` (which may be NULL) being the newest.
+ * Returns the job, or NULL if it opened none. */
+struct weir_job *weir_open_job(struct weir_jobs *jobs, struct weir_work *work);
 
-/* The open posts that are for this unit and, unless it is NULL, this owner, as bits. */
-uint64_t weir_board_offers(struct weir_board *board, unsigned unit, const void *owner);
+/* The open jobs that are for this unit and, unless it is NULL, this owner, as bits. */
+uint64_t weir_jobs_for(struct weir_jobs *jobs, unsigned unit, const void *owner);
+bool weir_job_is_for(const struct weir_job *job, unsigned unit, const void *owner);
 
-/* While a thread is a member of a post, its work stays there and does not finish. */
-bool weir_board_join(struct weir_post *post);
-bool weir_post_is_for(const struct weir_post *post, unsigned unit, const void *owner);
-/* Runs grains until none is left to claim. */
-void weir_board_work(struct weir_board *board, struct weir_post *post, unsigned unit);
-/* Returns the work if the caller was its last member, and so must finish it. The post is then free
+/* While a thread is a member of a job, its work stays there and does not finish. */
+bool weir_join_job(struct weir_job *job);
+
+/* A thread's time slice. Once it is over, the thread turns to another job if there is one. */
+struct weir_slice {
+  uint64_t now_ns; /* the thread's last look at the clock */
+  uint64_t end_ns;
+};
+
+/* Runs chunks until none is left to claim. Returns false if it was preempted first. */
+bool weir_run_job(struct weir_jobs *jobs, struct weir_job *job, unsigned unit,
+                  struct weir_slice *slice);
+
+/* Returns the work if the caller was its last member, and so must finish it. The job is then free
  * for work from the backlog. */
-struct weir_work *weir_board_leave(struct weir_board *board, struct weir_post *post);
+struct weir_work *weir_leave_job(struct weir_jobs *jobs, struct weir_job *job);
 
 #endif

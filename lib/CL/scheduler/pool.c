@@ -1,15 +1,10 @@
-/* Seats, workers and guests.
- *
- * An application thread that submits work will most likely wait for it next. So its unit is
- * reserved: that worker is not woken, but naps, and steps in if work is still open after a nap.
- *
- * No wake-up is lost: whoever opens a post then looks at the units, and whoever frees a unit or
- * stops looking then looks at the posts. */
+/* Which threads are woken for a job, and which job a thread runs next. */
 #include "scheduler/pool.h"
 
+#include "cancellation.h"
 #include "locks.h"
-#include "scheduler/jobs.h"
 #include "scheduler/thread.h"
+#include "scheduler/worker.h"
 #include "waiting.h"
 
 #include <sched.h>
@@ -17,79 +12,60 @@
 #include <string.h>
 
 enum {
-  NO_SEAT = -1,
   /* A thread wakes at most this many workers, and those wake the rest. */
   FAN_OUT = 4,
-  NAP_NS = 1000000,
-  /* Each look interrupts a guest, so they are rarer while one is at work. */
-  LONG_NAP_NS = 4000000,
-  /* A worker stops napping when its unit has not been reserved anew for this many naps. */
-  NAPS = 16,
-  /* Exit waits at most this many naps for workers to start. */
-  EXIT_NAPS = 1000,
+  SLICE_NS = 1000000,
+  /* A job that is still open this long after its start can use every thread. */
+  OVERDUE_NS = 200000,
 };
 
-enum unit_state {
-  FREE,    /* its worker sleeps, naps or has not started */
-  LOOKING, /* its worker spins, or is waking */
-  WORKING,
-  GUEST,
+/* A thread that runs jobs for a unit. */
+struct runner {
+  struct weir_worker *worker;
+  const struct weir_wait *wait; /* NULL for the worker's own thread */
+  bool runs_any_job;            /* and not only those that the wait depends on */
+  /* Owners take turns, a slice each. */
+  struct weir_slice slice;
+  const void *owner;
+  unsigned last_job;
+  bool ran_large_job;
 };
 
-struct unit {
-  _Alignas(WEIR_CACHE_LINE) atomic_int state;
-  atomic_int bell; /* the worker sleeps on this */
-  atomic_int naps_left;
-  /* An application thread waits on this unit's CPU, so the worker must not spin when it is done. */
-  atomic_bool wanted;
-  atomic_bool started;
-  unsigned index;
-  atomic_uint last_post;
-  struct pool *pool;
+enum outcome {
+  NO_JOB,
+  RAN,
+  PREEMPTED,
 };
 
-struct pool {
-  struct weir_board board;
-  const struct weir_topology *topology;
-  atomic_int reserved;
-  atomic_int starting; /* workers that were created and do not run yet */
-  atomic_bool is_exiting;
-  uint16_t unit_of_cpu[CPU_SETSIZE];
-  struct unit units[];
-};
+static struct weir_pool *_Atomic current;
+/* The worker that this thread is, or helps in the place of. */
+static _Thread_local struct weir_worker *own_worker;
 
-static struct pool *_Atomic current;
-/* The unit that this thread holds, as its worker or as a guest. */
-static _Thread_local struct unit *own_unit;
-
-static void *run_worker(void *argument);
-
-static struct pool *create_pool(void) {
+static struct weir_pool *create_pool(void) {
   const struct weir_topology *topology = weir_topology();
   if (!topology)
     return NULL;
-  size_t size = sizeof(struct pool) + topology->unit_count * sizeof(struct unit);
-  struct pool *pool = aligned_alloc(WEIR_CACHE_LINE, size);
+  size_t size = sizeof(struct weir_pool) + topology->unit_count * sizeof(struct weir_worker);
+  struct weir_pool *pool = aligned_alloc(WEIR_CACHE_LINE, size);
   if (!pool)
     return NULL;
   memset(pool, 0, size);
-  if (!weir_board_init(&pool->board, topology->unit_count)) {
+  if (!weir_jobs_init(&pool->jobs, topology->unit_count)) {
     free(pool);
     return NULL;
   }
   pool->topology = topology;
-  pool->reserved = NO_SEAT;
-  for (unsigned index = 0; index < topology->unit_count; index++) {
-    pool->units[index].index = index;
-    pool->units[index].pool = pool;
+  pool->reserved = WEIR_NO_UNIT;
+  for (unsigned unit = 0; unit < topology->unit_count; unit++) {
+    pool->workers[unit] = (struct weir_worker){.futex = WEIR_NO_THREAD, .unit = unit, .pool = pool};
     for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
-      if (CPU_ISSET(cpu, &topology->units[index].cpus))
-        pool->unit_of_cpu[cpu] = (uint16_t)index;
+      if (CPU_ISSET(cpu, &topology->units[unit].cpus))
+        pool->unit_of_cpu[cpu] = (uint16_t)unit;
   }
   return pool;
 }
 
-static struct pool *get_pool(void) {
+static struct weir_pool *get_pool(void) {
   if (!atomic_load(&current)) {
     weir_lock(WEIR_LOCK_POOL);
     if (!atomic_load(&current))
@@ -101,281 +77,281 @@ static struct pool *get_pool(void) {
 
 void weir_forget_pool(void) {
   atomic_store(&current, NULL);
-  own_unit = NULL;
+  own_worker = NULL;
 }
 
-static struct unit *unit_here(struct pool *pool) {
-  return &pool->units[pool->unit_of_cpu[(unsigned)sched_getcpu() % CPU_SETSIZE]];
+__attribute__((destructor)) static void settle_pool(void) {
+  if (atomic_load(&current))
+    weir_settle_workers(atomic_load(&current));
 }
 
-static bool change_state(struct unit *unit, int from, enum unit_state to) {
-  return atomic_compare_exchange_strong(&unit->state, &from, to);
+static struct weir_worker *worker_here(struct weir_pool *pool) {
+  if (own_worker)
+    return own_worker;
+  return &pool->workers[pool->unit_of_cpu[(unsigned)sched_getcpu() % CPU_SETSIZE]];
 }
 
-static bool start_worker(struct unit *unit) {
-  struct pool *pool = unit->pool;
-  atomic_fetch_add(&pool->starting, 1);
-  if (!atomic_load(&pool->is_exiting) &&
-      weir_start_thread(run_worker, unit, pool->topology, unit->index))
-    return true;
-  atomic_fetch_sub(&pool->starting, 1);
-  return false;
-}
+static enum outcome run_next_job(struct runner *runner);
 
-/* No thread is half started when the process ends: a leak checker would report what the C library
- * has allocated for it. Waiting here and not in start_worker costs launches nothing, and also
- * covers the workers that other workers start. */
-__attribute__((destructor)) static void settle_workers(void) {
-  struct pool *pool = atomic_load(&current);
-  if (!pool)
+/* The jobs of a worker that cannot have a thread are run by the thread that needs it. */
+static void stand_in(struct weir_worker *worker) {
+  static _Thread_local bool is_standing_in;
+  weir_change_state(worker, WEIR_SEARCHING, WEIR_IDLE);
+  if (is_standing_in)
     return;
-  atomic_store(&pool->is_exiting, true);
-  for (int nap = 0; nap < EXIT_NAPS && atomic_load(&pool->starting) > 0; nap++)
-    nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+  WEIR_DEFER_CANCELLATION();
+  is_standing_in = true;
+  struct runner runner = {.worker = worker, .runs_any_job = true};
+  while (run_next_job(&runner) != NO_JOB)
+    continue;
+  is_standing_in = false;
 }
 
-/* Makes the unit's worker look at its unit. Fails if no thread can be started for it. */
-static bool ring(struct unit *unit) {
-  if (atomic_load(&unit->started) || atomic_exchange(&unit->started, true)) {
-    atomic_fetch_add(&unit->bell, 1);
-    weir_wake_sleepers(&unit->bell);
-    return true;
-  }
-  if (start_worker(unit))
-    return true;
-  atomic_store(&unit->started, false);
-  return false;
-}
-
-/* Does one post's work, if there is any for this unit. A guest passes what it waits for. */
-static bool serve(struct unit *unit, const void *owner, const atomic_int *status);
-
-/* A unit that cannot have a worker is served by the thread that needs it. */
-static void stand_in(struct unit *unit) {
-  static _Thread_local bool standing_in;
-  change_state(unit, LOOKING, FREE);
-  if (standing_in)
-    return;
-  standing_in = true;
-  while (serve(unit, NULL, NULL)) {
-  }
-  standing_in = false;
-}
-
-static bool wake(struct unit *unit) {
-  if (!change_state(unit, FREE, LOOKING))
+static bool wake(struct weir_worker *worker) {
+  if (!weir_change_state(worker, WEIR_IDLE, WEIR_SEARCHING))
     return false;
-  if (!ring(unit))
-    stand_in(unit);
+  if (!weir_unpark(worker))
+    stand_in(worker);
   return true;
 }
 
-/* Sees to it that `wanted` workers come to a post, or enough of them to fetch the rest. */
-static void recruit(struct pool *pool, const struct weir_post *post, int wanted) {
-  unsigned first = atomic_load(&post->audience.first_unit);
-  unsigned end = atomic_load(&post->audience.end_unit);
-  for (unsigned index = first; index < end && wanted > 0; index++)
-    wanted -= atomic_load(&pool->units[index].state) == LOOKING;
+/* Sees to it that `wanted` workers come to a job, or enough of them to wake the rest. */
+static void wake_workers(struct weir_pool *pool, const struct weir_job *job, int wanted) {
+  unsigned first = atomic_load(&job->first_unit);
+  unsigned end = atomic_load(&job->end_unit);
+  for (unsigned unit = first; unit < end && wanted > 0; unit++)
+    wanted -= atomic_load(&pool->workers[unit].state) == WEIR_SEARCHING;
   wanted = wanted < FAN_OUT ? wanted : FAN_OUT;
   int reserved = atomic_load(&pool->reserved);
-  for (unsigned index = first; index < end && wanted > 0; index++)
-    if ((int)index != reserved && atomic_load(&pool->units[index].state) == FREE)
-      wanted -= wake(&pool->units[index]);
+  for (unsigned unit = first; unit < end && wanted > 0; unit++)
+    if ((int)unit != reserved && atomic_load(&pool->workers[unit].state) == WEIR_IDLE)
+      wanted -= wake(&pool->workers[unit]);
 }
 
-static void recruit_for_posts(struct pool *pool, uint64_t posts) {
-  for (; posts; posts &= posts - 1) {
-    const struct weir_post *post = &pool->board.posts[__builtin_ctzll(posts)];
-    int working = (int)atomic_load(&post->members) - 1;
-    int missing = (int)atomic_load(&post->audience.width) - working;
-    recruit(pool, post, missing > 0 ? missing : 1);
+/* Has an idle worker, on another CPU if possible, look in on the job soon. A busy one will look
+ * when its slice ends. */
+static void set_watchdog(struct weir_pool *pool, const struct weir_job *job) {
+  unsigned first = atomic_load(&job->first_unit);
+  unsigned end = atomic_load(&job->end_unit);
+  unsigned unit = worker_here(pool)->unit;
+  for (unsigned tried = first; tried < end; tried++) {
+    unit = unit >= first && unit + 1 < end ? unit + 1 : first;
+    struct weir_worker *worker = &pool->workers[unit];
+    if (atomic_load(&worker->state) < WEIR_RUNNING) {
+      if (!weir_start_polling(worker))
+        wake(worker);
+      return;
+    }
   }
 }
 
-static void wake_if_needed(struct unit *unit) {
-  if (weir_board_offers(&unit->pool->board, unit->index, NULL))
-    wake(unit);
+/* Finds threads for some jobs, given as bits. */
+static void wake_for_jobs(struct weir_pool *pool, uint64_t jobs, bool is_urgent) {
+  for (; jobs; jobs &= jobs - 1) {
+    const struct weir_job *job = &pool->jobs.table[__builtin_ctzll(jobs)];
+    int demand = (int)atomic_load(&job->demand);
+    int missing = demand - ((int)atomic_load(&job->members) - 1);
+    if (demand || is_urgent)
+      wake_workers(pool, job, missing > 0 ? missing : 1);
+    else
+      set_watchdog(pool, job);
+  }
 }
 
-static void cancel_reservation(struct pool *pool) {
-  int reserved = atomic_exchange(&pool->reserved, NO_SEAT);
-  if (reserved != NO_SEAT)
-    wake_if_needed(&pool->units[reserved]);
+static void wake_if_needed(struct weir_worker *worker) {
+  if (weir_jobs_for(&worker->pool->jobs, worker->unit, NULL))
+    wake(worker);
+}
+
+static void cancel_reservation(struct weir_pool *pool) {
+  int reserved = atomic_exchange(&pool->reserved, WEIR_NO_UNIT);
+  if (reserved != WEIR_NO_UNIT)
+    wake_if_needed(&pool->workers[reserved]);
 }
 
 /* Keeps the unit for the calling application thread. */
-static void reserve(struct unit *unit) {
-  struct pool *pool = unit->pool;
-  if (atomic_load(&pool->reserved) != (int)unit->index) {
-    int before = atomic_exchange(&pool->reserved, (int)unit->index);
-    if (before != NO_SEAT && before != (int)unit->index)
-      wake_if_needed(&pool->units[before]);
+static void reserve(struct weir_worker *worker) {
+  struct weir_pool *pool = worker->pool;
+  if (atomic_load(&pool->reserved) != (int)worker->unit) {
+    int before = atomic_exchange(&pool->reserved, (int)worker->unit);
+    if (before != WEIR_NO_UNIT && before != (int)worker->unit)
+      wake_if_needed(&pool->workers[before]);
   }
-  change_state(unit, LOOKING, FREE);
-  if (atomic_exchange(&unit->naps_left, NAPS) <= 0 && !ring(unit)) {
-    atomic_store(&unit->naps_left, 0);
+  weir_change_state(worker, WEIR_SEARCHING, WEIR_IDLE);
+  if (!weir_start_polling(worker))
     cancel_reservation(pool);
+}
+
+/* A job that has fewer threads than it could use may turn out longer than was expected. */
+static void review_demand(struct weir_pool *pool, struct weir_job *job, uint64_t now) {
+  unsigned demand = atomic_load(&job->demand);
+  if (job->parallelism == 1 || demand >= job->parallelism)
+    return;
+  uint64_t started = atomic_load_explicit(&job->started_ns, memory_order_relaxed);
+  if (!started)
+    atomic_store_explicit(&job->started_ns, now, memory_order_relaxed);
+  if (started && now > started + OVERDUE_NS) {
+    atomic_store(&job->demand, job->parallelism);
+    wake_workers(pool, job, (int)job->parallelism - ((int)atomic_load(&job->members) - 1));
+  } else {
+    set_watchdog(pool, job);
   }
 }
 
-/* Takes posts in turn, so that a busy queue cannot starve another. */
-static unsigned next_post(struct unit *unit, uint64_t offers) {
-  uint64_t later = offers & (~UINT64_C(1) << atomic_load(&unit->last_post));
-  return (unsigned)__builtin_ctzll(later ? later : offers);
-}
-
-static bool serve(struct unit *unit, const void *owner, const atomic_int *status) {
-  struct pool *pool = unit->pool;
-  uint64_t offers = weir_board_offers(&pool->board, unit->index, owner);
-  if (!offers)
+/* For a member of the job. */
+static bool may_run(const struct runner *runner, const struct weir_job *job) {
+  const struct weir_wait *wait = runner->wait;
+  if (!weir_job_is_for(job, runner->worker->unit, NULL) || (wait && atomic_load(wait->status) <= 0))
     return false;
-  unsigned index = next_post(unit, offers);
-  struct weir_post *post = &pool->board.posts[index];
-  if (!weir_board_join(post))
-    return true;
-  atomic_store_explicit(&unit->last_post, index, memory_order_relaxed);
-  /* Whoever posted other work may have counted on this thread. */
-  recruit_for_posts(pool, atomic_load(&pool->board.open) & ~(UINT64_C(1) << index));
-  if (weir_post_is_for(post, unit->index, owner) && (!status || atomic_load(status) > 0))
-    weir_board_work(&pool->board, post, unit->index);
-  struct weir_work *done = weir_board_leave(&pool->board, post);
-  if (done) {
-    if (weir_board_post(&pool->board, NULL))
-      recruit_for_posts(pool, atomic_load(&pool->board.open));
-    done->finish(done);
-  }
-  return true;
+  return runner->runs_any_job || job->work->owner == wait->work->owner ||
+         wait->precedes(job->work, wait->work);
 }
 
-/* Returns once the unit is LOOKING. */
-static void doze(struct unit *unit) {
-  struct pool *pool = unit->pool;
-  for (;;) {
-    int bell = atomic_load(&unit->bell);
-    int state = atomic_load(&unit->state);
-    if (state == LOOKING)
-      return;
-    const struct timespec nap = {.tv_nsec = state == GUEST ? LONG_NAP_NS : NAP_NS};
-    bool napping = atomic_load(&unit->naps_left) > 0;
-    weir_sleep_on(&unit->bell, bell, napping ? &nap : NULL);
-    if (!napping || atomic_load(&unit->bell) != bell)
-      continue;
-    bool expired = atomic_fetch_sub(&unit->naps_left, 1) <= 1;
-    int reserved = (int)unit->index;
-    if (expired)
-      atomic_compare_exchange_strong(&pool->reserved, &reserved, NO_SEAT);
-    if (weir_board_offers(&pool->board, unit->index, NULL))
-      change_state(unit, FREE, LOOKING);
-  }
+static enum outcome run_job(struct runner *runner, unsigned index) {
+  struct weir_pool *pool = runner->worker->pool;
+  struct weir_job *job = &pool->jobs.table[index];
+  struct weir_slice *slice = &runner->slice;
+  /* Whoever opened other jobs may have counted on this thread. */
+  wake_for_jobs(pool, atomic_load(&pool->jobs.open) & ~(UINT64_C(1) << index), false);
+  slice->now_ns = weir_now_ns();
+  if (job->work->owner != runner->owner || slice->now_ns >= slice->end_ns)
+    slice->end_ns = slice->now_ns + SLICE_NS;
+  runner->owner = job->work->owner;
+  runner->last_job = index;
+  review_demand(pool, job, slice->now_ns);
+  runner->ran_large_job |= atomic_load(&job->demand) > 0;
+  return weir_run_job(&pool->jobs, job, runner->worker->unit, slice) ? RAN : PREEMPTED;
 }
 
-/* Spins until there is work. Fails if none comes, or if the unit is taken meanwhile. */
-static bool look(struct unit *unit) {
-  struct weir_board *board = &unit->pool->board;
-  uint64_t deadline = weir_now_ns() + WEIR_SPIN_NS;
-  while (atomic_load(&unit->state) == LOOKING) {
-    if (weir_board_offers(board, unit->index, NULL))
-      return change_state(unit, LOOKING, WORKING);
-    if (atomic_load(&unit->wanted) || weir_now_ns() > deadline) {
-      atomic_store(&unit->wanted, false);
-      return change_state(unit, LOOKING, FREE) && weir_board_offers(board, unit->index, NULL) &&
-             change_state(unit, FREE, WORKING);
-    }
-    weir_relax();
-  }
-  return false;
+static enum outcome try_job(struct runner *runner, unsigned index) {
+  struct weir_pool *pool = runner->worker->pool;
+  struct weir_job *job = &pool->jobs.table[index];
+  if (!weir_join_job(job))
+    return NO_JOB;
+  enum outcome outcome = may_run(runner, job) ? run_job(runner, index) : NO_JOB;
+  struct weir_work *done = weir_leave_job(&pool->jobs, job);
+  if (!done)
+    return outcome;
+  if (weir_open_job(&pool->jobs, NULL))
+    wake_for_jobs(pool, atomic_load(&pool->jobs.open), false);
+  done->finish(done);
+  return outcome == NO_JOB ? RAN : outcome;
 }
 
-static void *run_worker(void *argument) {
-  struct unit *unit = argument;
-  struct pool *pool = unit->pool;
-  own_unit = unit;
-  atomic_fetch_sub(&pool->starting, 1);
-  for (;;) {
-    doze(unit);
-    for (bool woken = true; look(unit); woken = false) {
-      if (woken)
-        recruit_for_posts(pool, weir_board_offers(&pool->board, unit->index, NULL));
-      while (serve(unit, NULL, NULL)) {
-      }
-      atomic_store(&unit->state, LOOKING);
-    }
+/* The same owner's while its slice lasts, and otherwise round-robin. */
+static enum outcome run_next_job(struct runner *runner) {
+  struct weir_jobs *jobs = &runner->worker->pool->jobs;
+  unsigned unit = runner->worker->unit;
+  uint64_t untried = weir_jobs_for(jobs, unit, NULL);
+  bool keeps_turn = (untried & (untried - 1)) && runner->slice.now_ns < runner->slice.end_ns;
+  uint64_t owners = keeps_turn ? weir_jobs_for(jobs, unit, runner->owner) : 0;
+  enum outcome outcome = NO_JOB;
+  while (untried && outcome == NO_JOB) {
+    uint64_t preferred = untried & owners ? owners : ~UINT64_C(1) << runner->last_job;
+    unsigned index = (unsigned)__builtin_ctzll(untried & preferred ? untried & preferred : untried);
+    untried &= ~(UINT64_C(1) << index);
+    outcome = try_job(runner, index);
   }
-  return NULL;
+  return outcome;
+}
+
+bool weir_run_jobs(struct weir_worker *worker, bool was_parked) {
+  own_worker = worker;
+  if (was_parked)
+    wake_for_jobs(worker->pool, weir_jobs_for(&worker->pool->jobs, worker->unit, NULL), false);
+  struct runner runner = {.worker = worker, .runs_any_job = true};
+  while (run_next_job(&runner) != NO_JOB)
+    continue;
+  return runner.ran_large_job;
 }
 
 bool weir_pool_submit(struct weir_work *work) {
-  struct pool *pool = get_pool();
+  struct weir_pool *pool = get_pool();
   if (!pool)
     return false;
-  const struct weir_post *post = weir_board_post(&pool->board, work);
-  if (!post)
+  const struct weir_job *job = weir_open_job(&pool->jobs, work);
+  if (!job)
     return true;
-  if (!own_unit)
-    reserve(unit_here(pool));
-  /* A thread with a unit comes to the post itself, or recruits when it turns to something else. */
-  bool comes = own_unit && weir_post_is_for(post, own_unit->index, NULL);
-  recruit(pool, post, (int)atomic_load(&post->audience.width) - comes);
+  /* A thread with a unit comes to the job itself, or finds others when it turns elsewhere. */
+  bool comes = own_worker && weir_job_is_for(job, own_worker->unit, NULL);
+  int demand = (int)atomic_load(&job->demand);
+  if (demand && !own_worker)
+    reserve(worker_here(pool));
+  if (demand)
+    wake_workers(pool, job, demand - comes);
+  else
+    set_watchdog(pool, job);
   return true;
 }
 
-/* Returns whether the wait is over. */
-static bool work_as_guest(struct unit *unit, const void *owner, const atomic_int *status) {
+/* Returns whether the wait is over. It gives up when the unit is needed for other work. */
+static bool help_for(struct weir_worker *worker, const struct weir_wait *wait) {
+  struct runner runner = {.worker = worker, .wait = wait};
   uint64_t deadline = 0;
-  while (atomic_load(status) > 0) {
-    if (serve(unit, owner, status)) {
+  while (atomic_load(wait->status) > 0) {
+    uint64_t open = weir_jobs_for(&worker->pool->jobs, worker->unit, NULL);
+    enum outcome outcome = open ? run_next_job(&runner) : NO_JOB;
+    if (outcome == RAN) {
       deadline = 0;
       continue;
     }
     uint64_t now = weir_now_ns();
     deadline = deadline ? deadline : now + WEIR_SPIN_NS;
-    struct weir_board *board = &unit->pool->board;
-    bool others_wait = weir_board_offers(board, unit->index, NULL) &&
-                       !weir_board_offers(board, unit->index, owner);
-    if (now > deadline || others_wait)
-      return false;
+    bool others_wait =
+        open && (weir_jobs_for(&worker->pool->jobs, worker->unit, NULL) &
+                 ~weir_jobs_for(&worker->pool->jobs, worker->unit, wait->work->owner));
+    if (outcome == PREEMPTED || others_wait || now > deadline)
+      return atomic_load(wait->status) <= 0;
     weir_relax();
   }
   return true;
 }
 
-void weir_pool_help(const void *owner, const atomic_int *status) {
-  struct pool *pool = atomic_load(&current);
+void weir_pool_help(const struct weir_wait *wait) {
+  struct weir_pool *pool = atomic_load(&current);
   if (!pool)
     return;
-  if (own_unit) {
-    /* A callback or a native kernel waits. Its unit may be the only one, so it does what is open.
-     */
-    while (atomic_load(status) > 0 && serve(own_unit, NULL, status)) {
-    }
+  WEIR_DEFER_CANCELLATION();
+  if (own_worker) {
+    /* A callback or a native kernel waits. Its unit may be the only one, so it does any job. */
+    struct runner runner = {.worker = own_worker, .wait = wait, .runs_any_job = true};
+    while (atomic_load(wait->status) > 0 && run_next_job(&runner) != NO_JOB)
+      continue;
+    if (atomic_load(wait->status) > 0)
+      wake_for_jobs(pool, atomic_load(&pool->jobs.open), true);
     return;
   }
-  struct unit *unit = unit_here(pool);
-  bool over = false;
-  if (weir_stack_is_deep() &&
-      (change_state(unit, FREE, GUEST) || change_state(unit, LOOKING, GUEST))) {
-    own_unit = unit;
-    over = work_as_guest(unit, owner, status);
-    own_unit = NULL;
-    atomic_store(&unit->state, FREE);
+  struct weir_worker *worker = worker_here(pool);
+  bool is_over = false;
+  if (weir_stack_is_deep() && (weir_change_state(worker, WEIR_IDLE, WEIR_LENT) ||
+                               weir_change_state(worker, WEIR_SEARCHING, WEIR_LENT))) {
+    own_worker = worker;
+    is_over = help_for(worker, wait);
+    own_worker = NULL;
+    atomic_store(&worker->state, WEIR_IDLE);
   } else {
-    atomic_store(&unit->wanted, true);
+    atomic_store(&worker->must_yield, true);
   }
-  if (!over)
+  if (!is_over)
     cancel_reservation(pool);
-  else if (atomic_load(&pool->board.open))
-    reserve(unit);
-  recruit_for_posts(pool, atomic_load(&pool->board.open));
+  else if (atomic_load(&pool->jobs.open))
+    reserve(worker);
+  wake_for_jobs(pool, atomic_load(&pool->jobs.open), !is_over);
 }
 
-void weir_pool_flush(void) {
-  struct pool *pool = atomic_load(&current);
+void weir_pool_flush(bool is_urgent) {
+  struct weir_pool *pool = atomic_load(&current);
   if (!pool)
     return;
-  /* Where other workers share the post, the reserved unit can wait for the end of its nap. */
-  for (uint64_t open = atomic_load(&pool->board.open); open; open &= open - 1) {
-    const struct weir_audience *audience = &pool->board.posts[__builtin_ctzll(open)].audience;
-    if (atomic_load(&audience->end_unit) - atomic_load(&audience->first_unit) == 1)
+  for (uint64_t open = atomic_load(&pool->jobs.open); open; open &= open - 1) {
+    const struct weir_job *job = &pool->jobs.table[__builtin_ctzll(open)];
+    bool is_small = !atomic_load(&job->demand);
+    if (is_small && !is_urgent)
+      continue;
+    /* Where other workers share the job, the reserved unit can wait for its next poll. */
+    if (atomic_load(&job->end_unit) - atomic_load(&job->first_unit) == 1)
       cancel_reservation(pool);
+    if (is_small && atomic_load(&job->members) == 1)
+      wake_workers(pool, job, 1);
   }
 }

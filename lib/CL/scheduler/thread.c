@@ -117,6 +117,23 @@ void *weir_scratch(size_t bytes) {
   return self.scratch;
 }
 
+#ifdef __x86_64__
+/* Kernels use no x87 instruction, and that unit's state costs more than a small launch. */
+enum {
+  MXCSR_FLAGS = 0x3f,
+  MXCSR_DEFAULT = 0x1f80
+};
+
+void weir_enter_default_float_mode(struct weir_float_state *saved) {
+  saved->mxcsr = __builtin_ia32_stmxcsr();
+  if ((saved->mxcsr & ~MXCSR_FLAGS) != MXCSR_DEFAULT)
+    __builtin_ia32_ldmxcsr(MXCSR_DEFAULT);
+}
+
+void weir_restore_float_state(const struct weir_float_state *saved) {
+  __builtin_ia32_ldmxcsr(saved->mxcsr);
+}
+#else
 void weir_enter_default_float_mode(struct weir_float_state *saved) {
   saved->exceptions = fetestexcept(FE_ALL_EXCEPT);
   fegetmode(&saved->mode);
@@ -129,3 +146,4 @@ void weir_restore_float_state(const struct weir_float_state *saved) {
     feclearexcept(raised);
   fesetmode(&saved->mode);
 }
+#endif

@@ -20,8 +20,12 @@ bool weir_stack_is_deep(void);
 void *weir_scratch(size_t bytes);
 
 struct weir_float_state {
+#ifdef __x86_64__
+  unsigned mxcsr;
+#else
   femode_t mode;
   int exceptions;
+#endif
 };
 
 void weir_enter_default_float_mode(struct weir_float_state *saved);

@@ -1,6 +1,7 @@
 /* Keeps the process's topology. */
 #include "scheduler/topology.h"
 
+#include "cancellation.h"
 #include "locks.h"
 #include "settings.h"
 
@@ -10,6 +11,7 @@ static struct weir_topology *_Atomic current;
 
 const struct weir_topology *weir_topology(void) {
   if (!atomic_load(&current)) {
+    WEIR_DEFER_CANCELLATION();
     unsigned threads = weir_settings()->threads;
     weir_lock(WEIR_LOCK_TOPOLOGY);
     if (!atomic_load(&current))

@@ -1,5 +1,5 @@
-/* The units: one for each thread that may run kernels at a time, spread over the CPUs that the
- * process may use, in the order of hwloc's tree. A unit is what OpenCL calls a compute unit. */
+/* The compute units: one for each thread that may run kernels at a time, spread over the CPUs that
+ * the process may use, in the order of hwloc's tree. */
 #ifndef WEIR_TOPOLOGY_H
 #define WEIR_TOPOLOGY_H
 

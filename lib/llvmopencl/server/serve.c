@@ -1,4 +1,5 @@
-/* The compile server's life: it is no child of the application, and it ends with its socket. */
+/* The compile server's life: it is no child of the application, and it ends with its socket or when
+ * it has long been idle. */
 #include "llvmopencl/server/serve.h"
 
 #include "llvmopencl/server/answer.h"
@@ -9,11 +10,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-  WATCHER_STACK_BYTES = 1 << 18
+  WATCHER_STACK_BYTES = 1 << 18,
+  /* Process 1 inherits the server, and may be waiting for all of its children to end. */
+  IDLE_MILLISECONDS = 5000,
 };
 
 static void send_reply(struct weir_reply *reply) {
@@ -57,6 +61,9 @@ static void start_watcher(void) {
 }
 
 static bool serve_one(void) {
+  struct pollfd socket = {.fd = WEIR_SERVER_DESCRIPTOR, .events = POLLIN};
+  if (poll(&socket, 1, IDLE_MILLISECONDS) == 0)
+    return false;
   struct weir_owner owner = {0};
   struct weir_bytes fields;
   bool received = weir_receive_frame(WEIR_SERVER_DESCRIPTOR, &owner, &fields);
@@ -79,6 +86,9 @@ int weir_serve(void) {
     fputs("weircc: error: --serve is for the driver, which passes it a socket\n", stderr);
     return 2;
   }
+  /* The driver starts it through a descriptor, whose number would be its name. */
+  prctl(PR_SET_NAME, "weircc");
+  closefrom(WEIR_SERVER_DESCRIPTOR + 1);
   pid_t server = fork();
   if (server != 0)
     _exit(server < 0 ? EXIT_FAILURE : EXIT_SUCCESS);
