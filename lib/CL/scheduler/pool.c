@@ -22,7 +22,7 @@ enum {
 /* A thread that runs jobs for a unit. */
 struct runner {
   struct weir_worker *worker;
-  const struct weir_wait *wait; /* NULL for the worker's own thread */
+  const struct weir_wait *wait; /* NULL for a thread that runs all jobs */
   bool runs_any_job;            /* and not only those that the wait depends on */
   /* Owners take turns, a slice each. */
   struct weir_slice slice;
@@ -101,7 +101,7 @@ static void stand_in(struct weir_worker *worker) {
     return;
   WEIR_DEFER_CANCELLATION();
   is_standing_in = true;
-  struct runner runner = {.worker = worker, .runs_any_job = true};
+  struct runner runner = {.worker = worker};
   while (run_next_job(&runner) != NO_JOB)
     continue;
   is_standing_in = false;
@@ -201,8 +201,10 @@ static void review_demand(struct weir_pool *pool, struct weir_job *job, uint64_t
 /* For a member of the job. */
 static bool may_run(const struct runner *runner, const struct weir_job *job) {
   const struct weir_wait *wait = runner->wait;
-  if (!weir_job_is_for(job, runner->worker->unit, NULL) || (wait && atomic_load(wait->status) <= 0))
+  if (!weir_job_is_for(job, runner->worker->unit, NULL))
     return false;
+  if (!wait || atomic_load(wait->status) <= 0)
+    return !wait;
   return runner->runs_any_job || job->work->owner == wait->work->owner ||
          wait->precedes(job->work, wait->work);
 }
@@ -259,7 +261,7 @@ bool weir_run_jobs(struct weir_worker *worker, bool was_parked) {
   own_worker = worker;
   if (was_parked)
     wake_for_jobs(worker->pool, weir_jobs_for(&worker->pool->jobs, worker->unit, NULL), false);
-  struct runner runner = {.worker = worker, .runs_any_job = true};
+  struct runner runner = {.worker = worker};
   while (run_next_job(&runner) != NO_JOB)
     continue;
   return runner.ran_large_job;
