@@ -12,9 +12,11 @@ enum {
   SHORTEST_RUN = 3
 };
 
+/* A run stops before it wraps round to 0. */
 static unsigned run_length(const struct cell *cells, unsigned count, uint64_t step) {
   unsigned length = 1;
-  while (length < count && cells[length].value == cells[length - 1].value + step)
+  while (length < count && cells[length].value == cells[length - 1].value + step &&
+         cells[length].value >= step)
     length++;
   return length;
 }

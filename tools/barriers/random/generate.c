@@ -74,7 +74,7 @@ static void emit_guard(struct generator *g) {
 /* Gives values to what the body uses. */
 static void emit_prologue(struct generator *g) {
   struct program *p = g->program;
-  if ((!g->has_barriers || p->early_returns) && chance(p, g->has_barriers ? 8 : 30))
+  if ((!g->has_barriers || p->early_returns) && chance(p, g->has_barriers ? 8 : 20))
     emit_guard(g);
   for (unsigned i = 0; i < g->uniforms.count; i++)
     if (g->uniforms.members[i]->is_used)
@@ -179,7 +179,7 @@ static struct statement *any_body(struct generator *g) {
         body, assignment(g, place(p, pointer, NULL), pointer_value(g, &scope, pointer->type.base)));
   }
   if (g->is_small)
-    g->budget = 1 + (int)below(p, 4);
+    g->budget = 1 + (int)below(p, chance(p, 50) ? 1 : 4);
   else
     g->budget = 2 + (int)below(p, chance(p, 35) ? 6 : 30);
   while (g->budget > 0)
@@ -192,11 +192,19 @@ static struct statement *any_body(struct generator *g) {
   return body;
 }
 
+/* Even a dead query changes the code, since later ones are merged with it. */
+static struct statement *used_definitions(struct statement *list) {
+  if (!list)
+    return NULL;
+  list->next = used_definitions(list->next);
+  return list->place->object->is_used ? list : list->next;
+}
+
 void generate_program(struct program *program, uint64_t seed, struct features features) {
   *program = (struct program){.seed = seed, .early_returns = features.early_returns};
-  struct generator g = {.program = program, .is_small = chance(program, 65)};
+  struct generator g = {.program = program, .is_small = chance(program, 68)};
   g.has_barriers = chance(program, g.is_small ? 50 : 80);
-  g.ignores_groups = !g.has_barriers && chance(program, 45);
+  g.ignores_groups = !g.has_barriers && chance(program, g.is_small ? 25 : 45);
   g.uses_sub_groups = features.extensions && !g.ignores_groups && chance(program, 75);
   program->sub_group_size = features.extensions ? 8U << below(program, 3) : 0;
   choose_launch(program, g.is_small);
@@ -209,9 +217,11 @@ void generate_program(struct program *program, uint64_t seed, struct features fe
   g.call_budget = 3;
   struct statement *body = program->body = any_body(&g);
   mark_used_objects(program);
-  program->body = ids;
+  program->body = NULL;
   emit_prologue(&g);
   emit(&g, body);
   emit_epilogue(&g);
+  mark_used_objects(program);
+  program->body = chain(used_definitions(ids), program->body);
   repair_program(program);
 }

@@ -77,57 +77,81 @@ static struct statement *leader_with_carry(struct generator *g, const struct sco
   return chain(start, loop);
 }
 
-/* A power of two, which the compiler may learn only with the local size. */
-static struct expression *window_width(struct generator *g, struct type type, unsigned width) {
+/* A shifted id, a test of it, and a term that adds to it without carries where the test holds. */
+struct window {
+  struct expression *id, *shifted, *test, *term;
+  unsigned width;
+};
+
+/* The width, which the compiler may learn only with the local size. */
+static struct expression *late_width(struct generator *g, const struct window *window) {
   struct program *p = g->program;
-  if (group_size(p) % width == 0 && chance(p, 60))
-    return convert(p, type, with_number(p, DIVIDE, g->size, group_size(p) / width));
-  return literal(p, type, width);
+  struct type type = window->id->type;
+  unsigned row = p->local[0][0];
+  if (g->ignores_groups || row % window->width || chance(p, 15))
+    return literal(p, type, window->width);
+  return with_number(p, DIVIDE, convert(p, type, query(p, LOCAL_SIZE, 0)), row / window->width);
 }
 
-/* A test of a shifted id, and arithmetic that has no carries where the test holds. */
+static void range_window(struct generator *g, const struct scope *scope, struct window *window) {
+  struct program *p = g->program;
+  struct expression *shifted = window->shifted;
+  struct expression *width = literal(p, shifted->type, window->width);
+  if (chance(p, 25))
+    width = late_width(g, window);
+  window->test = binary(p, LESS, convert(p, scalar(UINT), shifted), width);
+  if (shifted->type.base == INT && chance(p, 40))
+    window->test =
+        binary(p, BOTH, with_number(p, GREATER_EQUAL, shifted, 0), binary(p, LESS, shifted, width));
+  struct expression *block = g->ignores_groups ? g->group : query(p, GROUP_ID, 0);
+  if (chance(p, 25))
+    block = small_uniform(g, scope);
+  window->term = binary(p, MULTIPLY, late_width(g, window), block);
+}
+
+static void bit_window(struct generator *g, struct window *window) {
+  struct program *p = g->program;
+  bool tests_one_bit = chance(p, 80);
+  unsigned mask = window->width - !tests_one_bit;
+  window->test = with_number(p, EQUAL, with_number(p, AND, window->shifted, mask), 0);
+  window->term = tests_one_bit ? late_width(g, window) : integer(g, below(p, window->width));
+}
+
+/* The sum indexes an array, meets a threshold near the first lanes, or loses its id again. */
 static struct statement *id_window(struct generator *g, const struct scope *scope) {
   struct program *p = g->program;
   struct type type = int_or_uint(g);
-  struct expression *along_row =
-      query(p, g->ignores_groups || chance(p, 20) ? GLOBAL_ID : LOCAL_ID, 0);
-  struct expression *id = convert(p, type, chance(p, 50) ? g->lid : along_row);
-  unsigned bits = 4U << below(p, 4);
-  struct expression *width = window_width(g, type, bits);
-  struct expression *shift =
-      literal_or_argument(g, "first", 1 + below(p, chance(p, 60) ? 12 : 2 * bits));
-  struct expression *shifted = new_variable(g, "t", type);
+  struct expression *id = query(p, g->ignores_groups || chance(p, 15) ? GLOBAL_ID : LOCAL_ID, 0);
+  struct window window = {.id = convert(p, type, chance(p, 88) ? id : any_id(g))};
+  window.width = 2U << below(p, chance(p, 85) ? 3 : 5);
+  window.shifted = new_variable(g, "t", type);
+  bool is_range = chance(p, 50);
+  bool subtracts = chance(p, is_range ? 90 : 10);
+  /* The first work-item mostly lies outside the window, and later ones inside. */
+  unsigned shift = is_range ? 1 + below(p, 6) : window.width + below(p, window.width);
+  if (chance(p, 20))
+    shift = below(p, 4 * window.width);
+  struct expression *first =
+      chance(p, 10) ? integer(g, shift) : scalar_argument(g, "first", type.base, shift);
   struct statement *list =
-      assignment(g, shifted, binary(p, chance(p, 65) ? SUBTRACT : ADD, id, shift));
+      assignment(g, window.shifted, binary(p, subtracts ? SUBTRACT : ADD, window.id, first));
+  if (is_range)
+    range_window(g, scope, &window);
+  else
+    bit_window(g, &window);
 
-  struct expression *test = NULL;
-  struct expression *base = NULL;
-  unsigned kind = below(p, 100);
-  if (kind < 55) {
-    test = binary(p, LESS, convert(p, scalar(UINT), shifted), width);
-    if (type.base == INT && chance(p, 40))
-      test = binary(p, BOTH, with_number(p, GREATER_EQUAL, shifted, 0),
-                    binary(p, LESS, shifted, width));
-    base = binary(p, MULTIPLY, width, chance(p, 60) ? g->group : small_uniform(g, scope));
-  } else if (kind < 88) {
-    test = with_number(p, EQUAL, with_number(p, AND, shifted, bits), 0);
-    base = width;
-  } else {
-    test = with_number(p, EQUAL, with_number(p, AND, shifted, bits - 1), 0);
-    base = integer(g, below(p, bits));
-  }
-
-  struct expression *value = binary(p, ADD, shifted, base);
-  struct expression *threshold = scalar_argument(g, "threshold", type.base, below(p, 3 * bits));
-  kind = below(p, 100);
-  if (kind < 40)
-    value = binary(p, SUBTRACT, value, id);
-  else if (kind < 75)
-    value = binary(p, chance(p, 70) ? LESS : GREATER_EQUAL, value, threshold);
-  else if (kind < 90)
+  struct expression *value = binary(p, ADD, window.shifted, window.term);
+  if (chance(p, is_range ? 60 : 10)) {
+    value = binary(p, SUBTRACT, value, window.id);
+  } else if (chance(p, is_range ? 40 : 85)) {
+    unsigned threshold = (subtracts ? window.width : shift) + 1 + below(p, window.width);
+    struct expression *bound = scalar_argument(g, "threshold", type.base, threshold);
+    value = binary(p, chance(p, 70) ? LESS : GREATER_EQUAL, value, bound);
+  } else if (chance(p, 70)) {
     value = input(g, value);
+  }
   struct expression *result = new_variable(g, "w", type);
-  chain(list, guarded(g, test, assignment(g, result, value)));
+  chain(list, guarded(g, window.test, assignment(g, result, value)));
   if (scope->is_convergent && chance(p, 35))
     chain(list, full_barrier(g));
   return chain(list, observe(g, result));
@@ -135,11 +159,11 @@ static struct statement *id_window(struct generator *g, const struct scope *scop
 
 /* A loop whose step comes from data, and would be 0 for the work-items that skip it. */
 static struct statement *data_dependent_step(struct generator *g, const struct scope *scope) {
-  static const unsigned masks[] = {1, 3, 3, 7, 7, 0x111};
+  static const unsigned masks[] = {1, 3, 3, 3, 7, 7, 0x111, 0x111};
   struct program *p = g->program;
   struct type type = int_or_uint(g);
   struct expression *bits = new_variable(g, "bits", type);
-  struct expression *data = chance(p, 70) ? input(g, g->gid) : any_value(g, scope, type, 0);
+  struct expression *data = chance(p, 80) ? input(g, g->gid) : any_value(g, scope, type, 0);
   struct statement *list = assignment(g, bits, with_number(p, AND, data, ONE_OF(p, masks)));
   struct expression *step = bits;
   if (chance(p, 55))
@@ -155,7 +179,7 @@ static struct statement *data_dependent_step(struct generator *g, const struct s
   if (chance(p, 35))
     term = input(g, binary(p, ADD, term, chance(p, 50) ? g->gid : g->k));
   loop->body = assignment(g, sum, binary(p, chance(p, 50) ? XOR : ADD, sum, term));
-  maybe_unroll(g, loop, 70);
+  maybe_unroll(g, loop, 85);
   chain(list,
         guarded(g, with_number(p, NOT_EQUAL, bits, 0), chain(assignment(g, stride, step), loop)));
   return chain(list, observe(g, sum));
@@ -215,17 +239,30 @@ static struct statement *return_on_loaded_bound(struct generator *g) {
                  statement(p, RETURN));
 }
 
+/* These are cheap to compile, so they come a few at a time. */
+static struct statement *several(struct generator *g, const struct scope *scope, unsigned most,
+                                 struct statement *(*idiom)(struct generator *,
+                                                            const struct scope *)) {
+  struct statement *list = NULL;
+  for (unsigned i = 1 + below(g->program, most); i > 0 && has_room(g); i--)
+    list = chain(list, idiom(g, scope));
+  return list;
+}
+
 struct statement *any_idiom(struct generator *g, const struct scope *scope) {
   struct program *p = g->program;
-  if (scope->is_convergent && chance(p, 20))
+  if (scope->is_convergent && chance(p, 15))
     return leader_with_carry(g, scope);
   if ((!g->has_barriers || p->early_returns) && g->budget > 0 && chance(p, 15))
     return return_on_loaded_bound(g);
   unsigned kind = below(p, 100);
-  if (kind < 27)
-    return row_walk(g, scope);
-  if (kind < 50)
-    return id_window(g, scope);
+  if (kind < 32) {
+    /* A loop after a walk meets the passes that the walk brings on. */
+    struct statement *walk = row_walk(g, scope);
+    return chain(walk, chance(p, 35) ? several(g, scope, 2, data_dependent_step) : NULL);
+  }
+  if (kind < 58)
+    return several(g, scope, 5, id_window);
   if (kind < 65)
     return data_dependent_step(g, scope);
   if (kind < 76)

@@ -9,6 +9,7 @@ static void choose_sizes(struct program *p, bool is_round) {
   static const unsigned rows[] = {1,  2,  3,  4,  5,  7,  8,  12, 15, 16,  16,  17,  24,
                                   31, 32, 32, 33, 48, 63, 64, 64, 65, 100, 128, 255, 256};
   static const unsigned sides[] = {1, 2, 2, 3, 4, 4, 4, 5, 7, 8, 8, 8, 9, 14, 16, 16, 17, 32};
+  static const unsigned round_rows[] = {8, 16, 16, 16, 32, 64};
   unsigned *local = p->local[0];
   bool is_square = chance(p, 25);
   for (unsigned i = 0; i < 3; i++)
@@ -16,7 +17,7 @@ static void choose_sizes(struct program *p, bool is_round) {
   for (unsigned i = 0; i < p->dimensions; i++) {
     local[i] = p->dimensions == 1 ? ONE_OF(p, rows) : ONE_OF(p, sides);
     if (i == 0 && is_round)
-      local[i] = (p->dimensions == 1 ? 16U : 4U) << below(p, 3);
+      local[i] = ONE_OF(p, round_rows) / (p->dimensions == 1 ? 1 : 2);
     if (i == 1 && is_square)
       local[i] = local[0];
     p->groups[i] = 1 + below(p, i == 0 && local[i] < 9 ? 36 / local[i] : 3) + (i == 0 && is_round);

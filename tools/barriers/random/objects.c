@@ -6,8 +6,8 @@
 
 enum {
   UNWRITTEN = 77,
-  /* An idiom adds no more than ten, and a case may have 32. */
-  ROOMY_ARGUMENTS = 22
+  /* An idiom and the one round it add no more than 12, and a case may have 32. */
+  ROOMY_ARGUMENTS = 20
 };
 
 static bool is_taken(const struct program *p, const char *name) {

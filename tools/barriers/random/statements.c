@@ -251,7 +251,7 @@ static struct statement *any_statement(struct generator *g, const struct scope *
                                       FENCE_LOCAL | FENCE_GLOBAL};
   struct program *p = g->program;
   unsigned kind = below(p, 100);
-  unsigned idiom_percent = scope->depth || g->function ? 25 : 70;
+  unsigned idiom_percent = scope->depth || g->function ? 25 : 80;
   struct statement *call = g->call_budget > 0 && chance(p, 35) ? any_call(g, scope) : NULL;
   if (call)
     return call;
