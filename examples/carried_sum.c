@@ -37,7 +37,9 @@ static cl_device_id find_weir(void) {
     check(clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_CPU, 1, &device, NULL), "clGetDeviceIDs");
     return device;
   }
-  fputs("The ICD loader shows no Weir. Install it, or set OCL_ICD_VENDORS to weir.icd.\n", stderr);
+  fputs("The ICD loader shows no Weir. Install it, or set OCL_ICD_VENDORS to the folder of "
+        "weir.icd.\n",
+        stderr);
   exit(EXIT_FAILURE);
 }
 

@@ -42,6 +42,10 @@ void weir_explain_failure(const char *code, const char *format, ...)
     }                                                                                              \
   } while (0)
 
+/* For a rule of the specification that Weir does not enforce, since programs count on that. */
+#define WEIR_TOLERATE(condition, code, ...)                                                        \
+  ((condition) ? (void)0 : weir_explain_failure("accepted, but should be " #code, __VA_ARGS__))
+
 /* Returns the error of `call`, if it has one, from the calling function. */
 #define WEIR_TRY(call)                                                                             \
   do {                                                                                             \

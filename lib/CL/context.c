@@ -7,11 +7,15 @@
 
 #include <stdlib.h>
 
+cl_uint weir_device_index(const struct weir_device_list *list, cl_device_id device) {
+  cl_uint index = 0;
+  while (index < list->count && list->devices[index] != device)
+    index++;
+  return index;
+}
+
 static bool is_listed(const struct weir_device_list *list, cl_device_id device) {
-  for (cl_uint index = 0; index < list->count; index++)
-    if (list->devices[index] == device)
-      return true;
-  return false;
+  return weir_device_index(list, device) < list->count;
 }
 
 cl_int weir_device_list_init(struct weir_device_list *list, const cl_device_id *devices,

@@ -28,6 +28,8 @@ extern struct weir_kind weir_context_kind;
 cl_int weir_device_list_init(struct weir_device_list *list, const cl_device_id *devices,
                              cl_uint count);
 void weir_device_list_clear(struct weir_device_list *list);
+/* Its place in the list, or the list's length if it is not there. */
+cl_uint weir_device_index(const struct weir_device_list *list, cl_device_id device);
 /* CL_INVALID_DEVICE unless the device is in the list. */
 cl_int weir_check_listed(const struct weir_device_list *list, cl_device_id device);
 

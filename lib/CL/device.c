@@ -1,12 +1,14 @@
 /* Finding, keeping and timing devices. */
 #include "device.h"
 
+#include "bounds.h"
 #include "platform.h"
 #include "scheduler/quota.h"
 #include "settings.h"
 #include "waiting.h"
 
 #include <stdlib.h>
+#include <weir/launch.h>
 
 static void destroy_device(void *object) {
   cl_device_id device = object;
@@ -21,14 +23,26 @@ struct weir_kind weir_device_kind =
 struct _cl_device_id weir_root_device = {
     .object = {.dispatch = &weir_dispatch, .kind = &weir_device_kind, .counts = 1}};
 
+const struct weir_device_model *weir_device_model(void) {
+  static const struct weir_device_model CPU = {CL_DEVICE_TYPE_CPU, WEIR_MAX_GROUP_SIZE,
+                                               WEIR_PREFERRED_MULTIPLE, WEIR_MAX_LOCAL_BYTES,
+                                               CL_GLOBAL};
+  static const struct weir_device_model GPU = {CL_DEVICE_TYPE_GPU, WEIR_GPU_GROUP_SIZE,
+                                               WEIR_GPU_SUB_GROUP_SIZE, WEIR_GPU_LOCAL_BYTES,
+                                               CL_LOCAL};
+  return weir_settings()->is_gpu ? &GPU : &CPU;
+}
+
 cl_int weir_match_device_type(cl_device_type type) {
   const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
   WEIR_REQUIRE(type == CL_DEVICE_TYPE_ALL || (type && !(type & ~known)), CL_INVALID_DEVICE_TYPE,
                "0x%lx is no device type", type);
   /* The programs that most need checking ask for a GPU. */
-  WEIR_REQUIRE(type & (CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU) || weir_settings()->checks,
-               CL_DEVICE_NOT_FOUND, "the only device is a CPU");
+  WEIR_REQUIRE(type & (CL_DEVICE_TYPE_DEFAULT | weir_device_model()->type) ||
+                   weir_settings()->checks,
+               CL_DEVICE_NOT_FOUND, "the only device is a %s; WEIR_DEVICE chooses",
+               weir_settings()->is_gpu ? "GPU" : "CPU");
   return CL_SUCCESS;
 }
 

@@ -17,10 +17,21 @@ struct _cl_device_id {
 extern struct _cl_device_id weir_root_device;
 extern struct weir_kind weir_device_kind;
 
-/* CL_SUCCESS if `type` includes the CPU device. */
+/* What the device presents itself as, with the limits that it reports and enforces. */
+struct weir_device_model {
+  cl_device_type type;
+  unsigned group_size;
+  unsigned preferred_multiple;
+  unsigned local_bytes;
+  cl_device_local_mem_type local_memory_type;
+};
+
+const struct weir_device_model *weir_device_model(void);
+
+/* CL_SUCCESS if `type` includes the device. */
 cl_int weir_match_device_type(cl_device_type type);
 
-/* The number of units, or 0 if the machine could not be examined. */
+/* The number of compute units, or 0 if the machine could not be examined. */
 unsigned weir_compute_units(cl_device_id device);
 
 /* The affinity domains along which the device falls into more than one part. */

@@ -1,32 +1,29 @@
 /* clGetDeviceInfo. Only the queries about the machine make hwloc examine it. */
 #include "bounds.h"
 #include "config.h"
+#include "cpu.h"
 #include "device.h"
 #include "info.h"
 #include "platform.h"
 #include "printf/printer.h"
+#include "settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <weir/features.h>
 #include <weir/launch.h>
 
-#define SPACED(name) " " #name
-#define EXTENSION(name) {CL_MAKE_VERSION(1, 0, 0), #name},
 #define FEATURE(name) {CL_MAKE_VERSION(3, 0, 0), #name},
 #define LANGUAGE(major, minor) {CL_MAKE_VERSION(major, minor, 0), "OpenCL C"},
 #define SIZE(size) size,
 
-static const char SPACED_EXTENSIONS[] = WEIR_DEVICE_EXTENSIONS(SPACED);
-static const cl_name_version EXTENSIONS[] = {WEIR_DEVICE_EXTENSIONS(EXTENSION)};
 static const cl_name_version FEATURES[] = {WEIR_OPENCL_C_FEATURES(FEATURE)};
 static const cl_name_version LANGUAGES[] = {WEIR_OPENCL_C_VERSIONS(LANGUAGE)};
 static const size_t SUB_GROUP_SIZES[] = {WEIR_SUB_GROUP_SIZES(SIZE)};
-static const size_t ITEM_SIZES[] = {WEIR_MAX_GROUP_SIZE, WEIR_MAX_GROUP_SIZE, WEIR_MAX_GROUP_SIZE};
 
 enum {
   FLOAT_CONFIG = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
-                 CL_FP_ROUND_TO_INF | CL_FP_FMA,
+                 CL_FP_ROUND_TO_INF,
   ATOMIC_CAPABILITIES = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                         CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
                         CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
@@ -36,14 +33,12 @@ enum {
 
 #define LIST(name, array) {(name), (array), sizeof(array)}
 /* Vectors are filled across work-items, so a kernel gains nothing from vector types. */
-#define WIDTHS(type, width)                                                                        \
-  WEIR_VALUE(CL_DEVICE_PREFERRED_VECTOR_WIDTH_##type, cl_uint, width),                             \
-      WEIR_VALUE(CL_DEVICE_NATIVE_VECTOR_WIDTH_##type, cl_uint, width)
+#define WIDTHS(name, type)                                                                         \
+  WEIR_VALUE(CL_DEVICE_PREFERRED_VECTOR_WIDTH_##name, cl_uint, 1),                                 \
+      WEIR_VALUE(CL_DEVICE_NATIVE_VECTOR_WIDTH_##name, cl_uint, native_width(sizeof(type)))
 
 static const struct weir_answer FIXED_ANSWERS[] = {
     /* Identity. */
-    WEIR_VALUE(CL_DEVICE_TYPE, cl_device_type, CL_DEVICE_TYPE_CPU),
-    WEIR_VALUE(CL_DEVICE_VENDOR_ID, cl_uint, 0),
     WEIR_HANDLE(CL_DEVICE_PLATFORM, &weir_platform),
     WEIR_LITERAL(CL_DEVICE_VENDOR, "The Weir project"),
     WEIR_LITERAL(CL_DRIVER_VERSION, PACKAGE_VERSION),
@@ -60,19 +55,11 @@ static const struct weir_answer FIXED_ANSWERS[] = {
     WEIR_LITERAL(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 Weir"),
     LIST(CL_DEVICE_OPENCL_C_ALL_VERSIONS, LANGUAGES),
     LIST(CL_DEVICE_OPENCL_C_FEATURES, FEATURES),
-    {CL_DEVICE_EXTENSIONS, SPACED_EXTENSIONS + 1, sizeof SPACED_EXTENSIONS - 1},
-    LIST(CL_DEVICE_EXTENSIONS_WITH_VERSION, EXTENSIONS),
-    WEIR_VALUE(CL_DEVICE_SINGLE_FP_CONFIG, cl_device_fp_config,
-               FLOAT_CONFIG | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
-    WEIR_VALUE(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, FLOAT_CONFIG),
+    /* The specification requires CL_FP_FMA of doubles, in hardware or not. */
+    WEIR_VALUE(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, FLOAT_CONFIG | CL_FP_FMA),
     WEIR_VALUE(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, 0),
-    WIDTHS(CHAR, 1),
-    WIDTHS(SHORT, 1),
-    WIDTHS(INT, 1),
-    WIDTHS(LONG, 1),
-    WIDTHS(FLOAT, 1),
-    WIDTHS(DOUBLE, 1),
-    WIDTHS(HALF, 0),
+    WEIR_VALUE(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 0),
+    WEIR_VALUE(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 0),
     WEIR_VALUE(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_bitfield, ATOMIC_CAPABILITIES),
     WEIR_VALUE(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, cl_bitfield,
                ATOMIC_CAPABILITIES | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
@@ -90,11 +77,7 @@ static const struct weir_answer FIXED_ANSWERS[] = {
                CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
     WEIR_VALUE(CL_DEVICE_PROFILING_TIMER_RESOLUTION, size_t, 1),
     WEIR_VALUE(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
-    LIST(CL_DEVICE_MAX_WORK_ITEM_SIZES, ITEM_SIZES),
-    WEIR_VALUE(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, WEIR_MAX_GROUP_SIZE),
-    WEIR_VALUE(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t, WEIR_PREFERRED_MULTIPLE),
     WEIR_VALUE(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
-    WEIR_VALUE(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, WEIR_MAX_GROUP_SIZE / 8),
     WEIR_VALUE(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
     LIST(CL_DEVICE_SUB_GROUP_SIZES_INTEL, SUB_GROUP_SIZES),
     WEIR_VALUE(CL_DEVICE_MAX_PARAMETER_SIZE, size_t, WEIR_MAX_PARAMETER_BYTES),
@@ -110,8 +93,6 @@ static const struct weir_answer FIXED_ANSWERS[] = {
     WEIR_VALUE(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, cl_device_mem_cache_type, CL_READ_WRITE_CACHE),
     WEIR_VALUE(CL_DEVICE_MAX_CONSTANT_ARGS, cl_uint, WEIR_MAX_PARAMETER_BYTES / 8),
     WEIR_VALUE(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, cl_ulong, WEIR_CONSTANT_BUFFER_BYTES),
-    WEIR_VALUE(CL_DEVICE_LOCAL_MEM_TYPE, cl_device_local_mem_type, CL_GLOBAL),
-    WEIR_VALUE(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong, WEIR_MAX_LOCAL_BYTES),
     WEIR_VALUE(CL_DEVICE_SVM_CAPABILITIES, cl_bitfield, SVM_CAPABILITIES),
     WEIR_VALUE(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, cl_uint, 0),
     WEIR_VALUE(CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, cl_uint, 0),
@@ -194,6 +175,40 @@ static cl_int answer_about_machine(cl_device_id device, struct weir_query query)
   return WEIR_ANSWER(query, answers);
 }
 
+static cl_uint native_width(size_t element_bytes) {
+  return weir_settings()->is_gpu ? 1 : weir_cpu_vector_bytes() / (cl_uint)element_bytes;
+}
+
+/* What depends on whether the device is a CPU or acts as a GPU, and on which CPU. */
+static cl_int answer_about_kind(cl_device_id device, struct weir_query query) {
+  const struct weir_device_model *model = weir_device_model();
+  const size_t item_sizes[] = {model->group_size, model->group_size, model->group_size};
+  const struct weir_answer answers[] = {
+      WEIR_VALUE(CL_DEVICE_TYPE, cl_device_type, model->type),
+      WEIR_VALUE(CL_DEVICE_VENDOR_ID, cl_uint,
+                 query.name == CL_DEVICE_VENDOR_ID ? weir_cpu_vendor_id() : 0),
+      weir_extensions_answer(CL_DEVICE_EXTENSIONS, false),
+      weir_extensions_answer(CL_DEVICE_EXTENSIONS_WITH_VERSION, true),
+      WEIR_VALUE(CL_DEVICE_SINGLE_FP_CONFIG, cl_device_fp_config,
+                 FLOAT_CONFIG | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT |
+                     (weir_cpu_has_fma() ? CL_FP_FMA : 0)),
+      WIDTHS(CHAR, cl_char),
+      WIDTHS(SHORT, cl_short),
+      WIDTHS(INT, cl_int),
+      WIDTHS(LONG, cl_long),
+      WIDTHS(FLOAT, cl_float),
+      WIDTHS(DOUBLE, cl_double),
+      LIST(CL_DEVICE_MAX_WORK_ITEM_SIZES, item_sizes),
+      WEIR_VALUE(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, model->group_size),
+      WEIR_VALUE(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t, model->preferred_multiple),
+      WEIR_VALUE(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, model->group_size / 8),
+      WEIR_VALUE(CL_DEVICE_LOCAL_MEM_TYPE, cl_device_local_mem_type, model->local_memory_type),
+      WEIR_VALUE(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong, model->local_bytes),
+  };
+  const struct weir_answer *found = weir_find_answer(answers, WEIR_COUNT(answers), query.name);
+  return found ? weir_give_answer(query, found) : answer_about_machine(device, query);
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
                        void *param_value, size_t *param_value_size_ret) {
   WEIR_ENTER();
@@ -213,5 +228,5 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
                  param_name == CL_DEVICE_MAX_CLOCK_FREQUENCY ? clock_megahertz() : 0),
   };
   const struct weir_answer *own = weir_find_answer(answers, WEIR_COUNT(answers), param_name);
-  return own ? weir_give_answer(WEIR_QUERY, own) : answer_about_machine(device, WEIR_QUERY);
+  return own ? weir_give_answer(WEIR_QUERY, own) : answer_about_kind(device, WEIR_QUERY);
 }

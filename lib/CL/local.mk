@@ -10,6 +10,7 @@ libweir_la_SOURCES = \
   lib/CL/bounds.h \
   lib/CL/cancellation.h \
   lib/CL/context.c lib/CL/context.h \
+  lib/CL/cpu.c lib/CL/cpu.h \
   lib/CL/device.c lib/CL/device.h \
   lib/CL/device_info.c \
   lib/CL/dispatch.c \

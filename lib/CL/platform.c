@@ -5,12 +5,23 @@
 #include "config.h"
 #include "info.h"
 
+#include <weir/features.h>
+
+#define SPACED(name) " " #name
+#define VERSIONED(name) {CL_MAKE_VERSION(1, 0, 0), #name},
 #define EXPORTED __attribute__((visibility("default")))
 
 struct weir_kind weir_platform_kind =
     WEIR_KIND("a platform", struct _cl_platform_id, CL_INVALID_PLATFORM, NULL);
 
 struct _cl_platform_id weir_platform = {{.dispatch = &weir_dispatch, .kind = &weir_platform_kind}};
+
+struct weir_answer weir_extensions_answer(cl_uint name, bool with_versions) {
+  static const char NAMES[] = WEIR_DEVICE_EXTENSIONS(SPACED);
+  static const cl_name_version VERSIONS[] = {WEIR_DEVICE_EXTENSIONS(VERSIONED)};
+  return with_versions ? (struct weir_answer){name, VERSIONS, sizeof VERSIONS}
+                       : (struct weir_answer){name, NAMES + 1, sizeof NAMES - 1};
+}
 
 cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms) {
   WEIR_ENTER();
@@ -40,9 +51,8 @@ EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info para
       WEIR_VALUE(CL_PLATFORM_NUMERIC_VERSION, cl_version, CL_MAKE_VERSION(3, 0, 0)),
       WEIR_LITERAL(CL_PLATFORM_NAME, "Weir"),
       WEIR_LITERAL(CL_PLATFORM_VENDOR, "The Weir project"),
-      WEIR_LITERAL(CL_PLATFORM_EXTENSIONS, "cl_khr_icd"),
-      WEIR_VALUE(CL_PLATFORM_EXTENSIONS_WITH_VERSION, cl_name_version, CL_MAKE_VERSION(1, 0, 0),
-                 "cl_khr_icd"),
+      weir_extensions_answer(CL_PLATFORM_EXTENSIONS, false),
+      weir_extensions_answer(CL_PLATFORM_EXTENSIONS_WITH_VERSION, true),
       WEIR_VALUE(CL_PLATFORM_HOST_TIMER_RESOLUTION, cl_ulong, 1),
       WEIR_LITERAL(CL_PLATFORM_ICD_SUFFIX_KHR, "WEIR"),
   };

@@ -294,6 +294,27 @@ TEST(a_blocking_call_that_fails_leaves_no_event) {
   assert_success(clReleaseMemObject(buffer));
 }
 
+static void note_destruction(cl_mem memory, void *count) {
+  (void)memory;
+  ++*(atomic_int *)count;
+}
+
+TEST(a_migration_keeps_its_objects) {
+  cl_mem buffers[] = {test_buffer(4, NULL), test_buffer(4, NULL)};
+  cl_event gate = new_gate();
+  atomic_int destroyed = 0;
+  assert_success(clEnqueueMigrateMemObjects(test_queue(), 2, buffers, 0, 1, &gate, NULL));
+  for (size_t index = 0; index < TEST_COUNT(buffers); index++) {
+    assert_success(clSetMemObjectDestructorCallback(buffers[index], note_destruction, &destroyed));
+    assert_success(clReleaseMemObject(buffers[index]));
+  }
+  assert_int_equal(destroyed, 0);
+  assert_success(clSetUserEventStatus(gate, CL_COMPLETE));
+  assert_success(clFinish(test_queue()));
+  assert_int_equal(destroyed, 2);
+  RELEASE_EVENTS(gate);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_in_order_queue_holds_back_later_commands),
@@ -311,6 +332,7 @@ int main(void) {
       cmocka_unit_test(a_user_event_that_is_dropped_with_a_callback_fails_its_waiters),
       cmocka_unit_test(callbacks_that_each_set_the_next_user_event_need_no_deep_stack),
       cmocka_unit_test(a_blocking_call_that_fails_leaves_no_event),
+      cmocka_unit_test(a_migration_keeps_its_objects),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

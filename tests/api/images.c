@@ -1,6 +1,8 @@
 /* Images and samplers, from the host's side. */
 #include "api/common.h"
 
+#include <math.h>
+
 static const cl_image_format BYTES = {CL_R, CL_UNSIGNED_INT8};
 static const size_t ORIGIN[] = {0, 0, 0};
 
@@ -145,6 +147,51 @@ TEST(a_kernel_follows_changes_of_format_and_sampler) {
   assert_success(clReleaseKernel(kernel));
 }
 
+TEST(a_kernel_writes_srgb_codes) {
+  enum {
+    PIXELS = 1001
+  };
+  cl_kernel kernel =
+      test_kernel("kernel void test(write_only image2d_t image) {\n"
+                  "  int x = get_global_id(0);\n"
+                  "  float4 colour = (float4)(x * 0.001f, 2, x % 2 ? NAN : -1, 0.25f);\n"
+                  "  write_imagef(image, (int2)(x, 0), colour);\n"
+                  "}\n",
+                  "");
+  for (int is_bgra = 0; is_bgra < 2; is_bgra++) {
+    cl_image_format format = {is_bgra ? CL_sBGRA : CL_sRGBA, CL_UNORM_INT8};
+    cl_mem image = new_image(format, flat(PIXELS, 1), NULL);
+    TEST_ARGUMENTS(kernel, TEST_BUFFER(image));
+    test_launch(kernel, PIXELS, 0);
+    cl_uchar pixels[PIXELS][4];
+    read_image(image, PIXELS, 1, pixels);
+    size_t red = is_bgra ? 2 : 0;
+    assert_int_equal(pixels[500][red], 0xbc);
+    for (int x = 0; x < PIXELS; x++) {
+      double linear = x * 0.001;
+      double code =
+          255 * (linear < 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055);
+      assert_true(fabs(pixels[x][red] - code) < 0.52);
+      assert_true(pixels[x][1] == 0xff && pixels[x][2 - red] == 0 && pixels[x][3] == 0x40);
+    }
+    assert_success(clReleaseMemObject(image));
+  }
+  assert_success(clReleaseKernel(kernel));
+}
+
+TEST(a_missing_image_and_a_foreign_buffer_have_their_errors) {
+  cl_kernel kernel = test_kernel("kernel void test(image2d_t image, global int *out) {}", "");
+  assert_status(clSetKernelArg(kernel, 0, sizeof(cl_mem), NULL), CL_INVALID_MEM_OBJECT);
+  assert_status(clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&(cl_mem){NULL}),
+                CL_INVALID_MEM_OBJECT);
+  cl_context other = new_context(test_device());
+  cl_mem foreign = CREATE(clCreateBuffer, other, 0, 4, NULL);
+  assert_status(clSetKernelArg(kernel, 1, sizeof(cl_mem), (void *)&foreign), CL_INVALID_CONTEXT);
+  assert_success(clReleaseMemObject(foreign));
+  assert_success(clReleaseContext(other));
+  assert_success(clReleaseKernel(kernel));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(creation_is_checked),
@@ -154,6 +201,8 @@ int main(void) {
       cmocka_unit_test(a_fill_converts_its_colour),
       cmocka_unit_test(an_image_made_from_a_buffer_shares_its_bytes),
       cmocka_unit_test(a_kernel_follows_changes_of_format_and_sampler),
+      cmocka_unit_test(a_kernel_writes_srgb_codes),
+      cmocka_unit_test(a_missing_image_and_a_foreign_buffer_have_their_errors),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

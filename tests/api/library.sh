@@ -15,6 +15,13 @@ test_links_no_compiler() {
   lacks headers 'NEEDED.*(LLVM|clang|stdc\+\+|OpenCL)'
 }
 
+# Khronos's loader takes nothing but a folder, and Debian's takes one too.
+test_the_readme_names_a_folder_that_shows_only_weir() {
+  has "$srcdir/README.md" '^OCL_ICD_VENDORS=[$]PWD/build clinfo'
+  same "$(echo "$builddir"/*.icd)" "$builddir/weir.icd"
+  OCL_ICD_VENDORS=$builddir exits 0 "$builddir/tests/compiler/client" check=1
+}
+
 test_mpi_ranks_stay_on_their_cores() {
   [[ -z ${SANITIZER-} ]] || skip "the example is built without a sanitizer"
   needs mpicc mpirun

@@ -3,6 +3,8 @@
 API_TESTS = \
   tests/api/allocations \
   tests/api/buffers \
+  tests/api/builds \
+  tests/api/device \
   tests/api/events \
   tests/api/guest \
   tests/api/handles \
@@ -28,6 +30,10 @@ tests_api_allocations_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_allocations_LDADD = $(API_LIBS)
 tests_api_buffers_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_buffers_LDADD = $(API_LIBS)
+tests_api_builds_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_builds_LDADD = $(API_LIBS)
+tests_api_device_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_device_LDADD = $(API_LIBS)
 tests_api_events_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_events_LDADD = $(API_LIBS)
 tests_api_guest_CPPFLAGS = $(SUPPORT_CPPFLAGS)
@@ -37,7 +43,7 @@ tests_api_handles_LDADD = $(API_LIBS)
 tests_api_hosts_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_hosts_LDADD = $(API_LIBS)
 tests_api_images_CPPFLAGS = $(SUPPORT_CPPFLAGS)
-tests_api_images_LDADD = $(API_LIBS)
+tests_api_images_LDADD = $(API_LIBS) -lm
 tests_api_launches_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_launches_LDADD = $(API_LIBS)
 tests_api_programs_CPPFLAGS = $(SUPPORT_CPPFLAGS)

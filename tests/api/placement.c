@@ -5,6 +5,7 @@
 #include "scheduler/topology.h"
 
 #include <ftw.h>
+#include <hwloc.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -156,6 +157,35 @@ TEST_IN_CHILD(with_plugins_turned_off_the_environment_is_never_swapped) {
   assert_ptr_equal(environment_seen_by_hwloc, environ);
 }
 
+TEST_IN_CHILD(escapes_in_a_mount_are_read) {
+  assert_non_null(mkdtemp(root));
+  put("proc/self/cgroup", "0::/a\\x2db.scope/job\n");
+  put("proc/self/mountinfo", "30 22 0:26 /a\\134x2db.scope /my\\040cg rw - cgroup2 cgroup2 rw\n");
+  put("my cg/job/cpu.max", "200000 100000\n");
+  assert_int_equal(weir_cpu_quota(root), 2);
+  assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
+}
+
+TEST_IN_CHILD(a_binding_holds_where_a_file_describes_the_machine) {
+  assert_non_null(mkdtemp(root));
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/machine.xml", root);
+  hwloc_topology_t tree = NULL;
+  assert_true(hwloc_topology_init(&tree) == 0 && hwloc_topology_load(tree) == 0 &&
+              hwloc_topology_export_xml(tree, path, 0) == 0);
+  hwloc_topology_destroy(tree);
+  setenv("HWLOC_XMLFILE", path, 1);
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+  struct weir_topology *topology = not_null(weir_place_units(0, ""));
+  assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
+  assert_int_equal(topology->unit_count, 1);
+  assert_true(topology->is_real && CPU_EQUAL(&topology->units[0].cpus, &one));
+  free(topology);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_core_gets_one_unit_in_the_order_of_the_tree),
@@ -165,6 +195,8 @@ int main(void) {
       cmocka_unit_test(a_container_finds_its_version_1_quota),
       cmocka_unit_test(a_quota_leaves_fewer_units_which_share_the_cpus),
       cmocka_unit_test(with_plugins_turned_off_the_environment_is_never_swapped),
+      cmocka_unit_test(escapes_in_a_mount_are_read),
+      cmocka_unit_test(a_binding_holds_where_a_file_describes_the_machine),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

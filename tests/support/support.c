@@ -33,7 +33,7 @@ cl_platform_id test_platform(void) {
 
 cl_device_id test_device(void) {
   if (!weir.device)
-    assert_success(clGetDeviceIDs(test_platform(), CL_DEVICE_TYPE_CPU, 1, &weir.device, NULL));
+    assert_success(clGetDeviceIDs(test_platform(), CL_DEVICE_TYPE_DEFAULT, 1, &weir.device, NULL));
   return weir.device;
 }
 

@@ -45,7 +45,7 @@ static void *handle_in(const struct setting *setting) {
 
 static cl_int check_context(const struct setting *setting, cl_mem memory) {
   WEIR_CHECK(memory, weir_memory_kind);
-  WEIR_REQUIRE(memory->context == setting->kernel->program->context, CL_INVALID_MEM_OBJECT,
+  WEIR_REQUIRE(memory->context == setting->kernel->program->context, CL_INVALID_CONTEXT,
                "the memory object is of another context than the kernel");
   return CL_SUCCESS;
 }
@@ -78,7 +78,9 @@ static cl_int set_local(const struct setting *setting) {
 }
 
 static cl_int set_image(const struct setting *setting) {
-  WEIR_TRY(check_present(setting));
+  WEIR_REQUIRE(setting->value, CL_INVALID_MEM_OBJECT, "the image of argument %u (%s) is NULL",
+               setting->index, setting->info->name);
+  WEIR_TRY(check_size(setting));
   cl_mem image = handle_in(setting);
   WEIR_TRY(check_context(setting, image));
   const struct weir_argument_info *info = setting->info;
@@ -97,6 +99,8 @@ static cl_int set_sampler(const struct setting *setting) {
   WEIR_TRY(check_size(setting));
   cl_sampler sampler = handle_in(setting);
   WEIR_CHECK(sampler, weir_sampler_kind);
+  WEIR_TOLERATE(weir_sampler_context(sampler) == setting->kernel->program->context,
+                CL_INVALID_CONTEXT, "the sampler is of another context than the kernel");
   return bind(setting, (struct weir_binding){0}, weir_sampler_bits(sampler));
 }
 

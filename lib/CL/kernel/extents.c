@@ -31,13 +31,13 @@ static struct weir_extent extent_of(cl_kernel kernel, const struct weir_launch *
   return extent;
 }
 
-struct weir_watch *weir_watch_create(cl_kernel kernel, const struct weir_launch *launch,
-                                     bool shares_memory) {
+struct weir_watch *weir_watch_create(cl_kernel kernel, const struct weir_routine *routine,
+                                     const struct weir_launch *launch, bool shares_memory) {
   uint32_t count = kernel->info->argument_count;
   struct weir_watch *watch = malloc(sizeof *watch + count * sizeof *watch->extents);
   if (!watch)
     return NULL;
-  *watch = (struct weir_watch){kernel->executable->container, kernel->info, shares_memory};
+  *watch = (struct weir_watch){routine->executable->container, routine->info, shares_memory};
   for (uint32_t index = 0; index < count; index++)
     watch->extents[index] = extent_of(kernel, launch, index);
   return watch;

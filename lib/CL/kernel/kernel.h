@@ -18,9 +18,8 @@ struct _cl_kernel {
   struct weir_object object;
   cl_program program;
   /* The program cannot be built anew while it has kernels, so these stay. */
-  struct weir_executable *executable;
-  struct weir_routine *routine;
-  const struct weir_kernel_info *info;
+  struct weir_routine **routines;      /* for each device of the context, NULL if it has none */
+  const struct weir_kernel_info *info; /* of one of them: all have the same arguments */
   struct weir_binding *bindings;
   char *block;
   bool follows_svm_pointers;
@@ -29,7 +28,7 @@ struct _cl_kernel {
 extern struct weir_kind weir_kernel_kind;
 
 /* What the source declares and the local arguments ask for. Saturates. */
-uint64_t weir_kernel_local_bytes(cl_kernel kernel);
+uint64_t weir_kernel_local_bytes(cl_kernel kernel, const struct weir_kernel_info *info);
 size_t weir_kernel_max_group_size(const struct weir_kernel_info *info);
 
 #endif

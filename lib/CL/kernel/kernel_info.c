@@ -4,8 +4,8 @@
 #include "kernel/kernel.h"
 #include "settings.h"
 
-uint64_t weir_kernel_local_bytes(cl_kernel kernel) {
-  uint64_t bytes = kernel->info->local_bytes;
+uint64_t weir_kernel_local_bytes(cl_kernel kernel, const struct weir_kernel_info *info) {
+  uint64_t bytes = info->local_bytes;
   for (uint32_t index = 0; index < kernel->info->argument_count; index++)
     if (__builtin_add_overflow(bytes, kernel->bindings[index].local_bytes, &bytes))
       return UINT64_MAX;
@@ -14,8 +14,9 @@ uint64_t weir_kernel_local_bytes(cl_kernel kernel) {
 
 /* Half of the limit is left for what the compiler carries across barriers. */
 size_t weir_kernel_max_group_size(const struct weir_kernel_info *info) {
-  size_t items = WEIR_MAX_GROUP_SIZE;
-  while (items > 1 && info->private_bytes > WEIR_MAX_PRIVATE_BYTES / 2 / items)
+  size_t items = weir_device_model()->group_size;
+  while (items > 1 && (info->private_bytes > WEIR_MAX_PRIVATE_BYTES ||
+                       info->private_bytes * items > WEIR_MAX_PRIVATE_BYTES / 2))
     items /= 2;
   return items;
 }
@@ -41,8 +42,13 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param
 
 /* The answers are always there, but the specification withholds them from a build of source that
  * does not ask. */
-static bool describes_arguments(cl_program program) {
-  return !program->source || strstr(program->result->container->options, "-cl-kernel-arg-info");
+static bool describes_arguments(cl_kernel kernel) {
+  bool asks = !kernel->program->source;
+  for (cl_uint index = 0; index < kernel->program->context->devices.count; index++) {
+    const struct weir_routine *routine = kernel->routines[index];
+    asks |= routine && strstr(routine->executable->container->options, "-cl-kernel-arg-info");
+  }
+  return asks;
 }
 
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name,
@@ -52,7 +58,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
   WEIR_CHECK(kernel, weir_kernel_kind);
   WEIR_REQUIRE(arg_indx < kernel->info->argument_count, CL_INVALID_ARG_INDEX,
                "the kernel has %u arguments", kernel->info->argument_count);
-  WEIR_REQUIRE(describes_arguments(kernel->program), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+  WEIR_REQUIRE(describes_arguments(kernel), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
                "the program was built without -cl-kernel-arg-info");
   const struct weir_argument_info *info = &kernel->info->arguments[arg_indx];
   const struct weir_answer answers[] = {
@@ -66,27 +72,38 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
 }
 
 /* The device may be left out if the program has only one. */
-static cl_int check_kernel_on(cl_kernel kernel, cl_device_id device) {
+static cl_int find_info(cl_kernel kernel, cl_device_id device,
+                        const struct weir_kernel_info **info) {
   WEIR_CHECK(kernel, weir_kernel_kind);
+  *info = kernel->info;
   if (!device && kernel->program->devices.count == 1)
     return CL_SUCCESS;
-  return weir_check_listed(&kernel->program->devices, device);
+  const struct weir_device_list *devices = &kernel->program->context->devices;
+  WEIR_TRY(weir_check_listed(devices, device));
+  const struct weir_routine *routine = kernel->routines[weir_device_index(devices, device)];
+  if (!routine)
+    return weir_check_listed(&kernel->program->devices, device);
+  *info = routine->info;
+  return CL_SUCCESS;
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info param_name, size_t param_value_size,
                                 void *param_value, size_t *param_value_size_ret) {
   WEIR_ENTER();
-  WEIR_TRY(check_kernel_on(kernel, device));
-  const struct weir_kernel_info *info = kernel->info;
+  const struct weir_kernel_info *info = NULL;
+  WEIR_TRY(find_info(kernel, device, &info));
   const size_t required[] = {info->required_size[0], info->required_size[1],
                              info->required_size[2]};
   const struct weir_answer answers[] = {
       WEIR_VALUE(CL_KERNEL_WORK_GROUP_SIZE, size_t, weir_kernel_max_group_size(info)),
       WEIR_ARRAY(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, size_t, required, 3),
-      WEIR_VALUE(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong, weir_kernel_local_bytes(kernel)),
+      WEIR_VALUE(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong, weir_kernel_local_bytes(kernel, info)),
       WEIR_VALUE(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong, info->private_bytes),
-      WEIR_VALUE(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t, WEIR_PREFERRED_MULTIPLE),
+      WEIR_VALUE(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t,
+                 weir_device_model()->preferred_multiple),
+      /* The compiler keeps no count of spills. */
+      WEIR_VALUE(CL_KERNEL_SPILL_MEM_SIZE_INTEL, cl_ulong, 0),
   };
   return WEIR_ANSWER(WEIR_QUERY, answers);
 }
@@ -135,8 +152,8 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
                                const void *input_value, size_t param_value_size, void *param_value,
                                size_t *param_value_size_ret) {
   WEIR_ENTER();
-  WEIR_TRY(check_kernel_on(kernel, device));
-  const struct weir_kernel_info *info = kernel->info;
+  const struct weir_kernel_info *info = NULL;
+  WEIR_TRY(find_info(kernel, device, &info));
   size_t sub_group = weir_sub_group_size(info->sub_group_size);
   if (param_name == CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE ||
       param_name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)

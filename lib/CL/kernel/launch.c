@@ -10,6 +10,8 @@
 
 struct plan {
   cl_kernel kernel;
+  cl_uint device; /* its index in the context */
+  struct weir_routine *routine;
   struct weir_launch launch;
   struct weir_grid grid;
   struct weir_variant wanted;
@@ -50,10 +52,10 @@ static cl_int describe_variant(struct plan *plan) {
   plan->shares_memory = plan->kernel->follows_svm_pointers;
   for (uint32_t index = 0; index < plan->kernel->info->argument_count; index++)
     WEIR_TRY(survey_argument(plan, index));
-  uint64_t local_bytes = weir_kernel_local_bytes(plan->kernel);
-  WEIR_REQUIRE(local_bytes <= WEIR_MAX_LOCAL_BYTES, CL_OUT_OF_RESOURCES,
-               "%lu bytes of local memory are above the limit of %d", local_bytes,
-               WEIR_MAX_LOCAL_BYTES);
+  uint64_t local_bytes = weir_kernel_local_bytes(plan->kernel, plan->routine->info);
+  WEIR_REQUIRE(local_bytes <= weir_device_model()->local_bytes, CL_OUT_OF_RESOURCES,
+               "%lu bytes of local memory are above the limit of %u", local_bytes,
+               weir_device_model()->local_bytes);
   const struct weir_settings *settings = weir_settings();
   plan->wanted.method = settings->method;
   plan->wanted.lanes = settings->lanes;
@@ -72,7 +74,7 @@ static cl_int describe_variant(struct plan *plan) {
 static cl_int choose_code(const struct plan *plan, struct weir_choice **choice) {
   char *log = NULL;
   cl_kernel kernel = plan->kernel;
-  cl_int error = weir_choose_code(kernel->executable, kernel->routine, &plan->wanted, choice, &log);
+  cl_int error = weir_choose_code(plan->routine, &plan->wanted, choice, &log);
   if (error != CL_SUCCESS && log) {
     weir_explain_failure("CL_OUT_OF_RESOURCES", "no code could be made for %s: %s",
                          kernel->info->name, log);
@@ -138,7 +140,8 @@ static void divide_work(const struct plan *plan, struct weir_command *command) {
 /* The watch runs all the groups as one iteration. */
 static void watch_launch(const struct plan *plan, struct weir_command *command) {
   struct weir_execution *execution = command->payload;
-  execution->watch = weir_watch_create(plan->kernel, &execution->launch, plan->shares_memory);
+  execution->watch =
+      weir_watch_create(plan->kernel, plan->routine, &execution->launch, plan->shares_memory);
   command->work.iterations = command->work.grain = 1;
   if (!execution->watch)
     atomic_store(&command->error, WEIR_NO_MEMORY());
@@ -147,13 +150,14 @@ static void watch_launch(const struct plan *plan, struct weir_command *command) 
 static cl_int enqueue_plan(const struct weir_submission *submission, struct plan *plan) {
   cl_kernel kernel = plan->kernel;
   /* Generating code for a kernel that cannot run might take long. */
-  uint64_t declared = kernel->info->private_bytes;
+  uint64_t declared = plan->routine->info->private_bytes;
   WEIR_TRY(check_private_bytes(declared, declared * plan->grid.group_items));
   struct weir_choice *choice = NULL;
   WEIR_TRY(choose_code(plan, &choice));
   const struct weir_code *code = atomic_load(&choice->code);
   plan->launch.private_bytes = weir_private_bytes(code, plan->grid.group_items);
-  plan->launch.program_data = kernel->executable->data;
+  WEIR_TRY(
+      weir_program_variables(plan->routine->executable, plan->device, &plan->launch.program_data));
   WEIR_TRY(check_private_bytes(code->private_item_bytes, plan->launch.private_bytes));
 
   struct weir_command *command = weir_new_command(
@@ -164,16 +168,16 @@ static cl_int enqueue_plan(const struct weir_submission *submission, struct plan
   struct weir_execution *execution = command->payload;
   execution->launch = plan->launch;
   execution->code = code;
-  execution->routine = kernel->routine;
+  execution->routine = plan->routine;
   execution->choice = choice;
   execution->items = plan->grid.items;
-  if (kernel->info->flags & WEIR_KERNEL_PRINTS) {
+  if (plan->routine->info->flags & WEIR_KERNEL_PRINTS) {
     execution->printer = (struct weir_printer){0};
     execution->host =
         (struct weir_host){.print = weir_printer_print, .print_context = &execution->printer};
     execution->launch.host = &execution->host;
   }
-  weir_command_hold(command, kernel->executable);
+  weir_command_hold(command, plan->routine->executable);
   capture_arguments(kernel, command);
   divide_work(plan, command);
   execution->watch = NULL;
@@ -188,12 +192,15 @@ static cl_int enqueue_range(const struct weir_submission *submission, cl_kernel 
   WEIR_CHECK(kernel, weir_kernel_kind);
   WEIR_REQUIRE(kernel->program->context == submission->queue->context, CL_INVALID_CONTEXT,
                "the kernel is of another context than the queue");
-  struct plan plan = {.kernel = kernel};
-  WEIR_TRY(
-      weir_lay_out_grid(kernel->info, submission->queue->device, range, &plan.launch, &plan.grid));
+  cl_uint device = weir_device_index(&kernel->program->context->devices, submission->queue->device);
+  struct plan plan = {.kernel = kernel, .device = device, .routine = kernel->routines[device]};
+  WEIR_REQUIRE(plan.routine, CL_INVALID_PROGRAM_EXECUTABLE,
+               "the program has not been built for the queue's device");
+  WEIR_TRY(weir_lay_out_grid(plan.routine->info, submission->queue->device, range, &plan.launch,
+                             &plan.grid));
   WEIR_TRY(describe_variant(&plan));
   return plan.grid.groups ? enqueue_plan(submission, &plan)
-                          : weir_enqueue_nothing(submission, NULL);
+                          : weir_enqueue_nothing(submission, 0, NULL);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,

@@ -69,13 +69,14 @@ static cl_int read_global_size(const struct weir_ndrange *range, struct weir_lau
 
 static cl_int read_local_size(const struct weir_kernel_info *info, const struct weir_ndrange *range,
                               struct weir_launch *launch) {
+  unsigned most = weir_device_model()->group_size;
   for (cl_uint axis = 0; axis < 3; axis++) {
     uint64_t required = info->required_size[axis];
     uint64_t size = 1;
     if (axis < range->dimensions)
       size = range->local_size ? range->local_size[axis] : required;
-    WEIR_REQUIRE(size <= WEIR_MAX_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE,
-                 "a local size of %lu is above %d", size, WEIR_MAX_GROUP_SIZE);
+    WEIR_REQUIRE(size <= most, CL_INVALID_WORK_ITEM_SIZE, "a local size of %lu is above %u", size,
+                 most);
     WEIR_REQUIRE(size, CL_INVALID_WORK_GROUP_SIZE, "a local size is 0");
     WEIR_REQUIRE(!required || size == required, CL_INVALID_WORK_GROUP_SIZE,
                  "%s requires a local size of %lu in dimension %u, not %lu", info->name, required,
@@ -104,8 +105,11 @@ cl_int weir_lay_out_grid(const struct weir_kernel_info *info, cl_device_id devic
     grid->group_items *= size;
     grid->is_uniform &= launch->num_groups[axis] * size == launch->global_size[axis];
   }
-  WEIR_REQUIRE(grid->group_items <= WEIR_MAX_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE,
-               "a group of %lu work-items is above %d", grid->group_items, WEIR_MAX_GROUP_SIZE);
+  unsigned most = weir_device_model()->group_size;
+  WEIR_REQUIRE(grid->group_items <= most, CL_INVALID_WORK_GROUP_SIZE,
+               "a group of %lu work-items is above %u", grid->group_items, most);
+  WEIR_TOLERATE(grid->group_items <= weir_kernel_max_group_size(info), CL_INVALID_WORK_GROUP_SIZE,
+                "a group of %lu work-items is above CL_KERNEL_WORK_GROUP_SIZE", grid->group_items);
   WEIR_REQUIRE(grid->is_uniform || !(info->flags & WEIR_KERNEL_UNIFORM_GROUPS),
                CL_INVALID_WORK_GROUP_SIZE, "the local size does not divide the global size");
   return CL_SUCCESS;

@@ -32,6 +32,8 @@ static cl_int place_side(struct side side, struct weir_box box, struct weir_plac
   place->slice_pitch = side.slice_pitch ? side.slice_pitch : least_slice;
   WEIR_REQUIRE(place->slice_pitch >= least_slice, CL_INVALID_VALUE,
                "a slice pitch of %zu is too small for the region", side.slice_pitch);
+  WEIR_TOLERATE(!side.slice_pitch || side.slice_pitch % place->row_pitch == 0, CL_INVALID_VALUE,
+                "a slice pitch of %zu is no multiple of the row pitch", side.slice_pitch);
   size_t start = 0;
   size_t span = 0;
   WEIR_REQUIRE(offset_of(*place, side.origin[0], side.origin[1], side.origin[2], &start) &&

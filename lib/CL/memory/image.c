@@ -57,6 +57,8 @@ static cl_int read_pitches(const cl_image_desc *description, bool has_memory,
   WEIR_REQUIRE(layout->slice_pitch >= layout->row_pitch * layout->height &&
                    slice % layout->pixel_bytes == 0,
                CL_INVALID_IMAGE_DESCRIPTOR, "a slice pitch of %zu does not suit the image", slice);
+  WEIR_TOLERATE(slice % layout->row_pitch == 0, CL_INVALID_IMAGE_DESCRIPTOR,
+                "a slice pitch of %zu is no multiple of the row pitch", slice);
   WEIR_REQUIRE(layout->slice_pitch <= most_bytes / layout->depth, CL_INVALID_IMAGE_SIZE,
                "the image spans too many pixels");
   return CL_SUCCESS;

@@ -168,7 +168,11 @@ static cl_int map_image(const struct weir_submission *submission, cl_mem image, 
   bool has_slices = weir_has_slices(image->type);
   WEIR_REQUIRE(row_pitch && (slice_pitch || !has_slices), CL_INVALID_VALUE,
                "there is no room for a pitch");
-  WEIR_TRY(weir_enqueue_map(submission, image, part.place.start));
+  struct weir_map_region mapped = {part.place.start,
+                                   {origin[0], origin[1], origin[2]},
+                                   {region[0], region[1], region[2]},
+                                   access};
+  WEIR_TRY(weir_enqueue_map(submission, image, &mapped));
   *row_pitch = part.place.row_pitch;
   if (slice_pitch)
     *slice_pitch = has_slices ? part.place.slice_pitch : 0;

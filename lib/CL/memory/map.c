@@ -1,10 +1,12 @@
 /* Mapping and unmapping. They move no data, and only keep the books and the order of commands. */
 #include "memory/memory.h"
 
+#include "settings.h"
+
 #include <stdlib.h>
 
 struct weir_mapping {
-  const void *pointer;
+  struct weir_map_region region;
   struct weir_mapping *next;
 };
 
@@ -28,7 +30,7 @@ static void add_mapping(cl_mem memory, struct weir_mapping *mapping) {
 static struct weir_mapping *take_mapping(cl_mem memory, const void *pointer) {
   pthread_mutex_lock(&memory->lock);
   struct weir_mapping **link = &memory->mappings;
-  while (*link && (*link)->pointer != pointer)
+  while (*link && (*link)->region.pointer != pointer)
     link = &(*link)->next;
   struct weir_mapping *mapping = *link;
   if (mapping) {
@@ -41,18 +43,38 @@ static struct weir_mapping *take_mapping(cl_mem memory, const void *pointer) {
 
 void weir_forget_mappings(cl_mem memory) {
   while (memory->mappings)
-    free(take_mapping(memory, memory->mappings->pointer));
+    free(take_mapping(memory, memory->mappings->region.pointer));
 }
 
-cl_int weir_enqueue_map(const struct weir_submission *submission, cl_mem memory, void *pointer) {
+static bool conflict(const struct weir_map_region *one, const struct weir_map_region *other) {
+  bool overlap = true;
+  for (int axis = 0; axis < 3; axis++)
+    overlap &= one->origin[axis] < other->origin[axis] + other->size[axis] &&
+               other->origin[axis] < one->origin[axis] + one->size[axis];
+  return overlap && (one->access & other->access & WEIR_HOST_WRITES);
+}
+
+static bool conflicts_with_mappings(cl_mem memory, const struct weir_map_region *region) {
+  pthread_mutex_lock(&memory->lock);
+  const struct weir_mapping *mapping = memory->mappings;
+  while (mapping && !conflict(&mapping->region, region))
+    mapping = mapping->next;
+  pthread_mutex_unlock(&memory->lock);
+  return mapping != NULL;
+}
+
+cl_int weir_enqueue_map(const struct weir_submission *submission, cl_mem memory,
+                        const struct weir_map_region *region) {
+  WEIR_TOLERATE(!weir_settings()->debug || !conflicts_with_mappings(memory, region),
+                CL_INVALID_OPERATION, "the region overlaps one that is mapped for writing");
   struct weir_mapping *mapping = malloc(sizeof *mapping);
   if (!mapping)
     return WEIR_NO_MEMORY();
-  mapping->pointer = pointer;
+  mapping->region = *region;
   add_mapping(memory, mapping);
-  cl_int error = weir_enqueue_nothing(submission, memory);
+  cl_int error = weir_enqueue_nothing(submission, 1, &memory);
   if (error != CL_SUCCESS)
-    free(take_mapping(memory, pointer));
+    free(take_mapping(memory, region->pointer));
   return error;
 }
 
@@ -64,7 +86,8 @@ static cl_int map_buffer(const struct weir_submission *submission, cl_mem buffer
   WEIR_TRY(weir_check_buffer(submission->queue, buffer, access));
   WEIR_REQUIRE(size, CL_INVALID_VALUE, "the size is 0");
   WEIR_TRY(weir_check_range(buffer, offset, size));
-  return weir_enqueue_map(submission, buffer, buffer->data + offset);
+  struct weir_map_region region = {buffer->data + offset, {offset}, {size, 1, 1}, access};
+  return weir_enqueue_map(submission, buffer, &region);
 }
 
 void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_map,
@@ -87,7 +110,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
   WEIR_TRY(weir_check_memory(command_queue, memobj, WEIR_HOST_NONE));
   struct weir_mapping *mapping = take_mapping(memobj, mapped_ptr);
   WEIR_REQUIRE(mapping, CL_INVALID_VALUE, "%p is not a mapping of this object", mapped_ptr);
-  cl_int error = weir_enqueue_nothing(submission, memobj);
+  cl_int error = weir_enqueue_nothing(submission, 1, &memobj);
   if (error == CL_SUCCESS)
     free(mapping);
   else

@@ -183,5 +183,5 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_me
   for (cl_uint index = 0; index < num_mem_objects; index++)
     WEIR_TRY(weir_check_memory(command_queue, mem_objects[index], WEIR_HOST_NONE));
   WEIR_TRY(weir_check_migration_flags(flags));
-  return weir_enqueue_nothing(submission, NULL);
+  return weir_enqueue_nothing(submission, num_mem_objects, mem_objects);
 }

@@ -75,8 +75,17 @@ cl_int weir_check_image(cl_command_queue queue, cl_mem image, enum weir_host_acc
 cl_int weir_check_range(cl_mem buffer, size_t offset, size_t size);
 
 cl_int weir_check_map_flags(cl_map_flags flags, enum weir_host_access *access);
-/* Notes that `pointer` is mapped, and enqueues the command. */
-cl_int weir_enqueue_map(const struct weir_submission *submission, cl_mem memory, void *pointer);
+/* What a call maps, in bytes of a buffer or pixels of an image. */
+struct weir_map_region {
+  const void *pointer;
+  size_t origin[3];
+  size_t size[3];
+  enum weir_host_access access;
+};
+
+/* Notes that the region is mapped, and enqueues the command. */
+cl_int weir_enqueue_map(const struct weir_submission *submission, cl_mem memory,
+                        const struct weir_map_region *region);
 void weir_forget_mappings(cl_mem memory);
 
 cl_int weir_check_migration_flags(cl_mem_migration_flags flags);

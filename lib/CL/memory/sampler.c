@@ -39,6 +39,10 @@ unsigned weir_sampler_bits(cl_sampler sampler) {
          (sampling->filter == CL_FILTER_LINEAR ? WEIR_SAMPLER_LINEAR : WEIR_SAMPLER_NEAREST);
 }
 
+cl_context weir_sampler_context(cl_sampler sampler) {
+  return sampler->context;
+}
+
 static cl_int read_properties(const cl_sampler_properties *list, struct sampling *sampling,
                               size_t *length) {
   /* In the order of their names. */

@@ -200,7 +200,7 @@ cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_
   WEIR_REQUIRE(size, CL_INVALID_VALUE, "the size is 0");
   WEIR_TRY(check_span(command_queue, svm_ptr, size));
   WEIR_TRY(weir_check_map_flags(flags, &(enum weir_host_access){WEIR_HOST_NONE}));
-  return weir_enqueue_nothing(submission, NULL);
+  return weir_enqueue_nothing(submission, 0, NULL);
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr,
@@ -210,7 +210,7 @@ cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr,
   const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_SVM_UNMAP, false);
   WEIR_TRY(weir_check_submission(submission));
   WEIR_TRY(check_span(command_queue, svm_ptr, 0));
-  return weir_enqueue_nothing(submission, NULL);
+  return weir_enqueue_nothing(submission, 0, NULL);
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_pointers,
@@ -224,5 +224,5 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_po
   for (cl_uint index = 0; index < num_svm_pointers; index++)
     WEIR_TRY(check_span(command_queue, svm_pointers[index], sizes ? sizes[index] : 0));
   WEIR_TRY(weir_check_migration_flags(flags));
-  return weir_enqueue_nothing(submission, NULL);
+  return weir_enqueue_nothing(submission, 0, NULL);
 }

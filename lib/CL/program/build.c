@@ -19,11 +19,20 @@ static cl_int check_order(const struct order *order, const struct weir_device_li
   return weir_check_device_subset(allowed, order->device_count, order->devices);
 }
 
-static cl_int begin(cl_program program) {
+static bool covers(const struct order *order, cl_device_id device) {
+  struct weir_device_list listed = {(cl_device_id *)order->devices, order->device_count};
+  return !listed.count || weir_device_index(&listed, device) < listed.count;
+}
+
+static cl_int begin(cl_program program, const struct order *order) {
   pthread_mutex_lock(&program->lock);
-  bool is_free = program->status != CL_BUILD_IN_PROGRESS && !program->attached_kernels;
-  if (is_free)
-    program->status = CL_BUILD_IN_PROGRESS;
+  bool is_free = !program->attached_kernels;
+  for (cl_uint index = 0; index < program->devices.count; index++)
+    is_free &= !covers(order, program->devices.devices[index]) ||
+               program->builds[index].status != CL_BUILD_IN_PROGRESS;
+  for (cl_uint index = 0; is_free && index < program->devices.count; index++)
+    if (covers(order, program->devices.devices[index]))
+      program->builds[index].status = CL_BUILD_IN_PROGRESS;
   pthread_mutex_unlock(&program->lock);
   WEIR_REQUIRE(is_free, CL_INVALID_OPERATION, "the program has kernels, or is being built");
   return CL_SUCCESS;
@@ -38,26 +47,77 @@ static void explain(const char *log) {
   weir_explain_failure("the build failed", "%.*s", (int)strcspn(line, "\n"), line);
 }
 
-static cl_int conclude(cl_program program, const struct order *order, cl_int error,
-                       struct weir_build_result built) {
-  struct weir_executable *result = built.container ? weir_executable_create(built.container) : NULL;
-  if (error == CL_SUCCESS && !result)
+/* What the compiler last gave, which the next device shares if it has the same input. */
+struct outcome {
+  cl_int error; /* the first of the call */
+  char *log;
+  struct weir_executable *result;
+};
+
+static void take_outcome(struct outcome *outcome, cl_context context, cl_int error,
+                         struct weir_build_result built) {
+  free(outcome->log);
+  weir_drop(outcome->result);
+  outcome->log = built.log;
+  outcome->result = built.container ? weir_executable_create(built.container, context) : NULL;
+  if (error == CL_SUCCESS && !outcome->result)
     error = WEIR_NO_MEMORY();
   else if (error != CL_SUCCESS)
     explain(built.log);
+  outcome->error = outcome->error == CL_SUCCESS ? error : outcome->error;
+}
+
+static void record(cl_program program, cl_uint device, const struct order *order,
+                   const struct outcome *outcome) {
   pthread_mutex_lock(&program->lock);
-  struct weir_executable *old = program->result;
-  free(program->options);
-  free(program->log);
-  program->options = strdup(order->options ? order->options : "");
-  program->log = built.log;
-  program->result = result;
-  program->status = result ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
+  struct weir_build *build = &program->builds[device];
+  struct weir_executable *old = build->result;
+  free(build->options);
+  free(build->log);
+  build->options = strdup(order->options ? order->options : "");
+  build->log = outcome->log ? strdup(outcome->log) : NULL;
+  build->result = weir_hold(outcome->result);
+  build->status = outcome->result ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
   pthread_mutex_unlock(&program->lock);
   weir_drop(old);
-  if (order->notify)
+}
+
+/* The program may be NULL. */
+static cl_int conclude(cl_program program, const struct order *order, struct outcome *outcome) {
+  free(outcome->log);
+  weir_drop(outcome->result);
+  if (program && order->notify)
     order->notify(program, order->user_data);
-  return error;
+  return outcome->error;
+}
+
+/* Source is the same for all devices. */
+static cl_int conclude_for_all(cl_program program, const struct order *order, cl_int error,
+                               struct weir_build_result built) {
+  struct outcome outcome = {0};
+  take_outcome(&outcome, program->context, error, built);
+  for (cl_uint index = 0; index < program->devices.count; index++)
+    if (covers(order, program->devices.devices[index]))
+      record(program, index, order, &outcome);
+  return conclude(program, order, &outcome);
+}
+
+static cl_int build_binaries(cl_program program, const struct order *order) {
+  struct outcome outcome = {0};
+  const struct weir_executable *previous = NULL;
+  for (cl_uint index = 0; index < program->devices.count; index++) {
+    if (!covers(order, program->devices.devices[index]))
+      continue;
+    const struct weir_executable *binary = program->builds[index].binary;
+    if (binary != previous) {
+      struct weir_build_result built = {0};
+      cl_int error = weir_build_binary(binary->container, order->options, &built);
+      take_outcome(&outcome, program->context, error, built);
+    }
+    previous = binary;
+    record(program, index, order, &outcome);
+  }
+  return conclude(program, order, &outcome);
 }
 
 static struct weir_bytes source_of(cl_program program) {
@@ -71,13 +131,14 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
   WEIR_CHECK(program, weir_program_kind);
   struct order order = {num_devices, device_list, options, pfn_notify, user_data};
   WEIR_TRY(check_order(&order, &program->devices));
-  WEIR_REQUIRE(program->source || program->binary, CL_INVALID_OPERATION,
+  WEIR_REQUIRE(program->source || program->builds[0].binary, CL_INVALID_OPERATION,
                "a linked program cannot be built");
-  WEIR_TRY(begin(program));
+  WEIR_TRY(begin(program, &order));
+  if (!program->source)
+    return build_binaries(program, &order);
   struct weir_build_result built = {0};
-  cl_int error = program->source ? weir_build_source(source_of(program), options, &built)
-                                 : weir_build_binary(program->binary, options, &built);
-  return conclude(program, &order, error, built);
+  cl_int error = weir_build_source(source_of(program), options, &built);
+  return conclude_for_all(program, &order, error, built);
 }
 
 static cl_int check_headers(cl_uint count, const cl_program *headers, const char *const *names) {
@@ -101,56 +162,69 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
   WEIR_TRY(check_order(&order, &program->devices));
   WEIR_TRY(check_headers(num_input_headers, input_headers, header_include_names));
   WEIR_REQUIRE(program->source, CL_INVALID_OPERATION, "the program has no source");
-  WEIR_TRY(begin(program));
+  WEIR_TRY(begin(program, &order));
   struct weir_build_result built = {0};
   struct weir_source_file *headers = calloc((size_t)num_input_headers + 1, sizeof *headers);
   if (!headers)
-    return conclude(program, &order, CL_OUT_OF_HOST_MEMORY, built);
+    return conclude_for_all(program, &order, CL_OUT_OF_HOST_MEMORY, built);
   for (cl_uint index = 0; index < num_input_headers; index++)
     headers[index] =
         (struct weir_source_file){header_include_names[index], source_of(input_headers[index])};
   cl_int error =
       weir_compile_source(source_of(program), options, headers, num_input_headers, &built);
   free(headers);
-  return conclude(program, &order, error, built);
+  return conclude_for_all(program, &order, error, built);
 }
 
-/* The containers to link, and holds that keep them even if an input is compiled anew. */
+/* What is linked for one device, with holds that keep it even if an input is compiled anew. */
 struct inputs {
+  const cl_program *programs;
+  cl_uint count;
   const struct weir_container **containers;
   struct weir_executable **held;
-  cl_uint count;
+  /* How many the device has, and whether they differ from those of the device before. */
+  cl_uint found;
+  bool have_changed;
 };
 
-static cl_int add_input(struct inputs *inputs, cl_context context, cl_program program) {
-  WEIR_CHECK(program, weir_program_kind);
-  WEIR_REQUIRE(program->context == context, CL_INVALID_CONTEXT, "an input is of another context");
-  pthread_mutex_lock(&program->lock);
-  const struct weir_container *container =
-      program->status == CL_BUILD_IN_PROGRESS ? NULL : weir_program_container(program);
-  inputs->containers[inputs->count] = container;
-  inputs->held[inputs->count++] = weir_hold(program->result);
-  pthread_mutex_unlock(&program->lock);
-  WEIR_REQUIRE(container && container->type != WEIR_BINARY_EXECUTABLE, CL_INVALID_OPERATION,
-               "an input is neither a compiled object nor a library");
+static cl_int gather(struct inputs *inputs, cl_device_id device) {
+  inputs->found = 0;
+  inputs->have_changed = false;
+  for (cl_uint index = 0; index < inputs->count; index++) {
+    cl_program program = inputs->programs[index];
+    pthread_mutex_lock(&program->lock);
+    struct weir_executable *binary = weir_binary_for(program, device);
+    binary = binary && !binary->routines ? weir_hold(binary) : NULL;
+    pthread_mutex_unlock(&program->lock);
+    inputs->found += binary != NULL;
+    inputs->have_changed |= binary != inputs->held[index];
+    weir_drop(inputs->held[index]);
+    inputs->held[index] = binary;
+    inputs->containers[index] = binary ? binary->container : NULL;
+  }
+  WEIR_REQUIRE(!inputs->found || inputs->found == inputs->count, CL_INVALID_OPERATION,
+               "only some inputs are compiled objects or libraries for a device");
   return CL_SUCCESS;
 }
 
-static cl_int link_inputs(cl_context context, const struct order *order,
-                          const struct inputs *inputs, cl_program *program) {
-  struct weir_build_result built = {0};
-  cl_int error = weir_link_binaries(inputs->containers, inputs->count, order->options, &built);
-  /* A link that fails still yields a program, for the sake of its log. */
-  bool has_begun = error == CL_SUCCESS || error == CL_LINK_PROGRAM_FAILURE;
-  cl_int refusal = has_begun
-                       ? weir_create_program(context, order->device_count, order->devices, program)
-                       : error;
-  if (refusal == CL_SUCCESS)
-    return conclude(*program, order, error, built);
-  explain(built.log);
-  weir_container_free(built.container);
-  free(built.log);
-  return refusal;
+/* A device for which no input is compiled is left out. */
+static cl_int link_devices(cl_program program, const struct order *order, struct inputs *inputs,
+                           struct outcome *outcome) {
+  bool has_linked = false;
+  for (cl_uint index = 0; index < program->devices.count; index++) {
+    WEIR_TRY(gather(inputs, program->devices.devices[index]));
+    if (!inputs->found)
+      continue;
+    if (inputs->have_changed) {
+      struct weir_build_result built = {0};
+      cl_int error = weir_link_binaries(inputs->containers, inputs->count, order->options, &built);
+      take_outcome(outcome, program->context, error, built);
+    }
+    record(program, index, order, outcome);
+    has_linked = true;
+  }
+  WEIR_REQUIRE(has_linked, CL_INVALID_OPERATION, "no input is a compiled object or a library");
+  return outcome->error;
 }
 
 static cl_int link_programs(cl_context context, const struct order *order, cl_uint count,
@@ -158,17 +232,30 @@ static cl_int link_programs(cl_context context, const struct order *order, cl_ui
   WEIR_CHECK(context, weir_context_kind);
   WEIR_TRY(check_order(order, &context->devices));
   WEIR_REQUIRE(count && programs, CL_INVALID_VALUE, "the list of inputs is empty");
-  struct inputs inputs = {(const struct weir_container **)calloc(count, sizeof(void *)),
-                          (struct weir_executable **)calloc(count, sizeof(void *)), 0};
-  cl_int error = inputs.containers && inputs.held ? CL_SUCCESS : WEIR_NO_MEMORY();
-  for (cl_uint index = 0; index < count && error == CL_SUCCESS; index++)
-    error = add_input(&inputs, context, programs[index]);
-  if (error == CL_SUCCESS)
-    error = link_inputs(context, order, &inputs, program);
-  while (inputs.count)
-    weir_drop(inputs.held[--inputs.count]);
+  for (cl_uint index = 0; index < count; index++) {
+    WEIR_CHECK(programs[index], weir_program_kind);
+    WEIR_REQUIRE(programs[index]->context == context, CL_INVALID_CONTEXT,
+                 "an input is of another context");
+  }
+  WEIR_TRY(weir_create_program(context, order->device_count, order->devices, program));
+  struct inputs inputs = {.programs = programs,
+                          .count = count,
+                          .containers =
+                              (const struct weir_container **)calloc(count, sizeof(void *)),
+                          .held = (struct weir_executable **)calloc(count, sizeof(void *))};
+  struct outcome outcome = {0};
+  cl_int error = inputs.containers && inputs.held ? link_devices(*program, order, &inputs, &outcome)
+                                                  : WEIR_NO_MEMORY();
+  for (cl_uint index = 0; inputs.held && index < count; index++)
+    weir_drop(inputs.held[index]);
   free((void *)inputs.containers);
   free((void *)inputs.held);
+  /* A link that fails still yields a program, for the sake of its log. */
+  if (error != CL_SUCCESS && error != CL_LINK_PROGRAM_FAILURE) {
+    weir_discard(*program);
+    *program = NULL;
+  }
+  conclude(*program, order, &outcome);
   return error;
 }
 

@@ -3,9 +3,8 @@
 #ifndef WEIR_EXECUTABLE_H
 #define WEIR_EXECUTABLE_H
 
-#include "object.h"
-
 #include "compiler/compiler.h"
+#include "context.h"
 
 #include <pthread.h>
 
@@ -23,6 +22,7 @@ struct weir_choice {
 
 /* What is known of one kernel function. Its lists only grow, under `lock`, and are read without. */
 struct weir_routine {
+  struct weir_executable *executable;
   const struct weir_kernel_info *info;
   struct weir_choice *_Atomic last_choice;
   struct weir_choice *_Atomic choices;
@@ -37,17 +37,23 @@ struct weir_routine {
 struct weir_executable {
   struct weir_object object;
   struct weir_container *container;
-  void *data; /* the program-scope variables */
+  /* The program-scope variables of each device of the context, from its first launch on. */
+  void *_Atomic *variables;
+  cl_uint device_count;
   struct weir_routine *routines;
 };
 
 /* Takes over the container, also if it fails for want of memory and returns NULL. The caller gets a
  * hold. Objects and libraries are kept in this form too, and have no routines. */
-struct weir_executable *weir_executable_create(struct weir_container *container);
+struct weir_executable *weir_executable_create(struct weir_container *container,
+                                               cl_context context);
+
+/* For a launch on the context's device with this index. *variables is NULL if there are none. */
+cl_int weir_program_variables(struct weir_executable *executable, cl_uint device, void **variables);
 
 /* Finds, or builds, code for a variant. On failure *log is the reason, to be freed, or NULL. */
-cl_int weir_choose_code(const struct weir_executable *executable, struct weir_routine *routine,
-                        const struct weir_variant *wanted, struct weir_choice **choice, char **log);
+cl_int weir_choose_code(struct weir_routine *routine, const struct weir_variant *wanted,
+                        struct weir_choice **choice, char **log);
 
 void weir_unload_routine(struct weir_routine *routine);
 

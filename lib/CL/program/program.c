@@ -7,11 +7,15 @@
 
 static void destroy_program(void *object) {
   cl_program program = object;
-  weir_drop(program->result);
-  free(program->log);
-  free(program->options);
+  for (cl_uint index = 0; program->builds && index < program->devices.count; index++) {
+    struct weir_build *build = &program->builds[index];
+    weir_drop(build->binary);
+    weir_drop(build->result);
+    free(build->log);
+    free(build->options);
+  }
+  free(program->builds);
   pthread_mutex_destroy(&program->lock);
-  weir_container_free(program->binary);
   free(program->source);
   weir_device_list_clear(&program->devices);
   weir_drop(program->context);
@@ -35,10 +39,14 @@ cl_int weir_create_program(cl_context context, cl_uint count, const cl_device_id
     return WEIR_NO_MEMORY();
   pthread_mutex_init(&program->lock, NULL);
   program->context = weir_hold(context);
-  program->status = CL_BUILD_NONE;
   cl_int error =
       weir_device_list_init(&program->devices, count ? devices : context->devices.devices,
                             count ? count : context->devices.count);
+  if (error == CL_SUCCESS &&
+      !(program->builds = calloc(program->devices.count, sizeof *program->builds)))
+    error = WEIR_NO_MEMORY();
+  for (cl_uint index = 0; program->builds && index < program->devices.count; index++)
+    program->builds[index].status = CL_BUILD_NONE;
   if (error == CL_SUCCESS)
     *created = program;
   else
@@ -46,27 +54,48 @@ cl_int weir_create_program(cl_context context, cl_uint count, const cl_device_id
   return error;
 }
 
-const struct weir_container *weir_program_container(cl_program program) {
-  return program->result ? program->result->container : program->binary;
+struct weir_build *weir_build_for(cl_program program, cl_device_id device) {
+  return &program->builds[weir_device_index(&program->devices, device)];
 }
 
-static bool is_unbuilt_executable(cl_program program) {
-  return program->status == CL_BUILD_NONE && program->binary &&
-         program->binary->type == WEIR_BINARY_EXECUTABLE;
+struct weir_executable *weir_own_binary(const struct weir_build *build) {
+  return build->result ? build->result : build->binary;
 }
 
-cl_int weir_check_executable(cl_program program) {
-  /* Some programs skip clBuildProgram for a binary, which other platforms allow. */
-  if (is_unbuilt_executable(program) && !program->result) {
-    struct weir_bytes stored = program->binary->stored;
-    struct weir_container *copy = weir_container_open(stored.data, stored.size);
-    program->result = copy ? weir_executable_create(copy) : NULL;
-    if (!program->result)
-      return WEIR_NO_MEMORY();
+static const struct weir_build *inherited_build(cl_program program, cl_device_id device) {
+  for (; device; device = device->parent) {
+    cl_uint index = weir_device_index(&program->devices, device);
+    const struct weir_build *build = &program->builds[index];
+    if (index < program->devices.count && (build->status != CL_BUILD_NONE || build->binary))
+      return build;
   }
-  WEIR_REQUIRE(program->status != CL_BUILD_IN_PROGRESS && program->result &&
-                   program->result->routines,
-               CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built into an executable");
+  return NULL;
+}
+
+struct weir_executable *weir_binary_for(cl_program program, cl_device_id device) {
+  const struct weir_build *build = inherited_build(program, device);
+  return build && build->status != CL_BUILD_IN_PROGRESS ? weir_own_binary(build) : NULL;
+}
+
+/* Some programs skip clBuildProgram for a binary, which other platforms allow. */
+struct weir_executable *weir_executable_for(cl_program program, cl_device_id device) {
+  const struct weir_build *build = inherited_build(program, device);
+  if (!build || build->status == CL_BUILD_IN_PROGRESS)
+    return NULL;
+  struct weir_executable *found = build->status == CL_BUILD_NONE ? build->binary : build->result;
+  return found && found->routines ? found : NULL;
+}
+
+cl_int weir_first_executable(cl_program program, struct weir_executable **executable) {
+  *executable = NULL;
+  bool is_building = false;
+  for (cl_uint index = 0; index < program->devices.count; index++) {
+    is_building |= program->builds[index].status == CL_BUILD_IN_PROGRESS;
+    if (!*executable)
+      *executable = weir_executable_for(program, program->devices.devices[index]);
+  }
+  WEIR_REQUIRE(*executable && !is_building, CL_INVALID_PROGRAM_EXECUTABLE,
+               "the program has not been built into an executable");
   return CL_SUCCESS;
 }
 
@@ -114,18 +143,25 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
   return program;
 }
 
-/* Keeps the first container in *kept. */
-static cl_int open_binary(const unsigned char *bytes, size_t length, struct weir_container **kept) {
-  WEIR_REQUIRE(bytes && length, CL_INVALID_VALUE, "a binary is empty");
-  struct weir_container *container = weir_container_open(bytes, length);
-  if (!container && errno == ENOMEM)
-    return WEIR_NO_MEMORY();
-  WEIR_REQUIRE(container, CL_INVALID_BINARY, "the binary is damaged, or is not one of Weir's");
-  if (*kept)
-    weir_container_free(container);
-  else
-    *kept = container;
-  return CL_SUCCESS;
+static cl_int open_binary(cl_program program, cl_device_id device, struct weir_bytes bytes) {
+  WEIR_REQUIRE(bytes.data && bytes.size, CL_INVALID_VALUE, "a binary is empty");
+  struct weir_executable *binary = NULL;
+  for (cl_uint index = 0; index < program->devices.count && !binary; index++) {
+    struct weir_executable *other = program->builds[index].binary;
+    if (other && other->container->stored.size == bytes.size &&
+        memcmp(other->container->stored.data, bytes.data, bytes.size) == 0)
+      binary = weir_hold(other);
+  }
+  if (!binary) {
+    struct weir_container *container = weir_container_open(bytes.data, bytes.size);
+    WEIR_REQUIRE(container || errno == ENOMEM, CL_INVALID_BINARY,
+                 "the binary is damaged, or is not one of Weir's");
+    binary = container ? weir_executable_create(container, program->context) : NULL;
+  }
+  struct weir_build *build = weir_build_for(program, device);
+  weir_drop(build->binary);
+  build->binary = binary;
+  return binary ? CL_SUCCESS : WEIR_NO_MEMORY();
 }
 
 static cl_int create_with_binary(cl_context context, cl_uint count, const cl_device_id *devices,
@@ -135,20 +171,20 @@ static cl_int create_with_binary(cl_context context, cl_uint count, const cl_dev
   WEIR_REQUIRE(count, CL_INVALID_VALUE, "the list of devices is empty");
   WEIR_TRY(weir_check_device_subset(&context->devices, count, devices));
   WEIR_REQUIRE(lengths && binaries, CL_INVALID_VALUE, "lengths or binaries is NULL");
-  struct weir_container *binary = NULL;
+  cl_program created = NULL;
+  WEIR_TRY(weir_create_program(context, count, devices, &created));
   cl_int error = CL_SUCCESS;
   for (cl_uint index = 0; index < count; index++) {
-    cl_int status = open_binary(binaries[index], lengths[index], &binary);
+    cl_int status =
+        open_binary(created, devices[index], (struct weir_bytes){binaries[index], lengths[index]});
     if (statuses)
       statuses[index] = status;
     error = error == CL_SUCCESS ? status : error;
   }
   if (error == CL_SUCCESS)
-    error = weir_create_program(context, count, devices, program);
-  if (error == CL_SUCCESS)
-    (*program)->binary = binary;
+    *program = created;
   else
-    weir_container_free(binary);
+    weir_discard(created);
   return error;
 }
 

@@ -1,25 +1,30 @@
-/* Programs. All devices run the same code, so a program has one build for all of its devices. */
+/* Programs. Each device has a build of its own. Those that are built alike share an executable. */
 #ifndef WEIR_PROGRAM_H
 #define WEIR_PROGRAM_H
 
 #include "context.h"
 #include "program/executable.h"
 
-struct _cl_program {
-  struct weir_object object;
-  cl_context context;
-  struct weir_device_list devices;
-  /* What it was created from: source, a binary, or by linking neither. */
-  char *source;
-  size_t source_length;
-  struct weir_container *binary;
-
-  /* The last build, under `lock`. */
-  pthread_mutex_t lock;
+/* What a program has for one device. */
+struct weir_build {
+  /* What the program was created from, if that is a binary. */
+  struct weir_executable *binary;
+  /* The last build. */
   cl_build_status status;
   char *options;
   char *log;
   struct weir_executable *result;
+};
+
+struct _cl_program {
+  struct weir_object object;
+  cl_context context;
+  struct weir_device_list devices;
+  char *source; /* NULL if it was created from binaries, or by linking */
+  size_t source_length;
+
+  pthread_mutex_t lock;      /* for the rest */
+  struct weir_build *builds; /* in the order of `devices` */
   unsigned attached_kernels;
 };
 
@@ -32,9 +37,18 @@ cl_int weir_check_device_subset(const struct weir_device_list *allowed, cl_uint 
 cl_int weir_create_program(cl_context context, cl_uint count, const cl_device_id *devices,
                            cl_program *created);
 
-/* With the lock held: the program's binary, or NULL. */
-const struct weir_container *weir_program_container(cl_program program);
-/* With the lock held. */
-cl_int weir_check_executable(cl_program program);
+/* For a device of the program. */
+struct weir_build *weir_build_for(cl_program program, cl_device_id device);
+
+/* The rest need the lock held, or a kernel attached. */
+
+/* The device's own binary of any type, or NULL. */
+struct weir_executable *weir_own_binary(const struct weir_build *build);
+/* That of the device, which may be any, or else of its nearest ancestor that has one. */
+struct weir_executable *weir_binary_for(cl_program program, cl_device_id device);
+/* The same, but only if it is ready to run. */
+struct weir_executable *weir_executable_for(cl_program program, cl_device_id device);
+/* The first of any device. */
+cl_int weir_first_executable(cl_program program, struct weir_executable **executable);
 
 #endif

@@ -4,14 +4,13 @@
 
 #include <stdlib.h>
 
-/* Each device gets the same binary. */
 static cl_int give_binaries(cl_program program, struct weir_query query) {
-  const struct weir_container *container = weir_program_container(program);
-  struct weir_bytes binary = container ? container->stored : (struct weir_bytes){0};
   size_t size = program->devices.count * sizeof(size_t);
   WEIR_REQUIRE(!query.value || query.capacity >= size, CL_INVALID_VALUE,
                "the answer has an entry for each of %u devices", program->devices.count);
   for (cl_uint index = 0; query.value && index < program->devices.count; index++) {
+    const struct weir_executable *own = weir_own_binary(&program->builds[index]);
+    struct weir_bytes binary = own ? own->container->stored : (struct weir_bytes){0};
     if (query.name == CL_PROGRAM_BINARY_SIZES)
       ((size_t *)query.value)[index] = binary.size;
     else if (binary.size && ((void **)query.value)[index])
@@ -34,8 +33,9 @@ static char *join_kernel_names(const struct weir_container *container) {
 }
 
 static cl_int answer_about_kernels(cl_program program, struct weir_query query) {
-  WEIR_TRY(weir_check_executable(program));
-  const struct weir_container *container = program->result->container;
+  struct weir_executable *executable = NULL;
+  WEIR_TRY(weir_first_executable(program, &executable));
+  const struct weir_container *container = executable->container;
   char *names = join_kernel_names(container);
   if (!names)
     return WEIR_NO_MEMORY();
@@ -85,12 +85,13 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t p
   return error;
 }
 
-static cl_int answer_about_build(cl_program program, struct weir_query query) {
-  const struct weir_container *container = weir_program_container(program);
-  const char *options = program->options ? program->options : "";
-  const char *log = program->log ? program->log : "";
+static cl_int answer_about_build(const struct weir_build *build, struct weir_query query) {
+  const struct weir_executable *own = weir_own_binary(build);
+  const struct weir_container *container = own ? own->container : NULL;
+  const char *options = build->options ? build->options : "";
+  const char *log = build->log ? build->log : "";
   const struct weir_answer answers[] = {
-      WEIR_VALUE(CL_PROGRAM_BUILD_STATUS, cl_build_status, program->status),
+      WEIR_VALUE(CL_PROGRAM_BUILD_STATUS, cl_build_status, build->status),
       WEIR_TEXT(CL_PROGRAM_BUILD_OPTIONS, options),
       WEIR_TEXT(CL_PROGRAM_BUILD_LOG, log),
       WEIR_VALUE(CL_PROGRAM_BINARY_TYPE, cl_program_binary_type,
@@ -108,7 +109,7 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
   WEIR_CHECK(program, weir_program_kind);
   WEIR_TRY(weir_check_listed(&program->devices, device));
   pthread_mutex_lock(&program->lock);
-  cl_int error = answer_about_build(program, WEIR_QUERY);
+  cl_int error = answer_about_build(weir_build_for(program, device), WEIR_QUERY);
   pthread_mutex_unlock(&program->lock);
   return error;
 }

@@ -146,15 +146,14 @@ static void promote(struct search search, struct weir_choice *choice) {
   atomic_store(&choice->is_final, true);
 }
 
-cl_int weir_choose_code(const struct weir_executable *executable, struct weir_routine *routine,
-                        const struct weir_variant *wanted, struct weir_choice **choice,
-                        char **log) {
+cl_int weir_choose_code(struct weir_routine *routine, const struct weir_variant *wanted,
+                        struct weir_choice **choice, char **log) {
   *choice = atomic_load(&routine->last_choice);
   if (*choice && same(&(*choice)->wanted, wanted) && !is_due(*choice))
     return CL_SUCCESS;
   *choice = find_choice(routine, wanted);
   if (!*choice || is_due(*choice)) {
-    struct search search = {executable->container, routine, log};
+    struct search search = {routine->executable->container, routine, log};
     pthread_mutex_lock(&routine->lock);
     cl_int error = add_choice(&search, wanted, choice);
     if (error == CL_SUCCESS && is_due(*choice))

@@ -165,10 +165,11 @@ cl_int weir_enqueue(const struct weir_submission *submission, struct weir_comman
   return start(submission, command);
 }
 
-cl_int weir_enqueue_nothing(const struct weir_submission *submission, void *object) {
-  struct weir_command *command = weir_new_command(submission, &NOTHING, 0, 1);
-  if (command)
-    weir_command_hold(command, object);
+cl_int weir_enqueue_nothing(const struct weir_submission *submission, size_t count,
+                            const cl_mem *objects) {
+  struct weir_command *command = weir_new_command(submission, &NOTHING, 0, count);
+  for (size_t index = 0; command && index < count; index++)
+    weir_command_hold(command, objects[index]);
   return weir_enqueue(submission, command);
 }
 
@@ -197,7 +198,7 @@ static cl_int enqueue_after_all(const struct weir_submission *submission) {
 static cl_int enqueue_fence(const struct weir_submission *submission) {
   WEIR_TRY(weir_check_submission(submission));
   if (submission->wait_count || is_in_order(submission->queue))
-    return weir_enqueue_nothing(submission, NULL);
+    return weir_enqueue_nothing(submission, 0, NULL);
   return enqueue_after_all(submission);
 }
 

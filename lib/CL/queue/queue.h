@@ -51,8 +51,9 @@ struct weir_command *weir_new_command(const struct weir_submission *submission,
                                       size_t holds);
 /* Takes over the command, which may be NULL. */
 cl_int weir_enqueue(const struct weir_submission *submission, struct weir_command *command);
-/* Enqueues a command that does nothing but keep `object`, which may be NULL, alive. */
-cl_int weir_enqueue_nothing(const struct weir_submission *submission, void *object);
+/* Enqueues a command that does nothing but keep some memory objects alive. */
+cl_int weir_enqueue_nothing(const struct weir_submission *submission, size_t count,
+                            const cl_mem *objects);
 
 /* For a command that ends: just before it gets its final status, and after. */
 void weir_queue_note_error(const struct weir_command *command);

@@ -53,6 +53,15 @@ static void restrict_to_binding(hwloc_topology_t tree) {
   hwloc_bitmap_free(binding);
 }
 
+/* A file such as a cluster's scheduler leaves describes this machine, so bindings hold. hwloc
+ * believes the flag for that only if it gets the file by a call. */
+static unsigned long adopt_description(hwloc_topology_t tree) {
+  const char *file = secure_getenv("HWLOC_XMLFILE");
+  bool is_adopted =
+      file && *file && !secure_getenv("HWLOC_SYNTHETIC") && hwloc_topology_set_xml(tree, file) == 0;
+  return is_adopted ? HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM : 0;
+}
+
 static bool load_tree(hwloc_topology_t *tree) {
   size_t cpus = (size_t)sysconf(_SC_NPROCESSORS_CONF);
   if (!weir_has_room(TREE_BYTES + cpus * TREE_BYTES_PER_CPU) || init_without_plugins(tree) != 0)
@@ -60,9 +69,10 @@ static bool load_tree(hwloc_topology_t *tree) {
   /* The application may have loaded the plugins, and the one for OpenCL re-enters the ICD loader.
    */
   hwloc_topology_set_io_types_filter(*tree, HWLOC_TYPE_FILTER_KEEP_NONE);
-  hwloc_topology_set_flags(
-      *tree, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING | HWLOC_TOPOLOGY_FLAG_NO_DISTANCES |
-                 HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS | HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS);
+  hwloc_topology_set_flags(*tree,
+                           adopt_description(*tree) | HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING |
+                               HWLOC_TOPOLOGY_FLAG_NO_DISTANCES | HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS |
+                               HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS);
   if (hwloc_topology_load(*tree) != 0) {
     hwloc_topology_destroy(*tree);
     return false;

@@ -81,6 +81,19 @@ struct mount {
   const char *point;
 };
 
+/* The kernel writes a space, a tab, a newline or a backslash as \ and three octal digits. */
+static const char *unescape(char *path) {
+  char *to = path;
+  for (const char *from = path; from && *from; to++) {
+    bool is_escape = *from == '\\' && strspn(from + 1, "01234567") >= 3;
+    *to = (char)(is_escape ? (from[1] - '0') << 6 | (from[2] - '0') << 3 | (from[3] - '0') : *from);
+    from += is_escape ? 4 : 1;
+  }
+  if (to)
+    *to = '\0';
+  return path;
+}
+
 /* Lines are ID PARENT DEVICE TOP POINT OPTIONS... - TYPE SOURCE CONTROLLERS. */
 static bool parse_mount(char *line, const char *controller, struct mount *mount) {
   char *tail = strstr(line, " - ");
@@ -94,8 +107,8 @@ static bool parse_mount(char *line, const char *controller, struct mount *mount)
                      : strcmp(type, "cgroup") == 0 && lists(strsep(&tail, "\n"), controller);
   for (int skipped = 0; skipped < 3; skipped++)
     strsep(&line, " ");
-  mount->top = strsep(&line, " ");
-  mount->point = strsep(&line, " ");
+  mount->top = unescape(strsep(&line, " "));
+  mount->point = unescape(strsep(&line, " "));
   return matches && mount->point;
 }
 

@@ -1,5 +1,6 @@
 /* Writing images. A write outside the image is dropped, as GPUs do. */
 #include "image/image.h"
+#include "image/srgb.h"
 
 /* NaN gives 0. */
 HELPER uint4 quantised(float4 colour, int low, int high) {
@@ -9,8 +10,20 @@ HELPER uint4 quantised(float4 colour, int low, int high) {
   return as_uint4(__builtin_convertvector(NEAREST(value), int4));
 }
 
-SHARED uint4 encode(float4 colour, uint type) {
+/* The code whose linear value is nearest, by binary search. NaN gives 0. */
+HELPER uint srgb_of_linear(float value) {
+  uint code = 0;
+  for (uint step = 128; step; step /= 2)
+    if (value >= (linear_of_srgb[code + step - 1] + linear_of_srgb[code + step]) / 2)
+      code += step;
+  return code;
+}
+
+SHARED uint4 encode(float4 colour, uint order, uint type) {
   int largest = channel_mask(type);
+  if (order == CLK_sRGBA || order == CLK_sBGRA)
+    return (uint4)(srgb_of_linear(colour.x), srgb_of_linear(colour.y), srgb_of_linear(colour.z),
+                   quantised(colour, 0, largest).w);
   if (is_unorm(type))
     return quantised(colour, 0, largest);
   if (is_snorm(type))
@@ -21,17 +34,19 @@ SHARED uint4 encode(float4 colour, uint type) {
   return as_uint4(colour);
 }
 
-HELPER uint4 encode(int4 colour, uint type) {
+HELPER uint4 encode(int4 colour, uint order, uint type) {
   int largest = channel_mask(type) / 2;
   return as_uint4(CLAMPED(colour, (int4)~largest, (int4)largest));
 }
 
-HELPER uint4 encode(uint4 colour, uint type) {
+HELPER uint4 encode(uint4 colour, uint order, uint type) {
   return LESSER(colour, (uint4)channel_mask(type));
 }
 
 HELPER uint4 in_memory_order(uint4 c, uint order) {
-  return order == CLK_A || order == CLK_ARGB ? c.wxyz : order == CLK_BGRA ? c.zyxw : c;
+  if (order == CLK_BGRA || order == CLK_sBGRA)
+    return c.zyxw;
+  return order == CLK_A || order == CLK_ARGB ? c.wxyz : c;
 }
 
 HELPER uint4 join_channels(uint4 c, uint type) {
@@ -75,8 +90,9 @@ SHARED void write_pixel(descriptor image, int x, int y, int z, uint4 channels) {
 #define WRITE(name, colour_type, type, n, layered, access)                                         \
   BUILTIN void name(access type image, int##n coordinates, colour_type colour) {                   \
     int3 at = place(coordinates, layered);                                                         \
-    uint4 channels = encode(colour, channel_type(__weir_cast(image)));                             \
-    write_pixel(__weir_cast(image), at.x, at.y, at.z, channels);                                   \
+    descriptor target = __weir_cast(image);                                                        \
+    uint4 channels = encode(colour, channel_order(target), channel_type(target));                  \
+    write_pixel(target, at.x, at.y, at.z, channels);                                               \
   }
 
 #define WRITES(type, n, dimensions, layered, access)                                               \

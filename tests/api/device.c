@@ -1,0 +1,101 @@
+/* What the device says of itself, as a CPU and as a GPU. Each test has a fresh process. */
+#include "api/common.h"
+
+#include <CL/cl_ext.h>
+
+static cl_ulong number_of(cl_device_info name) {
+  cl_ulong number = 0;
+  assert_success(clGetDeviceInfo(test_device(), name, sizeof number, &number, NULL));
+  return number;
+}
+
+TEST_IN_CHILD(the_platform_lists_the_extensions_of_its_device) {
+  static const cl_uint names[][2] = {
+      {CL_PLATFORM_EXTENSIONS, CL_DEVICE_EXTENSIONS},
+      {CL_PLATFORM_EXTENSIONS_WITH_VERSION, CL_DEVICE_EXTENSIONS_WITH_VERSION}};
+  for (size_t form = 0; form < TEST_COUNT(names); form++) {
+    char platforms[8192] = "";
+    char devices[sizeof platforms] = "";
+    assert_success(
+        clGetPlatformInfo(test_platform(), names[form][0], sizeof platforms, platforms, NULL));
+    assert_success(clGetDeviceInfo(test_device(), names[form][1], sizeof devices, devices, NULL));
+    assert_memory_equal(platforms, devices, sizeof devices);
+    assert_non_null(memmem(platforms, sizeof platforms, "cl_khr_fp64", strlen("cl_khr_fp64")));
+  }
+}
+
+TEST_IN_CHILD(vendor_widths_and_fma_are_the_cpus) {
+  unsetenv("WEIR_CPU");
+  cl_ulong bytes = 16;
+  bool has_fma = true;
+#ifdef __x86_64__
+  bytes <<= !!__builtin_cpu_supports("avx2") + !!__builtin_cpu_supports("avx512bw");
+  has_fma = __builtin_cpu_supports("fma");
+  if (__builtin_cpu_is("amd") || __builtin_cpu_is("intel"))
+    assert_int_equal(number_of(CL_DEVICE_VENDOR_ID), __builtin_cpu_is("amd") ? 0x1022 : 0x8086);
+#endif
+  assert_in_range(number_of(CL_DEVICE_VENDOR_ID), 1, 0xffff);
+  assert_int_equal(number_of(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR), bytes);
+  assert_int_equal(number_of(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT), bytes / 4);
+  assert_int_equal(number_of(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE), bytes / 8);
+  assert_int_equal(number_of(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF), 0);
+  assert_int_equal(!!(number_of(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_FMA), has_fma);
+}
+
+TEST_IN_CHILD(code_for_an_old_cpu_has_no_fma) {
+#ifdef __x86_64__
+  setenv("WEIR_CPU", "x86-64-v2", 1);
+  assert_false(number_of(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_FMA);
+#endif
+}
+
+TEST_IN_CHILD(the_query_for_spills_is_answered) {
+  assert_answer(cl_ulong, 0, clGetKernelWorkGroupInfo, test_kernel("kernel void test() {}", ""),
+                test_device(), CL_KERNEL_SPILL_MEM_SIZE_INTEL);
+}
+
+static cl_device_id open_gpu(void) {
+  setenv("WEIR_DEVICE", "gpu", 1);
+  cl_device_id device = NULL;
+  assert_success(clGetDeviceIDs(test_platform(), CL_DEVICE_TYPE_GPU, 1, &device, NULL));
+  return device;
+}
+
+TEST_IN_CHILD(as_a_gpu_it_is_found_as_one_and_has_its_limits) {
+  cl_device_id device = open_gpu();
+  assert_status(clGetDeviceIDs(test_platform(), CL_DEVICE_TYPE_CPU, 0, NULL, &(cl_uint){0}),
+                CL_DEVICE_NOT_FOUND);
+  assert_answer(cl_device_type, CL_DEVICE_TYPE_GPU, clGetDeviceInfo, device, CL_DEVICE_TYPE);
+  assert_answer(size_t, 1024, clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  assert_answer(cl_ulong, 64 << 10, clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE);
+  assert_answer(cl_uint, CL_LOCAL, clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_TYPE);
+  cl_kernel kernel = test_kernel("kernel void test(global int *out, local int *tile) {\n"
+                                 "  atomic_max(out, get_sub_group_local_id() + 1);\n"
+                                 "}\n",
+                                 "-cl-std=CL3.0");
+  assert_answer(size_t, 1024, clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
+  assert_answer(size_t, 32, clGetKernelWorkGroupInfo, kernel, device,
+                CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+  assert_answer(size_t, 32, clGetKernelSubGroupInfo, kernel, device,
+                CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof(size_t), &(size_t){256});
+  cl_mem out = test_buffer(sizeof(cl_int), &(cl_int){0});
+  TEST_ARGUMENTS(kernel, TEST_BUFFER(out), TEST_LOCAL(64 << 10));
+  test_launch(kernel, 1024, 1024);
+  assert_int_equal(first_int(out), 32);
+  const size_t large[] = {64, 32};
+  assert_status(clEnqueueNDRangeKernel(test_queue(), kernel, 2, NULL, large, large, NO_EVENTS),
+                CL_INVALID_WORK_GROUP_SIZE);
+  TEST_ARGUMENTS(kernel, TEST_BUFFER(out), TEST_LOCAL((64 << 10) + 1));
+  assert_status(enqueue_items(test_queue(), kernel, 1, 1, NULL), CL_OUT_OF_RESOURCES);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_platform_lists_the_extensions_of_its_device),
+      cmocka_unit_test(vendor_widths_and_fma_are_the_cpus),
+      cmocka_unit_test(code_for_an_old_cpu_has_no_fma),
+      cmocka_unit_test(the_query_for_spills_is_answered),
+      cmocka_unit_test(as_a_gpu_it_is_found_as_one_and_has_its_limits),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
