@@ -113,7 +113,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
   WEIR_ENTER();
   cl_context context = NULL;
   struct weir_device_list given = {(cl_device_id *)devices, num_devices};
-  weir_set_error(errcode_ret, create_context(properties, CL_DEVICE_TYPE_CPU, given, pfn_notify,
+  weir_set_error(errcode_ret, create_context(properties, CL_DEVICE_TYPE_ALL, given, pfn_notify,
                                              user_data, &context));
   return context;
 }

@@ -31,7 +31,8 @@ static bool prepare_to_run(struct weir_executable *executable) {
     pthread_mutex_init(&executable->routines[index].lock, NULL);
   }
   if (container->data.size)
-    executable->variables = (void *_Atomic *)calloc(executable->device_count, sizeof(void *));
+    executable->variables =
+        (void *_Atomic *)calloc(executable->device_count, sizeof *executable->variables);
   return executable->variables || !container->data.size;
 }
 
