@@ -25,6 +25,7 @@
 /* X(name), all at version 1.0.0: the language's extensions and those of the API alone. */
 #define WEIR_DEVICE_EXTENSIONS(X)                                                                  \
   WEIR_LANGUAGE_EXTENSIONS(X)                                                                      \
+  X(cl_ext_cxx_for_opencl)                                                                         \
   X(cl_khr_icd)
 
 /* X(name), all at version 3.0.0. */

@@ -54,6 +54,7 @@ static const struct weir_answer FIXED_ANSWERS[] = {
     WEIR_VALUE(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
     WEIR_LITERAL(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 Weir"),
     LIST(CL_DEVICE_OPENCL_C_ALL_VERSIONS, LANGUAGES),
+    WEIR_VALUE(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, cl_version, CL_MAKE_VERSION(1, 0, 0)),
     LIST(CL_DEVICE_OPENCL_C_FEATURES, FEATURES),
     /* The specification requires CL_FP_FMA of doubles, in hardware or not. */
     WEIR_VALUE(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, FLOAT_CONFIG | CL_FP_FMA),

@@ -134,6 +134,7 @@ static void read_settings(void) {
       .cache_home = keep_text("XDG_CACHE_HOME"),
       .home = keep_text("HOME"),
       .cpu = keep_text("WEIR_CPU"),
+      .build_options = keep_text("WEIR_BUILD_OPTIONS"),
       .cache_megabytes = read_count("WEIR_CACHE_MB", INT_MAX),
       .build_seconds = read_count("WEIR_BUILD_SECONDS", INT_MAX),
       .shows_symbols = read_switch("WEIR_SYMBOLS"),

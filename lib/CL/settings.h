@@ -15,12 +15,13 @@ enum weir_order {
 
 /* NULL or 0 asks for the default. */
 struct weir_compiler_settings {
-  const char *cache_dir;    /* WEIR_CACHE_DIR */
-  const char *cache_home;   /* XDG_CACHE_HOME */
-  const char *home;         /* HOME */
-  const char *cpu;          /* WEIR_CPU: an LLVM name such as haswell, in place of the host's */
-  uint64_t cache_megabytes; /* WEIR_CACHE_MB */
-  uint64_t build_seconds;   /* WEIR_BUILD_SECONDS: the longest that one request may take */
+  const char *cache_dir;     /* WEIR_CACHE_DIR */
+  const char *cache_home;    /* XDG_CACHE_HOME */
+  const char *home;          /* HOME */
+  const char *cpu;           /* WEIR_CPU: an LLVM name such as haswell, in place of the host's */
+  const char *build_options; /* WEIR_BUILD_OPTIONS: follows the options of every build */
+  uint64_t cache_megabytes;  /* WEIR_CACHE_MB */
+  uint64_t build_seconds;    /* WEIR_BUILD_SECONDS: the longest that one request may take */
   bool shows_symbols; /* WEIR_SYMBOLS: code is mapped from the cache, where tools can read it */
   bool explain;       /* WEIR_EXPLAIN: loading code prints what the compiler did to stderr */
 };

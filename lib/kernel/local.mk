@@ -4,7 +4,7 @@ builtin_sources = \
   %D%/async_copy.cl %D%/atomic.cl %D%/ballot.cl %D%/c11_atomic.cl %D%/common.cl \
   %D%/comparison.cl %D%/convert.cl %D%/geometric.cl %D%/half_data.cl %D%/integer.cl \
   %D%/launch.cl %D%/selection.cl %D%/sub_group.cl %D%/vector_data.cl %D%/work_group.cl \
-  %D%/work_item.cl \
+  %D%/work_item.cl %D%/c_library.cl %D%/constructors.cl \
   %D%/image/query.cl %D%/image/read.cl %D%/image/write.cl \
   %D%/math/error.cl %D%/math/exact.cl %D%/math/exponential.cl %D%/math/gamma.cl \
   %D%/math/inverse_trigonometric.cl %D%/math/logarithm.cl %D%/math/native.cl %D%/math/power.cl \

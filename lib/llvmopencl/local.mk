@@ -18,16 +18,27 @@ libcompiler_a_SOURCES = \
   lib/llvmopencl/bridge/lld.cpp lib/llvmopencl/bridge/lld.h \
   lib/llvmopencl/bridge/machine.cpp lib/llvmopencl/bridge/machine.h \
   lib/llvmopencl/bridge/module.cpp lib/llvmopencl/bridge/module.h \
+  lib/llvmopencl/bridge/spir.cpp lib/llvmopencl/bridge/spir.h \
+  lib/llvmopencl/frontend/assembly.c \
   lib/llvmopencl/frontend/base-header.S \
   lib/llvmopencl/frontend/build.c lib/llvmopencl/frontend/build.h \
+  lib/llvmopencl/frontend/constructors.c \
   lib/llvmopencl/frontend/data.c lib/llvmopencl/frontend/data.h \
+  lib/llvmopencl/frontend/gotos.c \
   lib/llvmopencl/frontend/kernels.c lib/llvmopencl/frontend/kernels.h \
+  lib/llvmopencl/frontend/lower.c lib/llvmopencl/frontend/lower.h \
+  lib/llvmopencl/frontend/operations.c \
   lib/llvmopencl/frontend/options.c lib/llvmopencl/frontend/options.h \
   lib/llvmopencl/frontend/reach.c lib/llvmopencl/frontend/reach.h \
+  lib/llvmopencl/frontend/recursion.c \
+  lib/llvmopencl/frontend/references.c \
   lib/llvmopencl/frontend/source.c lib/llvmopencl/frontend/source.h \
   lib/llvmopencl/server/answer.c lib/llvmopencl/server/answer.h \
   lib/llvmopencl/server/guard.c lib/llvmopencl/base/checked.h \
   lib/llvmopencl/server/serve.c lib/llvmopencl/server/serve.h
+
+EXTRA_DIST += lib/llvmopencl/frontend/prelude.cl
+lib/llvmopencl/frontend/libcompiler_a-base-header.$(OBJEXT): lib/llvmopencl/frontend/prelude.cl
 
 lib/llvmopencl/aot/libcompiler_a-support.$(OBJEXT): \
   include/weir/launch.h include/weir/range.h lib/llvmopencl/aot/formatter.bc

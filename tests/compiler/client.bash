@@ -35,6 +35,18 @@ kernel_of() {
   } >k.cl
 }
 
+# gives VALUES [OPTIONS]: k.cl builds and writes these.
+gives() {
+  exits 0 "$CLIENT" "options=${2-}" source=k.cl run=k
+  has out "^k: $1\$"
+}
+
+# is_rejected PATTERN [OPTIONS]
+is_rejected() {
+  exits 0 "$CLIENT" "options=${2-}" source=k.cl
+  has out "$1" '^build: -11$'
+}
+
 needs_plain_build() {
   [[ -z ${SANITIZER-} ]] || skip "cannot run under a sanitizer"
 }

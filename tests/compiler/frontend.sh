@@ -4,30 +4,9 @@
 # shellcheck source=client.bash
 source "${srcdir:?}/tests/compiler/client.bash"
 
-# gives VALUES [OPTIONS]: k.cl builds and writes these.
-gives() {
-  exits 0 "$CLIENT" "options=${2-}" source=k.cl run=k
-  has out "^k: $1\$"
-}
-
-# is_rejected PATTERN [OPTIONS]
-is_rejected() {
-  exits 0 "$CLIENT" "options=${2-}" source=k.cl
-  has out "$1" '^build: -11$'
-}
-
 test_errors_have_line_and_column() {
   kernel_of 0 <<<$'int f(void) {\n  return missing;\n}'
   is_rejected "^program.cl:2:10: error: use of undeclared identifier 'missing'"
-}
-
-test_recursion_is_an_error() {
-  kernel_of 'odd(me)' <<'END'
-int odd(int n);
-int even(int n) { return n == 0 || odd(n - 1); }
-int odd(int n) { return n != 0 && even(n - 1); }
-END
-  is_rejected "^program.cl:2:36: error: 'odd' is called recursively"
 }
 
 test_an_undefined_function_is_an_error() {
@@ -43,7 +22,7 @@ test_an_undefined_variable_is_an_error() {
 }
 
 test_inline_assembly_is_an_error() {
-  kernel_of 'f()' <<<'int f(void) { __asm__("nop"); return 0; }'
+  kernel_of 'f()' <<<'int f(void) { __asm__("cpuid"); return 0; }'
   is_rejected '^program.cl:1:15: error: inline assembly is not supported'
 }
 

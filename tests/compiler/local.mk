@@ -3,7 +3,13 @@
 check_PROGRAMS += tests/compiler/client
 tests_compiler_client_LDADD = $(OPENCL_LIBS)
 
-compiler_tests = tests/compiler/cache.sh tests/compiler/frontend.sh tests/compiler/server.sh
+check_PROGRAMS += tests/compiler/headers
+tests_compiler_headers_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_compiler_headers_LDADD = $(SUPPORT_LIBS)
+TESTS += tests/compiler/headers
+
+compiler_tests = tests/compiler/cache.sh tests/compiler/frontend.sh tests/compiler/language.sh \
+  tests/compiler/server.sh
 TESTS += $(compiler_tests)
 EXTRA_DIST += $(compiler_tests) tests/compiler/client.bash tests/compiler/stored
 

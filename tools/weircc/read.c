@@ -54,7 +54,8 @@ struct weir_container *weircc_read_program(const struct weircc_call *call,
   build->variant_flags = call->options.variant_flags;
   for (size_t i = 0; i < call->input_count; i++) {
     struct weir_source_unit unit = {.main = read_input(call->inputs[i], &build->owner),
-                                    .options = &call->options};
+                                    .options = &call->options,
+                                    .is_cxx = weircc_has_extension(call->inputs[i], ".clcpp")};
     struct weir_container *binary = open_binary(call, unit.main);
     if (binary && binary->type == WEIR_BINARY_EXECUTABLE)
       return binary;

@@ -1,7 +1,10 @@
 /* Building, compiling and linking: from sources and containers to a container. */
 #include "compiler/fetch.h"
 
+#include "settings.h"
+
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,10 +33,17 @@ static cl_int take_reply(const struct weir_reply *reply, enum weir_request_kind 
 
 static cl_int build(const struct weir_request *request, struct weir_build_result *result) {
   *result = (struct weir_build_result){0};
+  const char *added = weir_settings()->compiler.build_options;
+  char *options = NULL;
+  if (added && asprintf(&options, "%s %s", request->options ? request->options : "", added) < 0)
+    return CL_OUT_OF_HOST_MEMORY;
+  struct weir_request whole = *request;
+  whole.options = options ? options : request->options;
   struct weir_fetched fetched = {0};
-  cl_int status = weir_fetch(request, &fetched) ? take_reply(&fetched.reply, request->kind, result)
-                                                : CL_OUT_OF_HOST_MEMORY;
+  cl_int status = weir_fetch(&whole, &fetched) ? take_reply(&fetched.reply, request->kind, result)
+                                               : CL_OUT_OF_HOST_MEMORY;
   weir_owner_release(&fetched.owner);
+  free(options);
   return status;
 }
 
@@ -48,7 +58,7 @@ cl_int weir_build_binary(const struct weir_container *binary, const char *option
                          struct weir_build_result *result) {
   struct weir_bytes input = binary->stored;
   /* An executable needs the compiler only to judge options that it has not seen. */
-  if (binary->type == WEIR_BINARY_EXECUTABLE &&
+  if (binary->type == WEIR_BINARY_EXECUTABLE && !weir_settings()->compiler.build_options &&
       (!options || !*options || strcmp(options, binary->options) == 0)) {
     *result = (struct weir_build_result){0};
     return take_reply(&(struct weir_reply){.log = "", .output = input}, WEIR_REQUEST_BUILD, result);

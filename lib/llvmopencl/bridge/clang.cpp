@@ -1,6 +1,9 @@
 // Runs Clang's parser and code generator, and none of LLVM's passes.
 #include "llvmopencl/bridge/clang.h"
 
+#include "llvmopencl/bridge/spir.h"
+
+#include <clang/AST/ASTMutationListener.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/Decl.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -8,6 +11,8 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Sema/Lookup.h>
+#include <clang/Sema/SemaConsumer.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -55,10 +60,7 @@ public:
   }
 
   ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
-    SmallString<128> plain;
-    path.toVector(plain);
-    sys::path::remove_dots(plain, /*remove_dot_dot=*/true);
-    weir_clang_file file = job.lookup(job.files, path.str().c_str(), plain.c_str());
+    weir_clang_file file = job.lookup(job.files, path.str().c_str());
     if (file.error)
       return std::error_code(file.error, std::generic_category());
     using sys::fs::file_type;
@@ -90,6 +92,49 @@ public:
   }
 };
 
+// Clang declares a built-in's overloads only when a look-up finds nothing else, so a program's own
+// overload would hide them all. When a program declares a name, they go into the same scope.
+class OverloadKeeper : public clang::SemaConsumer, public clang::ASTMutationListener {
+public:
+  void InitializeSema(clang::Sema &analyser) override {
+    sema = &analyser;
+  }
+
+  clang::ASTMutationListener *GetASTMutationListener() override {
+    return this;
+  }
+
+  void AddedVisibleDecl(const clang::DeclContext *context, const clang::Decl *added) override {
+    if (const auto *shadow = dyn_cast<clang::UsingShadowDecl>(added))
+      added = shadow->getTargetDecl();
+    const clang::FunctionDecl *function = added->getAsFunction();
+    if (!sema || !sema->TUScope || !function || function->isImplicit() ||
+        function->isInvalidDecl() || function->isLocalExternDecl() ||
+        !context->getRedeclContext()->isTranslationUnit())
+      return;
+    const clang::IdentifierInfo *name = function->getIdentifier();
+    if (name && !name->getBuiltinID() && seen.insert(name).second)
+      declareBuiltinsBeside(const_cast<clang::FunctionDecl *>(function));
+  }
+
+private:
+  void declareBuiltinsBeside(clang::FunctionDecl *own) {
+    clang::LookupResult builtins(*sema, own->getNameInfo(), clang::Sema::LookupOrdinaryName);
+    builtins.suppressDiagnostics();
+    sema->LookupBuiltin(builtins);
+    for (clang::NamedDecl *found : builtins) {
+      auto *builtin = dyn_cast<clang::FunctionDecl>(found);
+      if (!builtin || !sema->IsOverload(own, builtin, /*UseMemberUsingDeclRules=*/false))
+        continue;
+      builtin->getDeclContext()->addDecl(builtin);
+      sema->PushOnScopeChains(builtin, sema->TUScope, /*AddToContext=*/false);
+    }
+  }
+
+  clang::Sema *sema = nullptr;
+  DenseSet<const clang::IdentifierInfo *> seen;
+};
+
 class GenerateModule : public clang::ASTFrontendAction {
 public:
   explicit GenerateModule(LLVMContext &context) : context(context) {}
@@ -97,12 +142,19 @@ public:
   std::unique_ptr<Module> module;
 
 private:
+  bool BeginInvocation(clang::CompilerInstance &compiler) override {
+    compiler.setTarget(weir_extend_spir(compiler.getTarget()));
+    return true;
+  }
+
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         StringRef name) override {
     auto created = clang::CreateLLVMCodeGen(compiler, name, context);
     generator = created.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(std::make_unique<InlineDefiner>());
+    consumers.push_back(std::make_unique<OverloadKeeper>());
+    if (!compiler.getLangOpts().CPlusPlus)
+      consumers.push_back(std::make_unique<InlineDefiner>());
     consumers.push_back(std::move(created));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
@@ -134,6 +186,12 @@ std::unique_ptr<Module> compile(LLVMContext &context, const weir_clang_job &job,
 }
 
 } // namespace
+
+void weir_normalise_path(char *path) {
+  SmallString<128> plain(path);
+  sys::path::remove_dots(plain, /*remove_dot_dot=*/true);
+  std::memcpy(path, plain.c_str(), plain.size() + 1);
+}
 
 LLVMModuleRef weir_clang_compile(LLVMContextRef context, const weir_clang_job *job) {
   std::string messages;

@@ -18,8 +18,10 @@ struct weir_clang_file {
   struct weir_bytes text;
 };
 
-/* `plain` is `path` without its "." and ".." parts. */
-typedef struct weir_clang_file weir_clang_lookup(void *files, const char *path, const char *plain);
+typedef struct weir_clang_file weir_clang_lookup(void *files, const char *path);
+
+/* Drops the "." and ".." parts of a path, and its doubled slashes, in place. */
+void weir_normalise_path(char *path);
 
 struct weir_clang_job {
   /* As `clang -cc1` takes them. */

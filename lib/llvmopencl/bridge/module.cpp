@@ -2,10 +2,12 @@
 #include "llvmopencl/bridge/module.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include <cstring>
 
@@ -53,6 +55,19 @@ LLVMValueRef weir_llvm_address_base(LLVMModuleRef module, LLVMValueRef address, 
                                                      /*AllowNonInbounds=*/true);
   *offset = distance.getSExtValue();
   return wrap(value);
+}
+
+unsigned weir_llvm_known_alignment(LLVMModuleRef module, LLVMValueRef pointer) {
+  Align known = getKnownAlignment(unwrap(pointer), unwrap(module)->getDataLayout());
+  return std::min<uint64_t>(known.value(), 1U << 30);
+}
+
+char *weir_llvm_demangle(const char *symbol) {
+  ItaniumPartialDemangler name;
+  if (!StringRef(symbol).starts_with("_Z") || name.partialDemangle(symbol))
+    return nullptr;
+  return name.isFunction() ? name.getFunctionName(nullptr, nullptr)
+                           : name.finishDemangle(nullptr, nullptr);
 }
 
 bool weir_llvm_store_number(LLVMValueRef constant, void *bytes) {

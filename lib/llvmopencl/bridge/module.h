@@ -16,6 +16,12 @@ LLVMModuleRef weir_llvm_read_bitcode(LLVMContextRef context, struct weir_bytes b
 /* Splits a constant address, or an integer made from one, into its base and a byte offset. */
 LLVMValueRef weir_llvm_address_base(LLVMModuleRef module, LLVMValueRef address, int64_t *offset);
 
+/* The alignment that a pointer can be proved to have. */
+unsigned weir_llvm_known_alignment(LLVMModuleRef module, LLVMValueRef pointer);
+
+/* A mangled name without its parameters, to be freed, or NULL if `symbol` is none. */
+char *weir_llvm_demangle(const char *symbol);
+
 /* Stores the bytes of a constant number. False if `constant` is none. */
 bool weir_llvm_store_number(LLVMValueRef constant, void *bytes);
 

@@ -4,6 +4,7 @@
 	.hidden weir_base_header
 weir_base_header:
 	.incbin "opencl-c-base.h"
+	.incbin "lib/llvmopencl/frontend/prelude.cl"
 	.byte 0
 
 	.section .note.GNU-stack, "", %progbits

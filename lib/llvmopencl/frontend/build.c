@@ -5,12 +5,12 @@
 #include "llvmopencl/bridge/module.h"
 #include "llvmopencl/frontend/data.h"
 #include "llvmopencl/frontend/kernels.h"
+#include "llvmopencl/frontend/lower.h"
 #include "llvmopencl/frontend/source.h"
 
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Linker.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,26 +65,15 @@ bool weir_build_add_container(struct weir_build *build, const struct weir_contai
   return add_module(build, module);
 }
 
-/* GNU's `alias` and `used` would keep a function from being inlined and dropped. */
-static void drop_linker_hints(LLVMModuleRef module) {
-  for (LLVMValueRef a = LLVMGetFirstGlobalAlias(module); a; a = LLVMGetNextGlobalAlias(a)) {
-    LLVMReplaceAllUsesWith(a, LLVMAliasGetAliasee(a));
-    LLVMSetLinkage(a, LLVMInternalLinkage);
-  }
-  static const char *const LISTS[] = {"llvm.used", "llvm.compiler.used"};
-  for (size_t i = 0; i < sizeof LISTS / sizeof *LISTS; i++)
-    if (LLVMGetNamedGlobal(module, LISTS[i]))
-      LLVMDeleteGlobal(LLVMGetNamedGlobal(module, LISTS[i]));
-}
-
-/* Nothing is linked to an executable, so only its kernels need their names. */
-static void drop_unused_functions(LLVMModuleRef module) {
-  for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
-    if (!LLVMIsDeclaration(f))
-      LLVMSetLinkage(f, weir_is_source_kernel(f) ? LLVMExternalLinkage : LLVMInternalLinkage);
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMCantFail(LLVMRunPasses(module, "globaldce", NULL, options));
-  LLVMDisposePassBuilderOptions(options);
+static bool make_executable(struct weir_build *build, struct weir_container *contents) {
+  struct weir_pool pool = {0};
+  struct weir_ir ir;
+  weir_open_ir(&ir, &pool, build->module);
+  bool can_run = weir_lower_program(build, &ir);
+  weir_close_ir(&ir);
+  weir_free_pool(&pool);
+  return can_run && weir_describe_kernels(build, contents) &&
+         weir_lay_out_data(build, &contents->data);
 }
 
 struct weir_container *weir_build_finish(struct weir_build *build, enum weir_binary_type type,
@@ -94,12 +83,8 @@ struct weir_container *weir_build_finish(struct weir_build *build, enum weir_bin
                                     .options = options,
                                     .file_count = build->file_count,
                                     .files = build->files};
-  if (type == WEIR_BINARY_EXECUTABLE) {
-    drop_linker_hints(build->module);
-    drop_unused_functions(build->module);
-    if (!weir_describe_kernels(build, &contents) || !weir_lay_out_data(build, &contents.data))
-      return NULL;
-  }
+  if (type == WEIR_BINARY_EXECUTABLE && !make_executable(build, &contents))
+    return NULL;
   LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(build->module);
   contents.bitcode = (struct weir_bytes){LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode)};
   struct weir_container *container = weir_checked(weir_container_create(&contents));
@@ -114,6 +99,15 @@ bool weir_build_reads_clock(const struct weir_build *build) {
       return true;
   }
   return false;
+}
+
+const char *weir_build_source_name(struct weir_build *build, LLVMValueRef symbol) {
+  static const char BODY_PREFIX[] = "__clang_ocl_kern_imp_";
+  const char *name = weir_name(symbol);
+  if (strncmp(name, BODY_PREFIX, strlen(BODY_PREFIX)) == 0)
+    return name + strlen(BODY_PREFIX);
+  char *plain = weir_llvm_demangle(name);
+  return plain ? weir_checked(weir_owner_adopt(&build->owner, plain)) : name;
 }
 
 static void show_line(const struct weir_build *build, const char *name, unsigned line,

@@ -27,6 +27,7 @@ struct weir_source_unit {
   const struct weir_source_file *headers;
   size_t header_count;
   const struct weir_options *options;
+  bool is_cxx; /* unless the options name a language */
 };
 
 void weir_build_start(struct weir_build *build, FILE *log);
@@ -44,6 +45,9 @@ bool weir_build_reads_clock(const struct weir_build *build);
 /* Logs an error as Clang would, at an instruction, a function or, for NULL, nowhere. */
 void weir_build_error(const struct weir_build *build, LLVMValueRef location, const char *format,
                       ...) __attribute__((format(printf, 3, 4)));
+
+/* The name of a function or a variable as the source has it. It belongs to the build. */
+const char *weir_build_source_name(struct weir_build *build, LLVMValueRef symbol);
 
 /* A context whose errors go to `log`. */
 LLVMContextRef weir_context_create(FILE *log);

@@ -36,7 +36,8 @@ static uint64_t offset_of(LLVMValueRef variable) {
 }
 
 static void fail(struct layout *layout, LLVMValueRef variable, const char *fault) {
-  weir_build_error(layout->build, NULL, "the variable '%s' %s", weir_name(variable), fault);
+  weir_build_error(layout->build, NULL, "the variable '%s' %s",
+                   weir_build_source_name(layout->build, variable), fault);
   layout->failed = true;
 }
 
@@ -45,7 +46,7 @@ static void allocate(struct layout *layout, LLVMValueRef variable);
 static void allocate_targets(struct layout *layout, LLVMValueRef constant) {
   if (LLVMIsAGlobalVariable(constant))
     allocate(layout, constant);
-  else if (!LLVMIsAFunction(constant))
+  else
     for (int i = 0; i < LLVMGetNumOperands(constant); i++)
       allocate_targets(layout, LLVMGetOperand(constant, (unsigned)i));
 }
@@ -53,7 +54,7 @@ static void allocate_targets(struct layout *layout, LLVMValueRef constant) {
 static void allocate_referrers(struct layout *layout, LLVMValueRef constant) {
   for (LLVMUseRef use = LLVMGetFirstUse(constant); use; use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
-    if (LLVMIsAGlobalVariable(user) && LLVMGetLinkage(user) != LLVMAppendingLinkage)
+    if (LLVMIsAGlobalVariable(user))
       allocate(layout, user);
     else if (LLVMIsAConstant(user))
       allocate_referrers(layout, user);
@@ -63,10 +64,6 @@ static void allocate_referrers(struct layout *layout, LLVMValueRef constant) {
 static void allocate(struct layout *layout, LLVMValueRef variable) {
   if (has_offset(variable))
     return;
-  if (LLVMIsDeclaration(variable)) {
-    fail(layout, variable, "is used but never defined");
-    return;
-  }
   uint64_t size = LLVMABISizeOfType(layout->sizes, LLVMGlobalGetValueType(variable));
   if (size > WEIR_MAX_GLOBAL_VARIABLE_BYTES) {
     fail(layout, variable, "is larger than CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE");
@@ -123,7 +120,7 @@ static bool store(struct layout *layout, LLVMValueRef constant, uint64_t at) {
 
 static bool is_mutable(LLVMValueRef variable) {
   return space_of(variable) == WEIR_GLOBAL_SPACE && !LLVMIsGlobalConstant(variable) &&
-         !LLVMIsDeclaration(variable) && LLVMGetLinkage(variable) != LLVMAppendingLinkage;
+         !LLVMIsDeclaration(variable);
 }
 
 bool weir_lay_out_data(struct weir_build *build, struct weir_program_data *data) {

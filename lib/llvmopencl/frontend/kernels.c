@@ -186,7 +186,7 @@ static bool check_sub_group_size(struct weir_build *build, LLVMValueRef kernel, 
   return false;
 }
 
-static bool describe_kernel(struct weir_build *build, struct weir_reach *reach, LLVMValueRef kernel,
+static bool describe_kernel(struct weir_build *build, LLVMValueRef kernel,
                             struct weir_kernel_info *info) {
   info->name = weir_name(kernel);
   info->attributes = attributes_of(build, kernel);
@@ -194,8 +194,9 @@ static bool describe_kernel(struct weir_build *build, struct weir_reach *reach, 
   for (unsigned i = 0; i < 3; i++)
     info->required_size[i] = attached_number(kernel, "reqd_work_group_size", i);
   info->sub_group_size = attached_number(kernel, "intel_reqd_sub_group_size", 0);
+  weir_reach_kernel(kernel, info);
   return check_sub_group_size(build, kernel, info->sub_group_size) &&
-         describe_arguments(build, kernel, info) && weir_reach_kernel(reach, kernel, info);
+         describe_arguments(build, kernel, info);
 }
 
 bool weir_is_source_kernel(LLVMValueRef function) {
@@ -204,13 +205,12 @@ bool weir_is_source_kernel(LLVMValueRef function) {
 }
 
 bool weir_describe_kernels(struct weir_build *build, struct weir_container *contents) {
-  struct weir_reach *reach = weir_reach_create(build);
   bool described = true;
   foreach_function (f, build->module) {
     if (!weir_is_source_kernel(f))
       continue;
     struct weir_kernel_info info = {0};
-    described &= describe_kernel(build, reach, f, &info);
+    described &= describe_kernel(build, f, &info);
     WEIR_APPEND(contents->kernels, contents->kernel_count, info);
   }
   if (contents->kernels)

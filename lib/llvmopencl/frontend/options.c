@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <weir/variant.h>
 
 static const char SPACES[] = " \t\n\r\f\v";
@@ -25,6 +26,9 @@ static const struct option OPTIONS[] = {
     {"-cl-std=CL1.2", true, 0},
     {"-cl-std=CL2.0", true, 0},
     {"-cl-std=CL3.0", true, 0},
+    {"-cl-std=CLC++", true, 0},
+    {"-cl-std=CLC++1.0", true, 0},
+    {"-cl-std=CLC++2021", true, 0},
     {"-cl-fast-relaxed-math", true, 0},
     {"-cl-finite-math-only", true, 0},
     {"-cl-mad-enable", true, 0},
@@ -41,12 +45,33 @@ static const struct option OPTIONS[] = {
     {"-cl-no-subgroup-ifp", false, 0},
     {"-cl-strict-aliasing", false, 0},
     {"-O0", false, WEIR_VARIANT_UNOPTIMISED},
+    {"-O", false, 0},
     {"-O1", false, 0},
     {"-O2", false, 0},
     {"-O3", false, 0},
+    {"-O4", false, 0},
+    {"-O5", false, 0},
+    {"-Os", false, 0},
     {"-g", false, WEIR_VARIANT_DEBUG},
+    {"-g0", false, 0},
+    {"-g1", false, WEIR_VARIANT_DEBUG},
+    {"-g2", false, WEIR_VARIANT_DEBUG},
+    {"-g3", false, WEIR_VARIANT_DEBUG},
+    {"-ggdb", false, WEIR_VARIANT_DEBUG},
+    {"-gline-tables-only", false, WEIR_VARIANT_DEBUG},
+    {"-profiling", false, 0},
+    {"-xcl", false, 0},
     {"-w", true, 0},
 };
+
+/* Options that start so steer another vendor's compiler, and change no result. */
+static const char *const FOREIGN_PREFIXES[] = {
+    "-cl-intel-", "-cl-nv-",   "-auto-prefetch-level=", "-dump-opt-",
+    "-fbin-",     "-fno-bin-", "-save-temps",           "-spir-std=",
+};
+
+/* Those whose value may be a word of its own. */
+static const char *const VALUE_OPTIONS[] = {"-D", "-U", "-I", "-x", "-s", "-include", "-isystem"};
 
 enum {
   OPTION_COUNT = sizeof OPTIONS / sizeof *OPTIONS
@@ -61,23 +86,45 @@ static bool starts_option(const char *word, const char *letters) {
   return word[0] == '-' && word[1] != '\0' && strchr(letters, word[1]);
 }
 
+static bool starts_with(const char *word, const char *prefix) {
+  return strncmp(word, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_foreign(const char *option) {
+  for (size_t i = 0; i < sizeof FOREIGN_PREFIXES / sizeof *FOREIGN_PREFIXES; i++)
+    if (starts_with(option, FOREIGN_PREFIXES[i]))
+      return true;
+  return false;
+}
+
+static void add_known(struct weir_options *options, const struct option *option) {
+  if (starts_option(option->name, "O"))
+    options->variant_flags &= ~(uint32_t)WEIR_VARIANT_UNOPTIMISED;
+  options->variant_flags |= option->variant_flags;
+  if (starts_with(option->name, "-cl-std="))
+    options->is_cxx = starts_with(option->name, "-cl-std=CLC++");
+  if (option->for_clang)
+    pass_to_clang(options, option->name);
+}
+
 bool weir_options_add(struct weir_options *options, const char *option) {
   if (starts_option(option, "DUIW") && option[2] != '\0') {
     options->warnings_are_errors |= strcmp(option, "-Werror") == 0;
     pass_to_clang(options, option);
     return true;
   }
-  for (size_t i = 0; i < OPTION_COUNT; i++) {
-    if (strcmp(option, OPTIONS[i].name) != 0)
-      continue;
-    if (starts_option(option, "O"))
-      options->variant_flags &= ~(uint32_t)WEIR_VARIANT_UNOPTIMISED;
-    options->variant_flags |= OPTIONS[i].variant_flags;
-    if (OPTIONS[i].for_clang)
-      pass_to_clang(options, option);
+  if (strcmp(option, "-xclc++") == 0 || strcmp(option, "-xclcpp") == 0) {
+    options->is_cxx = true;
     return true;
   }
-  return false;
+  bool is_any_case = starts_with(option, "-cl-std=");
+  for (size_t i = 0; i < OPTION_COUNT; i++) {
+    if ((is_any_case ? strcasecmp : strcmp)(option, OPTIONS[i].name) == 0) {
+      add_known(options, &OPTIONS[i]);
+      return true;
+    }
+  }
+  return is_foreign(option);
 }
 
 /* Copies the next word to `word` and returns what follows it, or NULL if a quote stays open. */
@@ -105,21 +152,50 @@ static bool add_link_option(struct weir_options *options, const char *word) {
   return is_library || strcmp(word, "-enable-link-options") == 0;
 }
 
+static bool takes_value(const char *word) {
+  for (size_t i = 0; i < sizeof VALUE_OPTIONS / sizeof *VALUE_OPTIONS; i++)
+    if (strcmp(word, VALUE_OPTIONS[i]) == 0)
+      return true;
+  return false;
+}
+
+/* `word` is an option with its value joined on. Intel's -s names the source for a debugger. */
+static bool add_with_value(struct weir_options *options, const char *word, const char *value) {
+  if (starts_with(word, "-s") || (starts_with(word, "-I") && !*value))
+    return true;
+  if (!starts_with(word, "-i"))
+    return weir_options_add(options, word);
+  if (*value)
+    pass_to_clang(options, word);
+  return *value;
+}
+
+static bool refuse(FILE *log, const char *word, const char *fault) {
+  fprintf(log, "error: the build option '%s' %s\n", word, fault);
+  return false;
+}
+
 bool weir_options_parse(struct weir_options *options, const char *text, bool linking, FILE *log) {
   char *word = weir_owned_array(&options->owner, strlen(text), 1);
   while (text[strspn(text, SPACES)]) {
-    text = read_word(text, word);
-    if (text && starts_option(word, "DUI") && word[2] == '\0')
-      text = read_word(text, word + 2);
+    const char *start = text + strspn(text, SPACES);
+    text = read_word(start, word);
+    /* Quotes that follow at once, as in -I"", are the value. */
+    bool has_value = *start == '-' && text && strchr("\"'", text[-1]);
+    char *value = text && takes_value(word) ? word + strlen(word) : NULL;
+    if (value && !has_value && !text[strspn(text, SPACES)])
+      return refuse(log, word, "needs a value");
+    if (value && !has_value)
+      text = read_word(text, value);
     if (!text) {
       fprintf(log, "error: a quote in the build option '%s' is never closed\n", word);
       return false;
     }
-    if (*word && !weir_options_add(options, word) && !(linking && add_link_option(options, word))) {
-      fprintf(log, "error: the build option '%s' %s\n", word,
-              starts_option(word, "DUI") ? "needs a value" : "is unknown");
-      return false;
-    }
+    bool is_valid = value ? add_with_value(options, word, value)
+                          : !*word || weir_options_add(options, word) ||
+                                (linking && add_link_option(options, word));
+    if (!is_valid)
+      return refuse(log, word, value && !*value ? "needs a value" : "is unknown");
   }
   return true;
 }

@@ -14,6 +14,7 @@ struct weir_options {
   size_t clang_argument_count;
   uint32_t variant_flags; /* enum weir_variant_flags */
   bool warnings_are_errors;
+  bool is_cxx; /* the last option that names a language names C++ */
   bool create_library;
   struct weir_owner owner;
 };

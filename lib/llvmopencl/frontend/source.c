@@ -10,14 +10,19 @@
 #include "llvmopencl/bridge/clang.h"
 
 #include <errno.h>
+#include <llvm-c/Core.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <weir/features.h>
 
 #define BASE_FOLDER "/<weir>"
+#define HEADER_FOLDER "<embedded>"
 
 extern const char weir_base_header[];
+
+static const char NEWEST_C[] = "-cl-std=CL3.0";
+static const char CXX[] = "-cl-std=CLC++2021";
 
 #define ENABLE(name) ",+" #name
 #define DEFINE(name) "-D" #name "=1",
@@ -26,6 +31,9 @@ static const char *const FIXED_ARGUMENTS[] = {
     /* The language. */
     "-triple", "spir64-unknown-unknown", "-xcl", "-cl-std=CL1.2", "-fbracket-depth", "2048",
     "-ferror-limit", "20", "-cl-fp32-correctly-rounded-divide-sqrt",
+    /* C++ and complex numbers that need no library. */
+    "-fno-rtti", "-fno-threadsafe-statics", "-fc++-static-destructors=none",
+    "-complex-range=improved",
     /* The built-ins, and no header of this machine's. */
     "-fdeclare-opencl-builtins", "-finclude-default-header", "-nobuiltininc", "-nostdsysteminc",
     "-internal-isystem", BASE_FOLDER,
@@ -34,7 +42,8 @@ static const char *const FIXED_ARGUMENTS[] = {
     "-dwarf-version=4",
     /* The device is not SPIR's, which has every extension. */
     "-D__OPENCL_VERSION__=300", "-U__SPIR", "-U__SPIR__", "-U__SPIR64", "-U__SPIR64__",
-    ("-cl-ext=-all" WEIR_LANGUAGE_EXTENSIONS(ENABLE) WEIR_OPENCL_C_FEATURES(ENABLE)),
+    ("-cl-ext=-all,+__cl_clang_bitfields,+__cl_clang_variadic_functions" WEIR_LANGUAGE_EXTENSIONS(
+        ENABLE) WEIR_OPENCL_C_FEATURES(ENABLE)),
     /* Programs for other runtimes use sub-groups without asking for OpenCL C 3.0. */
     "-D__opencl_subgroup_builtins=1",
     /* Clang defines some of these only for OpenCL C 2.0 and later, and others not at all. */
@@ -52,6 +61,7 @@ static const char *const LENIENT_ARGUMENTS[] = {
 struct unit_files {
   struct weir_build *build;
   const struct weir_source_unit *unit;
+  const char **header_names; /* normalised */
   size_t bytes_left;
 };
 
@@ -67,22 +77,6 @@ static struct weir_clang_file in_memory(const char *path, const char *text, size
                                   .identity =
                                       weir_digest_of((struct weir_bytes){path, strlen(path)}),
                                   .text = {text, size}};
-}
-
-static const char *without_dot(const char *path) {
-  while (strncmp(path, "./", 2) == 0)
-    path += 2;
-  return path;
-}
-
-static bool holds_embedded_header(const struct weir_source_unit *unit, const char *folder) {
-  size_t length = strlen(folder);
-  for (size_t i = 0; i < unit->header_count; i++) {
-    const char *name = without_dot(unit->headers[i].name);
-    if (strncmp(name, folder, length) == 0 && name[length] == '/')
-      return true;
-  }
-  return false;
 }
 
 static void note_dependency(struct weir_build *build, const char *path,
@@ -114,26 +108,59 @@ static struct weir_clang_file look_on_disk(struct unit_files *files, const char 
   return file;
 }
 
-static struct weir_clang_file look_up(void *context, const char *path, const char *plain) {
-  struct unit_files *files = context;
+static const char *normalised(struct weir_build *build, const char *path) {
+  char *plain = weir_owned_text(&build->owner, "%s", path);
+  weir_normalise_path(plain);
+  return plain;
+}
+
+/* What follows `folder` in the path, or NULL if it lies elsewhere. */
+static const char *within(const char *folder, const char *path) {
+  size_t length = strlen(folder);
+  if (strncmp(path, folder, length) != 0 || (length > 0 && path[length] && path[length] != '/'))
+    return NULL;
+  return path + length + (path[length] == '/');
+}
+
+static struct weir_clang_file look_in_base(const char *name) {
+  if (strcmp(name, "opencl-c-base.h") == 0)
+    return in_memory(BASE_FOLDER "/base", weir_base_header, strlen(weir_base_header));
+  /* What it declares is there already. */
+  if (strcmp(name, "opencl-c.h") == 0)
+    return in_memory(BASE_FOLDER "/all", "", 0);
+  return *name ? (struct weir_clang_file){.error = ENOENT} : in_memory(BASE_FOLDER, NULL, 0);
+}
+
+/* `path` is what Clang asked for, and `name` what the header would be called. */
+static struct weir_clang_file look_in_headers(struct unit_files *files, const char *path,
+                                              const char *name) {
   const struct weir_source_unit *unit = files->unit;
-  if (strcmp(path, unit->main.name) == 0)
-    return in_memory(path, unit->main.text.data, unit->main.text.size);
-  if (strcmp(path, BASE_FOLDER) == 0)
-    return in_memory(path, NULL, 0);
-  if (strcmp(plain, BASE_FOLDER "/opencl-c-base.h") == 0)
-    return in_memory(plain, weir_base_header, strlen(weir_base_header));
-  if (strncmp(path, BASE_FOLDER "/", strlen(BASE_FOLDER "/")) == 0)
-    return (struct weir_clang_file){.error = ENOENT};
+  const char *plain = normalised(files->build, name);
+  bool is_folder = false;
   for (size_t i = 0; i < unit->header_count; i++) {
-    struct weir_source_file header = unit->headers[i];
-    if (strcmp(without_dot(header.name), plain) != 0)
-      continue;
-    header.name = weir_owned_text(&files->build->owner, "%s", path);
-    weir_keep_source(files->build, header);
-    return in_memory(plain, header.text.data, header.text.size);
+    struct weir_bytes text = unit->headers[i].text;
+    if (strcmp(files->header_names[i], plain) == 0) {
+      weir_keep_source(files->build, (struct weir_source_file){
+                                         weir_owned_text(&files->build->owner, "%s", path), text});
+      return in_memory(plain, text.data, text.size);
+    }
+    is_folder |= within(plain, files->header_names[i]) != NULL;
   }
-  return holds_embedded_header(unit, plain) ? in_memory(plain, NULL, 0) : look_on_disk(files, path);
+  /* Clang keeps the first name under which it met a folder, so each spelling is another one. */
+  return is_folder ? in_memory(path, NULL, 0) : (struct weir_clang_file){.error = ENOENT};
+}
+
+static struct weir_clang_file look_up(void *context, const char *path) {
+  struct unit_files *files = context;
+  const struct weir_source_file *main = &files->unit->main;
+  if (strcmp(path, main->name) == 0)
+    return in_memory(path, main->text.data, main->text.size);
+  if (within(BASE_FOLDER, path))
+    return look_in_base(within(BASE_FOLDER, path));
+  if (within(HEADER_FOLDER, path))
+    return look_in_headers(files, path, within(HEADER_FOLDER, path));
+  struct weir_clang_file header = look_in_headers(files, path, path);
+  return header.error ? look_on_disk(files, path) : header;
 }
 
 struct command {
@@ -151,7 +178,7 @@ static void add(struct command *command, const char *argument) {
 }
 
 static struct command command_for(const struct weir_build *build,
-                                  const struct weir_source_unit *unit) {
+                                  const struct weir_source_unit *unit, const char *language) {
   const struct weir_options *options = unit->options;
   struct command command = {0};
   add_all(&command, FIXED_ARGUMENTS, sizeof FIXED_ARGUMENTS / sizeof *FIXED_ARGUMENTS);
@@ -162,12 +189,66 @@ static struct command command_for(const struct weir_build *build,
   if (build->coloured)
     add(&command, "-fcolor-diagnostics");
   if (unit->header_count > 0)
-    add(&command, "-I.");
+    add(&command, "-I" HEADER_FOLDER);
+  if (unit->is_cxx || options->is_cxx)
+    add(&command, CXX);
   add_all(&command, options->clang_arguments, options->clang_argument_count);
+  if (language)
+    add(&command, language);
+  add(&command, "-I.");
   add(&command, "-main-file-name");
   add(&command, basename(unit->main.name));
   add(&command, unit->main.name);
   return command;
+}
+
+/* `language` overrides the unit's, unless it is NULL. The log belongs to the build. */
+static LLVMModuleRef run_clang(struct weir_build *build, const struct weir_source_unit *unit,
+                               const char *language, char **log) {
+  struct unit_files files = {build, unit,
+                             weir_owned_array(&build->owner, unit->header_count, sizeof(char *)),
+                             WEIR_MAX_SOURCE_BYTES - unit->main.text.size};
+  for (size_t i = 0; i < unit->header_count; i++)
+    files.header_names[i] = normalised(build, unit->headers[i].name);
+  struct command command = command_for(build, unit, language);
+  size_t log_size;
+  struct weir_clang_job job = {command.arguments, command.count, look_up, &files,
+                               weir_checked(open_memstream(log, &log_size))};
+  LLVMModuleRef module = weir_clang_compile(build->context, &job);
+  fclose(job.log);
+  weir_checked(weir_owner_adopt(&build->owner, *log));
+  free(command.arguments);
+  return module;
+}
+
+/* The start of the first error's line, as far as the word "error", or NULL. */
+static const char *first_error(struct weir_build *build, const char *log) {
+  const char *end = strstr(log, "error: ");
+  const char *start = end;
+  while (start && start > log && start[-1] != '\n')
+    start--;
+  return end ? weir_owned_text(&build->owner, "%.*serror: ", (int)(end - start), start) : NULL;
+}
+
+/* C++ words its errors differently, so it is named only if it has none. */
+static void suggest_language(struct weir_build *build, const struct weir_source_unit *unit,
+                             const char *log) {
+  const char *error = first_error(build, log);
+  if (!error || unit->is_cxx || unit->options->is_cxx)
+    return;
+  const char *const languages[] = {NEWEST_C, "-cl-std=CL2.0", CXX};
+  for (size_t i = 0; i < sizeof languages / sizeof *languages; i++) {
+    char *other_log;
+    LLVMModuleRef module = run_clang(build, unit, languages[i], &other_log);
+    LLVMDisposeModule(module);
+    if (module || (languages[i] == NEWEST_C && !strstr(other_log, error))) {
+      fprintf(build->log,
+              "note: the option %s has what this source uses; WEIR_BUILD_OPTIONS adds an option to "
+              "a program that you cannot change\n",
+              languages[i]);
+      return;
+    }
+  }
 }
 
 LLVMModuleRef weir_compile_unit(struct weir_build *build, const struct weir_source_unit *unit) {
@@ -177,10 +258,10 @@ LLVMModuleRef weir_compile_unit(struct weir_build *build, const struct weir_sour
     return NULL;
   }
   weir_keep_source(build, unit->main);
-  struct unit_files files = {build, unit, WEIR_MAX_SOURCE_BYTES - unit->main.text.size};
-  struct command command = command_for(build, unit);
-  struct weir_clang_job job = {command.arguments, command.count, look_up, &files, build->log};
-  LLVMModuleRef module = weir_clang_compile(build->context, &job);
-  free(command.arguments);
+  char *log;
+  LLVMModuleRef module = run_clang(build, unit, NULL, &log);
+  fputs(log, build->log);
+  if (!module)
+    suggest_language(build, unit, log);
   return module;
 }

@@ -3,6 +3,8 @@
  * They are gathered in a module of their own first. Each use of LLVM's linker walks its whole
  * destination, and a program's function must not stand in for a built-in that another one calls. */
 #include "llvmopencl/base/ir.h"
+#include "llvmopencl/library/alignment.h"
+#include "llvmopencl/library/c_library.h"
 #include "llvmopencl/library/components.h"
 #include "llvmopencl/library/library.h"
 #include "llvmopencl/library/opaque_types.h"
@@ -10,6 +12,7 @@
 #include "llvmopencl/library/printf.h"
 #include "llvmopencl/library/properties.h"
 #include "llvmopencl/library/relaxed.h"
+#include "llvmopencl/library/swizzles.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
@@ -141,11 +144,25 @@ static bool connect_calls(LLVMValueRef builtin, FILE *log) {
   return true;
 }
 
-bool weir_link_library(LLVMModuleRef module, const struct weir_target *target, FILE *log) {
-  (void)target;
+/* These run for each kernel, and not when the program is built, so they reach stored binaries. */
+static void lower_program(LLVMModuleRef module) {
   weir_lower_opaque_types(module);
   weir_lower_printf(module);
   weir_relax_math(module);
+  struct weir_pool pool = {0};
+  struct weir_ir ir;
+  weir_open_ir(&ir, &pool, module);
+  foreach_function (function, module) {
+    weir_narrow_swizzles(&ir, function);
+    weir_lower_c_library(&ir, function);
+  }
+  weir_close_ir(&ir);
+  weir_free_pool(&pool);
+}
+
+bool weir_link_library(LLVMModuleRef module, const struct weir_target *target, FILE *log) {
+  (void)target;
+  lower_program(module);
 
   LLVMModuleRef builtins = LLVMModuleCreateWithNameInContext("", LLVMGetModuleContext(module));
   copy_target(builtins, module);
@@ -160,5 +177,6 @@ bool weir_link_library(LLVMModuleRef module, const struct weir_target *target, F
        function = LLVMGetNextFunction(function))
     if (LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage)
       linked = connect_calls(function, log);
+  weir_relax_alignment(module);
   return linked;
 }

@@ -50,3 +50,38 @@ FACTS(generic_pointers_know_their_space) {
   CHECK(to_private(p) == (kind == 2 ? own + 1 : NULL));
   CHECK(kind == 2 || get_fence(p) == (kind == 1 ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE));
 }
+
+FACTS(work_items_share_a_vector_by_components) {
+  local int4 near[32];
+  int me = get_local_linear_id();
+  global int4 *far = (global int4 *)(scratch + 64 * (ITEM - me));
+  int4 *either = INT(1) ? near + 16 : (int4 *)far;
+  near[me / 4][me % 4] = me;
+  far[me / 4][me % 4] += me + 1;
+  if (me % 4 == 0)
+    either[me / 4].even = (int2)(me, me + 2);
+  if (me % 4 == 1)
+    either[me / 4].hi.y = me + 2, either[me / 4].y = me;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  CHECK(((local int *)near)[me] == me && far[me / 4][me % 4] == me + 1);
+  CHECK(me >= 2 && me + 1 == get_local_size(0) * get_local_size(1) || either[me / 4][me % 4] == me);
+}
+
+typedef struct {
+  float8 position, velocity;
+} particle;
+
+FACTS(vectors_need_only_the_alignment_of_a_component) {
+  float own[24];
+  for (int i = 0; i < 24; i++)
+    own[i] = OWN(float)[i] = i;
+  int odd = INT(1) + ITEM % 2 * 2;
+  *(float4 *)(own + 16 + odd) = *(float4 *)(own + odd) * 2;
+  CHECK(own[19 + odd] == 2 * (odd + 3));
+  if (get_local_linear_id() == 0) {
+    global float *first = OWN(float) + odd;
+    *(global float16 *)(first + 32) = *(global float16 *)first + 1;
+    *(global particle *)(first + 64) = *(global particle *)(first + 32);
+    CHECK(first[79] == odd + 16);
+  }
+}
