@@ -52,6 +52,10 @@ typedef void weir_run_groups(const struct weir_launch *launch, void *local_memor
 enum weir_code_flags {
   /* The code is right, and as fast, for every local size, whichever it was compiled for. */
   WEIR_CODE_ANY_LOCAL_SIZE = 1,
+  /* Comes with that flag. The kernel cannot see its groups, and runs best if they are long in y. */
+  WEIR_CODE_LANES_ALONG_Y = 2,
+  /* Private memory is too large to be rounded up: see weir_private_bytes. */
+  WEIR_CODE_EXACT_ITEMS = 4,
 };
 
 /* A kernel's shared object exports one of these as WEIR_CODE_SYMBOL. */
@@ -78,7 +82,8 @@ enum {
 /* The private memory that one thread needs for groups of `items` work-items. */
 static inline uint64_t weir_private_bytes(const struct weir_code *code, uint64_t items) {
   uint64_t rounded = (items + WEIR_ITEM_ROUNDING - 1) / WEIR_ITEM_ROUNDING * WEIR_ITEM_ROUNDING;
-  return code->private_fixed_bytes + code->private_item_bytes * rounded;
+  return code->private_fixed_bytes +
+         code->private_item_bytes * (code->flags & WEIR_CODE_EXACT_ITEMS ? items : rounded);
 }
 
 #endif

@@ -20,6 +20,16 @@ enum weir_variant_flags {
   WEIR_VARIANT_UNOPTIMISED = 4,
   /* -g: the code keeps its debug information. */
   WEIR_VARIANT_DEBUG = 8,
+  /* The compiler checks the IR after each pass, and the code tests the analyses' claims. */
+  WEIR_VARIANT_VERIFY = 16,
+  /* The caller promises that the memory behind one pointer argument is behind no other. */
+  WEIR_VARIANT_DISJOINT = 32,
+  /* The same, of the arguments that are declared `restrict`. */
+  WEIR_VARIANT_RESTRICT = 64,
+  /* The caller heeds WEIR_CODE_LANES_ALONG_Y, and the range is long enough along y for that. */
+  WEIR_VARIANT_RETILED = 128,
+  /* The range is too short along x to fill a vector. */
+  WEIR_VARIANT_NARROW = 256,
 };
 
 enum weir_checks {
@@ -55,6 +65,10 @@ struct weir_variant {
   uint32_t warp;
   /* For a kernel that requires none, or 0 for WEIR_DEFAULT_SUB_GROUP_SIZE. */
   uint32_t sub_group_size;
+  /* Unless 0, what the planner must choose where it can: 1 plus the dimension that gives the lanes,
+   * and the number of copies. */
+  uint32_t forced_axis;
+  uint32_t forced_copies;
   uint32_t known_count;
   struct weir_known_argument known[WEIR_MAX_KNOWN_ARGUMENTS];
 };

@@ -30,6 +30,7 @@ libweir_la_SOURCES = \
   lib/CL/kernel/launch.c \
   lib/CL/kernel/native.c \
   lib/CL/kernel/ndrange.c lib/CL/kernel/ndrange.h \
+  lib/CL/kernel/overlap.c \
   lib/CL/memory/buffer.c \
   lib/CL/memory/buffer_commands.c \
   lib/CL/memory/image.c lib/CL/memory/image.h \

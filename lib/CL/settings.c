@@ -56,6 +56,35 @@ static unsigned read_lanes(const char *name) {
   return 0;
 }
 
+/* The index of a word among the choices, or -1. */
+static int find_word(const char *word, const char *const *choices) {
+  for (int i = 0; choices[i]; i++)
+    if (strcmp(word, choices[i]) == 0)
+      return i;
+  return -1;
+}
+
+static void read_plan(const char *name) {
+  static const char *const axes[] = {"*", "x", "y", "z", NULL};
+  static const char *const counts[] = {"*", "1", "2", "4", "8", "16", "32", "64", NULL};
+  const char *text = read_text(name);
+  if (!text)
+    return;
+  char words[3][3] = {""};
+  int end = 0;
+  sscanf(text, "%2[^,],%2[^,],%2[^,]%n", words[0], words[1], words[2], &end);
+  int axis = find_word(words[0], axes);
+  int lanes = find_word(words[1], counts);
+  int copies = find_word(words[2], counts);
+  if (text[end] || axis < 0 || lanes < 0 || copies < 0 || copies > find_word("8", counts)) {
+    reject(name, "AXIS,LANES,COPIES, such as x,8,2 or *,*,4");
+    return;
+  }
+  settings.forced_axis = (unsigned)axis;
+  settings.lanes = lanes ? 1U << (lanes - 1) : settings.lanes;
+  settings.forced_copies = (1U << copies) / 2;
+}
+
 static enum weir_method read_method(const char *name) {
   const char *text = read_text(name);
   if (!text || strcmp(text, "simd") == 0)
@@ -124,6 +153,8 @@ static void read_settings(void) {
   settings.debug = read_switch("WEIR_DEBUG");
   settings.method = read_method("WEIR_METHOD");
   settings.lanes = read_lanes("WEIR_LANES");
+  read_plan("WEIR_PLAN");
+  settings.verify = read_switch("WEIR_VERIFY");
   settings.threads = read_count("WEIR_THREADS", WEIR_MAX_THREADS);
   read_device();
   settings.checks = read_checks("WEIR_CHECK");

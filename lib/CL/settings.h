@@ -31,6 +31,9 @@ struct weir_settings {
   enum weir_method method;
   /* 0 leaves these to the cost model and to the machine. */
   unsigned lanes;
+  /* As in struct weir_variant. */
+  unsigned forced_axis, forced_copies;
+  bool verify;
   unsigned threads;
   bool is_gpu; /* the device presents itself as one */
   /* As in a variant. */

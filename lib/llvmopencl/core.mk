@@ -5,36 +5,55 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/analysis/accesses.h \
   lib/llvmopencl/analysis/flow.c \
   lib/llvmopencl/analysis/flow.h \
+  lib/llvmopencl/analysis/guards.c \
+  lib/llvmopencl/analysis/guards.h \
+  lib/llvmopencl/analysis/induction.c \
+  lib/llvmopencl/analysis/induction.h \
   lib/llvmopencl/analysis/legality.c \
+  lib/llvmopencl/analysis/legality.h \
   lib/llvmopencl/analysis/objects.c \
   lib/llvmopencl/analysis/objects.h \
   lib/llvmopencl/analysis/patterns.c \
+  lib/llvmopencl/analysis/poison.c \
+  lib/llvmopencl/analysis/poison.h \
   lib/llvmopencl/analysis/primitives.c \
   lib/llvmopencl/analysis/primitives.h \
   lib/llvmopencl/analysis/shape_rules.c \
   lib/llvmopencl/analysis/shapes.c \
   lib/llvmopencl/analysis/shapes.h \
+  lib/llvmopencl/base/arguments.c \
+  lib/llvmopencl/base/arguments.h \
   lib/llvmopencl/base/checked.c \
   lib/llvmopencl/base/checked.h \
   lib/llvmopencl/base/ir.c \
   lib/llvmopencl/base/ir.h \
+  lib/llvmopencl/base/marks.c \
+  lib/llvmopencl/base/marks.h \
   lib/llvmopencl/base/metadata.c \
   lib/llvmopencl/base/metadata.h \
   lib/llvmopencl/base/pool.c \
   lib/llvmopencl/base/pool.h \
   lib/llvmopencl/base/target.h \
+  lib/llvmopencl/bridge/forms.cpp \
+  lib/llvmopencl/bridge/forms.h \
   lib/llvmopencl/bridge/ir.cpp \
   lib/llvmopencl/bridge/ir.h \
   lib/llvmopencl/finish/finish.c \
+  lib/llvmopencl/finish/finish.h \
   lib/llvmopencl/finish/lower.c \
   lib/llvmopencl/finish/masks.c \
   lib/llvmopencl/pipeline.c \
   lib/llvmopencl/pipeline.h \
+  lib/llvmopencl/plan/axis.c \
+  lib/llvmopencl/plan/candidates.c \
   lib/llvmopencl/plan/coalesce.c \
   lib/llvmopencl/plan/cost.c \
+  lib/llvmopencl/plan/cost.h \
   lib/llvmopencl/plan/peel.c \
   lib/llvmopencl/plan/plan.c \
   lib/llvmopencl/plan/plan.h \
+  lib/llvmopencl/plan/prices.c \
+  lib/llvmopencl/plan/prices.h \
   lib/llvmopencl/plan/row_walks.c \
   lib/llvmopencl/prepare/arithmetic.c \
   lib/llvmopencl/prepare/copies.c \
@@ -42,6 +61,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/prepare/ids.c \
   lib/llvmopencl/prepare/inductions.c \
   lib/llvmopencl/prepare/link.c \
+  lib/llvmopencl/prepare/prepare.h \
   lib/llvmopencl/prepare/private.c \
   lib/llvmopencl/prepare/queries.c \
   lib/llvmopencl/prepare/rebase.c \
@@ -52,7 +72,9 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/prepare/unrolling.c \
   lib/llvmopencl/prepare/whole_vectors.c \
   lib/llvmopencl/regions/cut.c \
+  lib/llvmopencl/regions/describe.c \
   lib/llvmopencl/regions/divergence.c \
+  lib/llvmopencl/regions/hazards.c \
   lib/llvmopencl/regions/liveness.c \
   lib/llvmopencl/regions/partition.c \
   lib/llvmopencl/regions/regions.h \
@@ -63,6 +85,10 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/report/explain.c \
   lib/llvmopencl/report/graph.c \
   lib/llvmopencl/report/report.h \
+  lib/llvmopencl/unit/job.h \
+  lib/llvmopencl/unit/remarks.c \
+  lib/llvmopencl/unit/remarks.h \
+  lib/llvmopencl/unit/unit.c \
   lib/llvmopencl/unit/unit.h \
   lib/llvmopencl/vectorise/addresses.c \
   lib/llvmopencl/vectorise/components.c \
@@ -72,10 +98,18 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/vectorise/memory.c \
   lib/llvmopencl/vectorise/serial.c \
   lib/llvmopencl/vectorise/values.c \
+  lib/llvmopencl/vectorise/vectorise.c \
   lib/llvmopencl/vectorise/vectorise.h \
+  lib/llvmopencl/vectorise/verify.c \
   lib/llvmopencl/vectorise/versioning.c \
   lib/llvmopencl/vectorise/widener.h \
-  lib/llvmopencl/workgroup/groups.c \
+  lib/llvmopencl/verify/claims.c \
+  lib/llvmopencl/verify/claims.h \
+  lib/llvmopencl/verify/forms.c \
+  lib/llvmopencl/verify/forms.h \
   lib/llvmopencl/workgroup/items.c \
   lib/llvmopencl/workgroup/replicate.c \
+  lib/llvmopencl/workgroup/storage.c \
   lib/llvmopencl/workgroup/workgroup.h
+
+EXTRA_DIST += lib/llvmopencl/layers

@@ -1,51 +1,65 @@
 /* The pipeline. docs/architecture.md takes an example through it. */
-#include "llvmopencl/unit/unit.h"
+#include "llvmopencl/pipeline.h"
 
-#include <llvm-c/Analysis.h>
-#include <llvm-c/Transforms/PassBuilder.h>
-#include <stdarg.h>
-#include <string.h>
+#include "llvmopencl/check/check.h"
+#include "llvmopencl/finish/finish.h"
+#include "llvmopencl/plan/plan.h"
+#include "llvmopencl/prepare/prepare.h"
+#include "llvmopencl/regions/regions.h"
+#include "llvmopencl/report/report.h"
+#include "llvmopencl/vectorise/vectorise.h"
+#include "llvmopencl/verify/forms.h"
+#include "llvmopencl/workgroup/workgroup.h"
+
+/* The forms that hold from one stage of the pipeline on. */
+enum {
+  ONE_BODY = WEIR_NO_TRAPS | WEIR_INLINED,
+  ITEM = ONE_BODY | WEIR_HAS_IDS,
+  NORMAL_ITEM = ITEM | WEIR_NORMAL,
+  REGIONS = WEIR_NO_TRAPS | WEIR_HAS_IDS | WEIR_NORMAL | WEIR_CUT,
+  PLANNED = REGIONS | WEIR_PLANNED,
+  WIDE = (PLANNED & ~WEIR_NORMAL) | WEIR_WIDENED,
+  LOWERED = WEIR_REPLICATED | WEIR_LOWERED,
+};
 
 static const struct pass {
   const char *name;
   void (*run)(struct weir_unit *unit);
+  /* The forms without which it cannot run, and all that hold after it in the pipeline. */
+  unsigned needs, leaves;
 } passes[] = {
     /* Leaves one kernel, the built-ins that it uses, and the target's data layout. */
-    {"link", weir_link},
-    /* For the checker. Needs the built-ins still apart. */
-    {"atomics", weir_relax_old_atomics},
-    /* Must come before anything that could exploit a division by zero, as inlining would. */
-    {"arithmetic", weir_define_arithmetic},
-    /* Leaves one function, with every access that the source makes. */
-    {"inline", weir_inline},
-    /* Must come before anything that could remove an access. */
-    {"checks", weir_insert_checks},
-    /* Variables become SSA values, and unused queries go. */
-    {"promote", weir_promote},
-    /* Needs the local variables and arguments still apart. */
-    {"tags", weir_tag_memory},
-    /* Leaves a function for one work-item, which takes its ids and memory as parameters. */
-    {"ids", weir_lower_ids},
-    {"simplify", weir_simplify},
-    /* For `simd`, leaves scalar types only, unless the kernel's vectors are better whole. */
-    {"scalars", weir_split_vectors},
-    /* Leaves reducible flow with two-way branches, in loop-simplify and LCSSA form. The passes up
-     * to "regions" keep that. */
-    {"normalise", weir_normalise},
-    /* Leaves no phi or select of pointers into a single object. */
-    {"rebase", weir_rebase_pointers},
-    /* Needs that. Leaves no alloca but those kept for a debugger. */
-    {"private", weir_place_private},
-    /* Either makes each vector a sub-group, or leaves sub-group barriers as the only operation. */
-    {"sub-groups", weir_lower_sub_groups},
-    {"inductions", weir_split_inductions},
-    /* Leaves a function for each region, with carried values in memory, and no barrier. */
-    {"regions", weir_cut_regions},
-    /* Leaves the function that runs a range of groups, calling widened regions. */
-    {"replicate", weir_replicate},
-    /* Leaves no call but of LLVM's intrinsics, the math library and the host. */
-    {"lower", weir_lower_operations},
-    {"finish", weir_finish},
+    {"link", weir_link, 0, 0},
+    /* For the checker, while the built-ins are still apart. */
+    {"atomics", weir_relax_old_atomics, 0, 0},
+    /* Before anything that could exploit a division by zero, as inlining would. */
+    {"arithmetic", weir_define_arithmetic, 0, WEIR_NO_TRAPS},
+    {"inline", weir_inline, 0, ONE_BODY},
+    /* Before anything that could remove an access. */
+    {"checks", weir_insert_checks, 0, ONE_BODY},
+    {"promote", weir_promote, 0, ONE_BODY},
+    /* While the local variables and arguments are still apart. */
+    {"tags", weir_tag_memory, 0, ONE_BODY},
+    {"ids", weir_lower_ids, WEIR_INLINED, ITEM},
+    {"simplify", weir_simplify, 0, ITEM},
+    {"unroll", weir_unroll_loops, 0, ITEM},
+    {"scalars", weir_split_vectors, 0, ITEM},
+    {"normalise", weir_normalise, 0, NORMAL_ITEM},
+    {"rebase", weir_rebase_pointers, 0, NORMAL_ITEM},
+    {"private", weir_place_private, WEIR_HAS_IDS, NORMAL_ITEM},
+    {"sub-groups", weir_lower_sub_groups, NORMAL_ITEM, NORMAL_ITEM},
+    {"inductions", weir_split_inductions, NORMAL_ITEM, NORMAL_ITEM},
+    {"regions", weir_cut_regions, NORMAL_ITEM, REGIONS},
+    {"axis", weir_choose_axis, REGIONS, REGIONS},
+    {"row-walks", weir_unroll_row_walks, REGIONS, REGIONS},
+    {"coalesce", weir_coalesce_accesses, REGIONS, REGIONS},
+    {"plan", weir_plan_regions, REGIONS, PLANNED},
+    {"peel", weir_peel_loops, PLANNED, PLANNED},
+    {"vectorise", weir_vectorise, PLANNED, WIDE},
+    {"replicate", weir_replicate, WIDE, WEIR_REPLICATED},
+    {"lower", weir_lower_operations, 0, LOWERED},
+    {"finish", weir_finish, 0, LOWERED | WEIR_CLOSED},
+    {"masks", weir_widen_masks, 0, LOWERED | WEIR_CLOSED},
 };
 
 enum {
@@ -56,54 +70,8 @@ const char *weir_pass_name(unsigned index) {
   return index < PASS_COUNT ? passes[index].name : NULL;
 }
 
-void weir_fail(struct weir_unit *unit, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  fprintf(unit->job->log, "error: kernel '%s': ", unit->job->kernel);
-  vfprintf(unit->job->log, format, arguments);
-  fputc('\n', unit->job->log);
-  va_end(arguments);
-  unit->failed = true;
-}
-
-void weir_run_stock_passes(struct weir_unit *unit, const char *names) {
-  weir_run_stock_passes_on(unit, NULL, names);
-}
-
-void weir_run_stock_passes_on(struct weir_unit *unit, LLVMValueRef function, const char *names) {
-  LLVMTargetMachineRef machine = unit->job->target->machine;
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, names, machine, options)
-                                : LLVMRunPasses(unit->ir->module, names, machine, options);
-  LLVMDisposePassBuilderOptions(options);
-  if (error) {
-    char *message = LLVMGetErrorMessage(error);
-    weir_fail(unit, "%s", message);
-    LLVMDisposeErrorMessage(message);
-  }
-}
-
 static bool is_named(const struct pass *pass, const char *name) {
   return name && strcmp(pass->name, name) == 0;
-}
-
-static void verify(struct weir_unit *unit, const struct pass *pass) {
-  char *message = NULL;
-  if (LLVMVerifyModule(unit->ir->module, LLVMReturnStatusAction, &message))
-    weir_fail(unit, "internal error: invalid IR after the pass '%s':\n%s", pass->name, message);
-  LLVMDisposeMessage(message);
-}
-
-static void run_pass(struct weir_unit *unit, const struct pass *pass) {
-  pass->run(unit);
-  if (is_named(pass, unit->job->print_after)) {
-    char *text = LLVMPrintModuleToString(unit->ir->module);
-    fputs(text, unit->job->dump);
-    LLVMDisposeMessage(text);
-  }
-  /* Invalid IR from the widest-reaching passes must be an error, never wrong code. */
-  if (!unit->failed && (pass->run == weir_cut_regions || pass->run == weir_replicate))
-    verify(unit, pass);
 }
 
 static const struct pass *find_pass(const char *name) {
@@ -113,20 +81,63 @@ static const struct pass *find_pass(const char *name) {
   return NULL;
 }
 
+static void expect(struct weir_unit *unit, const struct pass *pass, const char *broken) {
+  if (broken)
+    weir_fail(unit, "internal error: after the pass '%s', %s", pass->name, broken);
+}
+
+/* A fault in the widest-reaching passes must be an error in any build, never wrong code. */
+static void verify_after(struct weir_unit *unit, const struct pass *pass, unsigned held) {
+  bool checks_forms = unit->verify || pass[pass < passes + PASS_COUNT - 1].run == weir_vectorise;
+  if (unit->verify || pass->run == weir_cut_regions || pass->run == weir_replicate)
+    expect(unit, pass, weir_invalid_ir(unit));
+  if (!unit->failed && checks_forms)
+    expect(unit, pass, weir_broken_form(unit, pass->leaves & held));
+}
+
+static void dump(struct weir_unit *unit) {
+  weir_save_state(unit);
+  char *text = LLVMPrintModuleToString(unit->ir->module);
+  fputs(text, unit->job->dump);
+  LLVMDisposeMessage(text);
+  weir_load_state(unit);
+}
+
+/* The forms that the pipeline would have at this pass, but that its input lacks. */
+static unsigned missing_forms(struct weir_unit *unit, const struct pass *first) {
+  unsigned missing = 0;
+  for (unsigned form = 1; first > passes && form <= WEIR_CLOSED; form *= 2) {
+    const char *why = form & first[-1].leaves ? weir_broken_form(unit, form) : NULL;
+    missing |= why ? form : 0;
+    if (why && form & first->needs && !unit->failed)
+      weir_fail(unit, "the pass '%s' cannot take this module: %s", first->name, why);
+  }
+  return missing;
+}
+
 static void run_pipeline(struct weir_unit *unit) {
   const struct weir_job *job = unit->job;
   const struct pass *first = job->first_pass ? find_pass(job->first_pass) : passes;
   const struct pass *last = job->last_pass ? find_pass(job->last_pass) : &passes[PASS_COUNT - 1];
-  if (!unit->kernel)
-    weir_fail(unit, "the program has no such kernel");
-  else if (!first || !last)
-    weir_fail(unit, "there is no pass '%s'", first ? job->last_pass : job->first_pass);
-  else if (first > find_pass("ids") && first <= find_pass("replicate") &&
-           last >= find_pass("private"))
-    weir_fail(unit, "the passes from 'private' to 'replicate' need 'ids' to run before them");
-  else
-    for (const struct pass *pass = first; pass <= last && !unit->failed; pass++)
-      run_pass(unit, pass);
+  if (!unit->kernel || !first || !last) {
+    weir_fail(unit, "there is no such %s", unit->kernel ? "pass" : "kernel");
+    return;
+  }
+  /* A module that was written after "ids" goes on from where its form allows. */
+  if (!job->first_pass && unit->sub_group_size) {
+    weir_fail(unit, "the module is part of the way through the pipeline, so it needs --pass");
+    return;
+  }
+  unsigned held = ~missing_forms(unit, first);
+  for (const struct pass *pass = first; pass <= last && !unit->failed; pass++) {
+    pass->run(unit);
+    if (is_named(pass, job->print_after))
+      dump(unit);
+    if (!unit->failed)
+      verify_after(unit, pass, held);
+  }
+  if (job->last_pass && !unit->failed)
+    weir_save_state(unit);
 }
 
 bool weir_compile_kernel(LLVMModuleRef module, const struct weir_job *job, struct weir_code *code) {
@@ -134,20 +145,25 @@ bool weir_compile_kernel(LLVMModuleRef module, const struct weir_job *job, struc
   struct weir_pool pool = {0};
   struct weir_ir ir;
   weir_open_ir(&ir, &pool, module);
-  *code = (struct weir_code){.abi = WEIR_LAUNCH_ABI, .items_at_once = 1};
   struct weir_unit unit = {
       .ir = &ir,
       .job = job,
-      .code = code,
+      .name = job->kernel,
+      .code = {.abi = WEIR_LAUNCH_ABI, .items_at_once = 1},
       .method = variant->method,
       .optimise = !(variant->flags & WEIR_VARIANT_UNOPTIMISED),
       .compact = variant->flags & WEIR_VARIANT_COMPACT,
+      .verify = variant->flags & WEIR_VARIANT_VERIFY,
       .kernel = LLVMGetNamedFunction(module, job->kernel),
   };
+  memcpy(unit.local_size, variant->local_size, sizeof unit.local_size);
   unit.keep_variables = !unit.optimise && variant->flags & WEIR_VARIANT_DEBUG;
   if (variant->checks || variant->flags & WEIR_VARIANT_ORDERED || unit.keep_variables)
     unit.method = WEIR_METHOD_LOOPS;
+  weir_load_state(&unit);
   run_pipeline(&unit);
+  weir_report(&unit);
+  *code = unit.code;
   weir_close_ir(&ir);
   weir_free_pool(&pool);
   return !unit.failed;

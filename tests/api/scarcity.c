@@ -15,10 +15,10 @@ TEST_IN_CHILD(without_memory_calls_fail_and_the_context_goes_on) {
   if (test_is_sanitized())
     return;
   cl_kernel kernel = test_kernel("kernel void test(global int *out, int at) {\n"
-                                 "  volatile int big[1 << 14];\n"
+                                 "  int big[1 << 14];\n"
                                  "  big[at] = 7;\n"
                                  "  barrier(CLK_LOCAL_MEM_FENCE);\n"
-                                 "  *out = big[at];\n"
+                                 "  *out = big[at + get_group_id(0)];\n"
                                  "}\n",
                                  "");
   cl_mem out = test_buffer(sizeof(cl_int), NULL);

@@ -22,10 +22,16 @@ static const char *const METHODS[] = {[WEIR_METHOD_SIMD] = "simd",
                                       [WEIR_METHOD_REPLICATE] = "replicate",
                                       [WEIR_METHOD_LOOPS] = "loops",
                                       NULL};
+static const char *const AXES[] = {"x", "y", "z", NULL};
+static const char *const COPY_COUNTS[] = {"1", "2", "4", "8", NULL};
 static const char *const LANES[] = {"1", "2", "4", "8", "16", "32", "64", NULL};
 
 enum {
   COMPACT = 256,
+  AXIS,
+  COPIES,
+  DISJOINT,
+  VERIFY,
   CPU,
   EMIT,
   EXPLAIN,
@@ -46,8 +52,11 @@ enum {
 
 static const char SHORT_OPTIONS[] = ":o:D:U:I:O::W:M:c::gwSh";
 static const struct option LONG_OPTIONS[] = {
+    {"axis", required_argument, NULL, AXIS},
     {"compact", no_argument, NULL, COMPACT},
+    {"copies", required_argument, NULL, COPIES},
     {"cpu", required_argument, NULL, CPU},
+    {"disjoint", no_argument, NULL, DISJOINT},
     {"emit", required_argument, NULL, EMIT},
     {"explain", no_argument, NULL, EXPLAIN},
     {"header", required_argument, NULL, HEADER},
@@ -62,6 +71,7 @@ static const struct option LONG_OPTIONS[] = {
     {"require-simd", no_argument, NULL, REQUIRE_SIMD},
     {"stop-after", required_argument, NULL, STOP_AFTER},
     {"target", required_argument, NULL, TARGET},
+    {"verify", no_argument, NULL, VERIFY},
     {"version", no_argument, NULL, SHOW_VERSION},
     {0},
 };
@@ -183,6 +193,18 @@ static void parse_long_option(struct parser *parser, int option, const char *val
   switch (option) {
   case COMPACT:
     call->variant.flags |= WEIR_VARIANT_COMPACT;
+    break;
+  case DISJOINT:
+    call->variant.flags |= WEIR_VARIANT_DISJOINT;
+    break;
+  case VERIFY:
+    call->variant.flags |= WEIR_VARIANT_VERIFY;
+    break;
+  case AXIS:
+    call->variant.forced_axis = 1 + (uint32_t)weircc_choose("axis", value, AXES);
+    break;
+  case COPIES:
+    call->variant.forced_copies = 1U << weircc_choose("number of copies", value, COPY_COUNTS);
     break;
   case CPU:
     call->cpu = value;
@@ -307,7 +329,7 @@ static void check_combination(const struct weircc_call *call) {
 }
 
 void weircc_parse(struct weircc_call *call, int argc, char **argv) {
-  *call = (struct weircc_call){.prefix = ""};
+  *call = (struct weircc_call){.prefix = "", .variant.flags = WEIR_VARIANT_RESTRICT};
   struct parser parser = {.call = call, .argc = argc, .argv = argv};
   for (int option; (option = getopt_long(argc, argv, SHORT_OPTIONS, LONG_OPTIONS, NULL)) != -1;)
     parse_option(&parser, option);

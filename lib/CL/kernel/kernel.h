@@ -30,5 +30,7 @@ extern struct weir_kind weir_kernel_kind;
 /* What the source declares and the local arguments ask for. Saturates. */
 uint64_t weir_kernel_local_bytes(cl_kernel kernel, const struct weir_kernel_info *info);
 size_t weir_kernel_max_group_size(const struct weir_kernel_info *info);
+/* All the arguments must be set, and their objects alive. */
+bool weir_arguments_are_disjoint(cl_kernel kernel);
 
 #endif

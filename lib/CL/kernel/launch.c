@@ -59,6 +59,8 @@ static cl_int describe_variant(struct plan *plan) {
   const struct weir_settings *settings = weir_settings();
   plan->wanted.method = settings->method;
   plan->wanted.lanes = settings->lanes;
+  plan->wanted.forced_axis = settings->forced_axis;
+  plan->wanted.forced_copies = settings->forced_copies;
   plan->wanted.warp = settings->warp;
   plan->wanted.sub_group_size = settings->sub_group_size;
   plan->wanted.checks = settings->checks & ~WEIR_CHECK_SAME_VALUE;
@@ -66,6 +68,13 @@ static cl_int describe_variant(struct plan *plan) {
     plan->wanted.flags |= WEIR_VARIANT_ORDERED;
   if (plan->grid.is_compact && !plan->shares_memory && !settings->checks)
     plan->wanted.flags |= WEIR_VARIANT_COMPACT;
+  if (settings->verify)
+    plan->wanted.flags |= WEIR_VARIANT_VERIFY;
+  if (!weir_launches_are_watched() && weir_arguments_are_disjoint(plan->kernel))
+    plan->wanted.flags |= WEIR_VARIANT_DISJOINT;
+  if (!weir_launches_are_watched() && !local_bytes &&
+      !(plan->routine->info->flags & WEIR_KERNEL_SYNCHRONISES))
+    plan->wanted.flags |= weir_tiling_flags(&plan->launch);
   for (int axis = 0; axis < 3 && plan->grid.is_uniform && !settings->checks; axis++)
     plan->wanted.local_size[axis] = (uint32_t)plan->launch.local_size[axis];
   return CL_SUCCESS;
@@ -155,6 +164,8 @@ static cl_int enqueue_plan(const struct weir_submission *submission, struct plan
   struct weir_choice *choice = NULL;
   WEIR_TRY(choose_code(plan, &choice));
   const struct weir_code *code = atomic_load(&choice->code);
+  if (code->flags & WEIR_CODE_LANES_ALONG_Y)
+    weir_tile_along_y(&plan->launch, &plan->grid);
   plan->launch.private_bytes = weir_private_bytes(code, plan->grid.group_items);
   WEIR_TRY(
       weir_program_variables(plan->routine->executable, plan->device, &plan->launch.program_data));

@@ -8,6 +8,9 @@ enum {
   BEST_GROUP_ITEMS = 256,
   WIDE_VECTOR = 64,
   GROUPS_PER_THREAD = 4,
+  /* A range that is shorter along x leaves most of a vector empty. */
+  NARROW_RANGE = 4,
+  LONGEST_COLUMN = 512,
 };
 
 /* The largest divisor of `size` that is at most `most` and a multiple of `step`, or 0. */
@@ -113,4 +116,23 @@ cl_int weir_lay_out_grid(const struct weir_kernel_info *info, cl_device_id devic
   WEIR_REQUIRE(grid->is_uniform || !(info->flags & WEIR_KERNEL_UNIFORM_GROUPS),
                CL_INVALID_WORK_GROUP_SIZE, "the local size does not divide the global size");
   return CL_SUCCESS;
+}
+
+uint32_t weir_tiling_flags(const struct weir_launch *launch) {
+  if (launch->global_size[1] < WEIR_PREFERRED_MULTIPLE)
+    return 0;
+  return WEIR_VARIANT_RETILED | (launch->global_size[0] < NARROW_RANGE ? WEIR_VARIANT_NARROW : 0);
+}
+
+void weir_tile_along_y(struct weir_launch *launch, struct weir_grid *grid) {
+  uint64_t height = launch->global_size[1];
+  bool has_many_columns = launch->global_size[0] * launch->global_size[2] >= WIDE_VECTOR;
+  uint64_t most = has_many_columns ? LONGEST_COLUMN : WIDE_VECTOR;
+  grid->group_items = height < most ? height : most;
+  grid->groups = 1;
+  for (int axis = 0; axis < 3; axis++) {
+    launch->local_size[axis] = axis == 1 ? grid->group_items : 1;
+    launch->num_groups[axis] = (launch->global_size[axis] - 1) / launch->local_size[axis] + 1;
+    grid->groups *= launch->num_groups[axis];
+  }
 }

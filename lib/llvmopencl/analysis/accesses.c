@@ -1,5 +1,7 @@
 #include "llvmopencl/analysis/accesses.h"
 
+#include "llvmopencl/analysis/induction.h"
+
 #include <weir/launch.h>
 
 /* A window may be this many times as long as what the lanes move. */
@@ -40,8 +42,11 @@ static void expand(struct expansion *e, LLVMValueRef value, uint64_t scale, unsi
   }
   bool opens = depth && LLVMIsAInstruction(value) && width_of(value) >= e->least_width;
   LLVMOpcode opcode = opens ? LLVMGetInstructionOpcode(value) : 0;
-  if (opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(value))) {
+  if (opcode == LLVMAdd || opcode == LLVMSub) {
     expand(e, operand(value, 0), scale, depth - 1);
+    expand(e, operand(value, 1), opcode == LLVMSub ? -scale : scale, depth - 1);
+  } else if (opcode == LLVMXor && weir_is_integer(operand(value, 1), &constant) && constant == -1) {
+    expand(e, operand(value, 0), -scale, depth - 1);
     expand(e, operand(value, 1), scale, depth - 1);
   } else if ((opcode == LLVMMul || opcode == LLVMShl) &&
              weir_is_integer(operand(value, 1), &constant)) {
@@ -56,12 +61,37 @@ static void expand(struct expansion *e, LLVMValueRef value, uint64_t scale, unsi
   }
 }
 
-struct weir_offset weir_expand_offset(struct weir_ir *ir, LLVMValueRef pointer) {
+static struct weir_offset expand_offset(struct weir_ir *ir, LLVMValueRef pointer,
+                                        unsigned least_width) {
   struct weir_offset given = weir_offset_of(ir, pointer);
-  struct expansion e = {ir, {.constant = given.constant}, is_in_small_object(pointer) ? 32 : 64};
+  struct expansion e = {ir, {.constant = given.constant}, least_width};
   foreach_item (term, given.terms)
     expand(&e, term.index, (uint64_t)term.scale, MAX_EXPANSION);
   return e.offset;
+}
+
+struct weir_offset weir_expand_offset(struct weir_ir *ir, LLVMValueRef pointer) {
+  return expand_offset(ir, pointer, is_in_small_object(pointer) ? 32 : 64);
+}
+
+bool weir_trip_stride(struct weir_ir *ir, const struct weir_flow *flow,
+                      const struct weir_loop *loop, LLVMValueRef pointer, int64_t *bytes) {
+  /* Only plans rest on the answer, so an index may as well be taken not to wrap round. */
+  struct weir_offset offset = expand_offset(ir, pointer, 32);
+  uint64_t sum = 0;
+  weir_push(ir->pool, offset.terms, ((struct weir_term){weir_base_of(pointer), 1}));
+  foreach_item (term, offset.terms) {
+    struct weir_induction induction;
+    int64_t step = 0;
+    if (!LLVMIsAInstruction(term.index) || !loop_holds(loop, node_of(flow, term.index)))
+      continue;
+    if (!weir_find_induction(ir, flow, term.index, &induction) || induction.loop != loop ||
+        !weir_constant_step(&induction, &step))
+      return false;
+    sum += (uint64_t)step * (uint64_t)term.scale;
+  }
+  *bytes = (int64_t)sum;
+  return true;
 }
 
 /* Classifies an access whose offsets are known. */
@@ -89,6 +119,16 @@ static void fit_window(struct weir_access *access, unsigned lanes) {
     access->position[lane] = (unsigned)((offsets[lane] - least) / size);
 }
 
+static bool fit_segments(const struct weir_shapes *shapes, LLVMValueRef address,
+                         struct weir_access *access) {
+  if (!shapes->in_row || access->components > 1 || !is_in_small_object(address))
+    return false;
+  struct weir_shape shape = weir_shape_of(shapes->in_row, address);
+  access->segment = shapes->in_row->bundle.lanes;
+  access->is_broadcast = shape.kind == WEIR_UNIFORM;
+  return access->is_broadcast || (shape.kind == WEIR_LINEAR && shape.stride == access->size);
+}
+
 static void classify_address(struct weir_ir *ir, const struct weir_shapes *shapes,
                              LLVMValueRef address, struct weir_access *access) {
   struct weir_shape shape = weir_shape_of(shapes, address);
@@ -105,23 +145,27 @@ static void classify_address(struct weir_ir *ir, const struct weir_shapes *shape
   } else if (shape.kind == WEIR_IRREGULAR) {
     if (is_in_small_object(address) && weir_find_pattern(ir, shapes, address, offsets))
       fit_window(access, lanes);
-    else if (!has_unknown_stride(shapes, address, 8))
+    else if (fit_segments(shapes, address, access))
+      access->kind = WEIR_SEGMENTED;
+    else if (!shapes->bundle.spanned[0] && !has_unknown_stride(shapes, address, 8))
       access->kind = WEIR_TESTED;
   }
 }
 
-struct weir_access weir_classify_access(struct weir_ir *ir, const struct weir_shapes *shapes,
-                                        LLVMValueRef instruction) {
-  struct weir_access access = {.kind = WEIR_SERIAL, .components = 1};
+struct weir_access *weir_classify_access(struct weir_ir *ir, const struct weir_shapes *shapes,
+                                         LLVMValueRef instruction) {
+  struct weir_access *access = weir_new(ir->pool, struct weir_access, 1);
+  access->kind = WEIR_SERIAL;
+  access->components = 1;
   if (!weir_is_plain_access(instruction))
     return access;
-  access.components = components_of(weir_accessed_type(instruction));
-  access.type = component_type(weir_accessed_type(instruction));
-  access.size = (unsigned)size_of(ir, access.type);
+  access->components = components_of(weir_accessed_type(instruction));
+  access->type = component_type(weir_accessed_type(instruction));
+  access->size = (unsigned)size_of(ir, access->type);
   if (weir_shape_of(shapes, weir_address(instruction)).kind == WEIR_UNIFORM)
-    access.kind = WEIR_UNIFORM_ACCESS;
-  else if (access.size && access.size <= 8 &&
-           LLVMSizeOfTypeInBits(ir->layout, access.type) == 8ULL * access.size)
-    classify_address(ir, shapes, weir_address(instruction), &access);
+    access->kind = WEIR_UNIFORM_ACCESS;
+  else if (access->size && access->size <= 8 &&
+           LLVMSizeOfTypeInBits(ir->layout, access->type) == 8ULL * access->size)
+    classify_address(ir, shapes, weir_address(instruction), access);
   return access;
 }

@@ -12,6 +12,8 @@ enum weir_access_kind {
   WEIR_PERMUTED,
   /* Far apart, at distances that are known. */
   WEIR_STRIDED,
+  /* Contiguous, or the same, within each of the rows that a vector holds. */
+  WEIR_SEGMENTED,
   /* Gathered, unless a test at run time finds the lanes side by side. */
   WEIR_TESTED,
   WEIR_GATHERED,
@@ -25,22 +27,29 @@ struct weir_access {
   unsigned components;
   LLVMTypeRef type;
   unsigned size;
-  /* Unless tested or worse: how many bytes after lane 0 each lane lies. */
+  /* Unless segmented or worse: how many bytes after lane 0 each lane lies. */
   int64_t offsets[WEIR_MAX_LANES];
   /* If permuted: the lanes touch a window of `span` components that starts `before` components
    * before lane 0, and each lane starts at its `position` in the window. */
   unsigned span;
   unsigned before;
   unsigned position[WEIR_MAX_LANES];
+  /* If segmented: the lanes of a row, and whether they share one element. */
+  unsigned segment;
+  bool is_broadcast;
 };
 
-struct weir_access weir_classify_access(struct weir_ir *ir, const struct weir_shapes *shapes,
-                                        LLVMValueRef instruction);
+struct weir_access *weir_classify_access(struct weir_ir *ir, const struct weir_shapes *shapes,
+                                         LLVMValueRef instruction);
 
 /* A pointer's offset from its base, with the sums and constant factors in its indices multiplied
  * out, so that `a[i + 1]` and `a[i]` have the same terms. It holds in the bits that decide the
  * address. */
 struct weir_offset weir_expand_offset(struct weir_ir *ir, LLVMValueRef pointer);
+
+/* Whether each trip of a loop moves a pointer by a constant, and if so by how many bytes. */
+bool weir_trip_stride(struct weir_ir *ir, const struct weir_flow *flow,
+                      const struct weir_loop *loop, LLVMValueRef pointer, int64_t *bytes);
 
 /* Finds how many bytes after lane 0's address each lane's lies, if that is the same in every vector
  * of a row. Needs a pointer into a small object. */

@@ -1,6 +1,6 @@
 /* A function's control flow as an acyclic graph in one fixed order.
  *
- * Each loop ends with a `turn` node, which its back edges lead to, and each return leads to one
+ * Each loop ends with a continue node, which its back edges lead to, and each return leads to one
  * last node. So every edge points forward. The nodes of a loop are consecutive, and so are the
  * nodes that a block dominates within its loop.
  *
@@ -26,11 +26,11 @@ struct weir_loop {
 };
 
 struct weir_node {
-  LLVMBasicBlockRef block; /* NULL for a turn and for the last node */
+  LLVMBasicBlockRef block; /* NULL for a continue node and for the last node */
   unsigned index;
   struct weir_node *dominator;
   struct weir_loop *loop; /* the innermost, or NULL */
-  /* In the order of the terminator's successors. A turn has none. */
+  /* In the order of the terminator's successors. A continue node has none. */
   struct weir_node *successors[2];
   unsigned successor_count;
   weir_nodes predecessors;
@@ -59,6 +59,21 @@ static inline struct weir_node *node_of(const struct weir_flow *flow, LLVMValueR
 static inline bool loop_holds(const struct weir_loop *loop, const struct weir_node *node) {
   return loop->header->index <= node->index && node->index <= loop->continue_node->index;
 }
+
+/* These two need loop-simplify form. */
+static inline const struct weir_node *preheader_of(const struct weir_loop *loop) {
+  return loop->header->dominator;
+}
+
+static inline const struct weir_node *latch_of(const struct weir_loop *loop) {
+  return loop->continue_node->dominator;
+}
+
+/* Over the nodes of a loop that have a block, those of inner loops included. */
+#define foreach_block_in(name, flow, loop)                                                         \
+  for (const struct weir_node *(name) = (loop)->header; (name) != (loop)->continue_node;           \
+       (name) = (flow)->nodes.at[(name)->index + 1])                                               \
+    if ((name)->block)
 
 static inline bool is_header(const struct weir_node *node) {
   return node->loop && node->loop->header == node;

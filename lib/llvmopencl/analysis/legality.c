@@ -1,5 +1,6 @@
-/* Finds what keeps code scalar: an operation with no wide form, or a lock. */
-#include "llvmopencl/vectorise/vectorise.h"
+#include "llvmopencl/analysis/legality.h"
+
+#include "llvmopencl/analysis/primitives.h"
 
 static bool is_scalar(LLVMTypeRef type) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -64,8 +65,6 @@ LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function) {
 
 /* Whether an access could be an attempt to take a lock, or a look at one. */
 static bool tries_lock(LLVMValueRef access) {
-  if (!weir_address(access) || weir_is_plain_access(access) || !LLVMGetFirstUse(access))
-    return false;
   bool is_compared = LLVMIsAICmpInst(LLVMGetUser(LLVMGetFirstUse(access)));
   if (LLVMIsALoadInst(access))
     return is_compared;
@@ -78,11 +77,27 @@ static bool tries_lock(LLVMValueRef access) {
   return LLVMIsConstant(operand(access, 1)) && !counts;
 }
 
-LLVMValueRef weir_find_spin_lock(const struct weir_flow *flow) {
-  foreach_item (node, flow->nodes)
-    if (node->block && node->loop)
-      foreach_instruction (instruction, node->block)
-        if (tries_lock(instruction))
-          return instruction;
-  return NULL;
+bool weir_holds_cut(const struct weir_flow *flow, const struct weir_loop *loop) {
+  foreach_block_in (node, flow, loop)
+    foreach_instruction (instruction, node->block)
+      if (primitive_row(instruction)->cut)
+        return true;
+  return false;
+}
+
+struct weir_spin weir_find_spin(const struct weir_flow *flow) {
+  struct weir_spin spin = {0};
+  foreach_item (node, flow->nodes) {
+    if (!node->block || !node->loop)
+      continue;
+    foreach_instruction (access, node->block) {
+      if (!weir_address(access) || weir_is_plain_access(access) || !LLVMGetFirstUse(access))
+        continue;
+      if (!spin.poll && !weir_holds_cut(flow, node->loop))
+        spin.poll = access;
+      if (!spin.lock && tries_lock(access))
+        spin.lock = access;
+    }
+  }
+  return spin;
 }

@@ -1,5 +1,8 @@
 #include "llvmopencl/analysis/objects.h"
 
+#include "llvmopencl/analysis/primitives.h"
+#include "llvmopencl/base/marks.h"
+
 #include <string.h>
 
 static const char *const marks[] = {
@@ -7,26 +10,15 @@ static const char *const marks[] = {
     [WEIR_OWNED_OBJECT] = "weir-owned",
 };
 
-void weir_mark_object(struct weir_ir *ir, LLVMValueRef function, unsigned parameter,
-                      enum weir_object_kind kind) {
-  if (kind == WEIR_UNKNOWN_OBJECT)
-    return;
-  LLVMAttributeRef mark =
-      LLVMCreateStringAttribute(ir->context, marks[kind], strlen(marks[kind]), "", 0);
-  LLVMAddAttributeAtIndex(function, parameter + 1, mark);
+void weir_mark_object(LLVMValueRef parameter, enum weir_object_kind kind) {
+  weir_mark(parameter, marks[kind], "");
 }
 
 enum weir_object_kind weir_object_kind(LLVMValueRef object) {
   if (LLVMIsAGlobalVariable(object))
     return WEIR_SMALL_OBJECT;
-  if (!LLVMIsAArgument(object))
-    return WEIR_UNKNOWN_OBJECT;
-  LLVMValueRef function = LLVMGetParamParent(object);
-  unsigned index = 0;
-  while (LLVMGetParam(function, index) != object)
-    index++;
   for (enum weir_object_kind kind = WEIR_SMALL_OBJECT; kind <= WEIR_OWNED_OBJECT; kind++)
-    if (LLVMGetStringAttributeAtIndex(function, index + 1, marks[kind], strlen(marks[kind])))
+    if (weir_marked(object, marks[kind]))
       return kind;
   return WEIR_UNKNOWN_OBJECT;
 }
@@ -51,26 +43,39 @@ static bool is_object(LLVMValueRef value) {
   return LLVMIsAArgument(value) || LLVMIsAGlobalVariable(value) || LLVMIsAAllocaInst(value);
 }
 
+bool weir_merges_pointers(LLVMValueRef value) {
+  return (LLVMIsAPHINode(value) || LLVMIsASelectInst(value)) &&
+         kind_of(value) == LLVMPointerTypeKind;
+}
+
+weir_values weir_roots_of(struct weir_ir *ir, LLVMValueRef pointer) {
+  weir_values reached = {0};
+  weir_values roots = {0};
+  struct weir_map seen = {0};
+  weir_push(ir->pool, reached, pointer);
+  foreach_item (source, reached) {
+    LLVMValueRef base = weir_base_of(source);
+    if (!weir_insert(ir->pool, &seen, base))
+      continue;
+    if (!weir_merges_pointers(base))
+      weir_push(ir->pool, roots, base);
+    else
+      for (unsigned i = has_opcode(base, LLVMSelect); i < weir_operand_count(base); i++)
+        weir_push(ir->pool, reached, operand(base, i));
+  }
+  return roots;
+}
+
 LLVMValueRef weir_object_of(struct weir_ir *ir, LLVMValueRef pointer) {
   if (is_object(weir_base_of(pointer)))
     return weir_base_of(pointer);
   LLVMValueRef object = NULL;
-  weir_values work = {0};
-  struct weir_map seen = {0};
-  weir_push(ir->pool, work, pointer);
-  foreach_item (source, work) {
-    LLVMValueRef base = weir_base_of(source);
-    if (LLVMIsUndef(base) || !weir_insert(ir->pool, &seen, base))
+  foreach_value (root, weir_roots_of(ir, pointer)) {
+    if (LLVMIsUndef(root))
       continue;
-    if (LLVMIsAPHINode(base) || LLVMIsASelectInst(base)) {
-      foreach_operand (i, base)
-        if (kind_of(operand(base, i)) == LLVMPointerTypeKind)
-          weir_push(ir->pool, work, operand(base, i));
-    } else if (object || !is_object(base)) {
+    if (object || !is_object(root))
       return NULL;
-    } else {
-      object = base;
-    }
+    object = root;
   }
   return object;
 }
@@ -151,6 +156,36 @@ bool weir_tags_differ(struct weir_ir *ir, LLVMValueRef first, LLVMValueRef secon
   LLVMValueRef one = type_of_access(ir, first);
   LLVMValueRef other = type_of_access(ir, second);
   return one && other && one != other && operand(one, 1) != other && operand(other, 1) != one;
+}
+
+bool weir_writes_memory(LLVMValueRef instruction) {
+  if (LLVMIsACallInst(instruction))
+    return weir_has_side_effects(instruction) && !weir_primitive_called(instruction);
+  return weir_address(instruction) && !LLVMIsALoadInst(instruction);
+}
+
+static bool is_read_only(struct weir_ir *ir, LLVMValueRef load) {
+  LLVMValueRef base = weir_base_of(weir_address(load));
+  return space_of(base) == WEIR_CONSTANT_SPACE ||
+         LLVMGetMetadata(load, metadata_kind(ir->context, "invariant.load")) ||
+         (LLVMIsAGlobalVariable(base) && LLVMIsGlobalConstant(base)) ||
+         (LLVMIsAArgument(base) && weir_parameter_attribute(base, "readonly"));
+}
+
+bool weir_may_overwrite(struct weir_ir *ir, LLVMValueRef write, LLVMValueRef load) {
+  if (is_read_only(ir, load))
+    return false;
+  LLVMValueRef target = LLVMIsAMemIntrinsic(write) ? operand(write, 0) : NULL;
+  if (target && space_of(target) < WEIR_GENERIC_SPACE &&
+      space_of(weir_address(load)) < WEIR_GENERIC_SPACE)
+    return space_of(target) == space_of(weir_address(load));
+  return !weir_tags_differ(ir, write, load);
+}
+
+void *weir_alias_class(struct weir_ir *ir, LLVMValueRef write) {
+  if (LLVMIsAMemIntrinsic(write))
+    return LLVMTypeOf(operand(write, 0));
+  return type_of_access(ir, write) ? (void *)type_of_access(ir, write) : (void *)ir;
 }
 
 const char *weir_tag_name(struct weir_ir *ir, LLVMValueRef access) {

@@ -3,6 +3,7 @@
 #define WEIR_OBJECTS_H
 
 #include "llvmopencl/base/ir.h"
+#include "llvmopencl/base/marks.h"
 
 /* Marks on the pointer parameters of a function. Each implies the ones before it. */
 enum weir_object_kind {
@@ -14,15 +15,28 @@ enum weir_object_kind {
   WEIR_OWNED_OBJECT,
 };
 
-void weir_mark_object(struct weir_ir *ir, LLVMValueRef function, unsigned parameter,
-                      enum weir_object_kind kind);
+void weir_mark_object(LLVMValueRef parameter, enum weir_object_kind kind);
 enum weir_object_kind weir_object_kind(LLVMValueRef object);
+
+/* On a slot's alloca, as metadata, and on a parameter that takes its address. */
+#define WEIR_SAVED_MARK "weir-saved"
+#define WEIR_UNIFORM_MARK "weir-uniform"
+
+/* Whether an instruction of a region accesses the slot of a uniform value. */
+static inline bool accesses_uniform_slot(LLVMValueRef instruction) {
+  return weir_is_plain_access(instruction) &&
+         weir_marked(weir_address(instruction), WEIR_UNIFORM_MARK);
+}
 
 /* The pointer that this one is an offset or a cast of, else NULL. */
 LLVMValueRef weir_pointer_before(LLVMValueRef pointer);
 /* The start of that chain. */
 LLVMValueRef weir_base_of(LLVMValueRef pointer);
-/* The one parameter, global or alloca behind a pointer, through phis and selects too; or NULL. */
+/* Whether this is a phi or a select of pointers. */
+bool weir_merges_pointers(LLVMValueRef value);
+/* All the bases that a pointer may be derived from, through those too. */
+weir_values weir_roots_of(struct weir_ir *ir, LLVMValueRef pointer);
+/* The one parameter, global or alloca among them, or NULL. */
 LLVMValueRef weir_object_of(struct weir_ir *ir, LLVMValueRef pointer);
 
 /* A getelementptr adds a constant and, for each index that is not constant, index * scale. */
@@ -48,6 +62,11 @@ void weir_copy_tag(struct weir_ir *ir, LLVMValueRef to, LLVMValueRef from);
 bool weir_tags_equal(struct weir_ir *ir, LLVMValueRef first, LLVMValueRef second);
 /* Whether the tags of two accesses say that they touch different memory. */
 bool weir_tags_differ(struct weir_ir *ir, LLVMValueRef first, LLVMValueRef second);
+/* Whether an instruction may change memory that a kernel can read. A barrier or fence does not. */
+bool weir_writes_memory(LLVMValueRef instruction);
+bool weir_may_overwrite(struct weir_ir *ir, LLVMValueRef write, LLVMValueRef load);
+/* A key that is the same only for writes of which weir_may_overwrite says the same. */
+void *weir_alias_class(struct weir_ir *ir, LLVMValueRef write);
 /* The name in an access's tag, or NULL. */
 const char *weir_tag_name(struct weir_ir *ir, LLVMValueRef access);
 

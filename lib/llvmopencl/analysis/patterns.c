@@ -31,8 +31,6 @@ static LLVMOpcode additive_opcode(LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   if (width_of(instruction) < 32 || width_of(operand(instruction, 0)) < 32)
     return 0;
-  if (opcode == LLVMOr && LLVMGetIsDisjoint(instruction))
-    return LLVMAdd;
   bool scales = (opcode == LLVMMul || opcode == LLVMShl) && LLVMIsConstant(operand(instruction, 1));
   return scales || opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMSExt ||
                  opcode == LLVMZExt || opcode == LLVMTrunc
@@ -76,6 +74,14 @@ static struct table *new_table(struct evaluator *e) {
   return weir_allocate(e->ir->pool, 1, sizeof(struct table) + e->length * sizeof(int64_t));
 }
 
+static unsigned id_at(struct weir_bundle bundle, unsigned id, unsigned position) {
+  if (!bundle.spanned[0])
+    return position;
+  for (unsigned before = 0; before < id; before++)
+    position /= bundle.spanned[before];
+  return id == WEIR_Z ? position : position % bundle.spanned[id];
+}
+
 static const struct table *evaluate(struct evaluator *e, LLVMValueRef value, unsigned depth);
 
 static struct table *compute(struct evaluator *e, LLVMValueRef instruction, unsigned depth) {
@@ -90,13 +96,10 @@ static struct table *compute(struct evaluator *e, LLVMValueRef instruction, unsi
     return NULL;
   struct table *table = new_table(e);
   table->shifted = left->shifted || right->shifted;
-  /* The vectoriser computes lane 0 of a disjoint `or` as a sum, so the two must agree. */
-  LLVMOpcode opcode = additive ? additive : LLVMGetInstructionOpcode(instruction);
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   for (unsigned x = 0; x < e->length; x++) {
     uint64_t result = 0;
-    if (!apply(opcode, width_of(operand(instruction, 0)), left->at[x], right->at[x], &result) ||
-        (has_opcode(instruction, LLVMOr) && !table->shifted && LLVMGetIsDisjoint(instruction) &&
-         left->at[x] & right->at[x]))
+    if (!apply(opcode, width_of(operand(instruction, 0)), left->at[x], right->at[x], &result))
       return NULL;
     table->at[x] = sign_extend(result, width_of(instruction));
   }
@@ -110,12 +113,14 @@ static const struct table *evaluate(struct evaluator *e, LLVMValueRef value, uns
   if (!depth || kind_of(value) != LLVMIntegerTypeKind || width_of(value) > 64)
     return NULL;
   int64_t constant = 0;
-  bool is_x = value == LLVMGetParam(e->shapes->flow->function, WEIR_X);
+  struct weir_bundle bundle = e->shapes->bundle;
+  unsigned id = LLVMIsAArgument(value) ? weir_parameter_index(value) : WEIR_ID_COUNT;
+  bool is_id = bundle.spanned[0] ? id <= WEIR_Z : id == bundle.axis;
   struct table *table = NULL;
-  if (is_x || weir_is_integer(value, &constant)) {
+  if (is_id || weir_is_integer(value, &constant)) {
     table = new_table(e);
     for (unsigned x = 0; x < e->length; x++)
-      table->at[x] = is_x ? x : constant;
+      table->at[x] = is_id ? id_at(bundle, id, x) : constant;
   } else {
     table = compute(e, value, depth - 1);
   }

@@ -2,10 +2,13 @@
  *
  * Addition, multiplication, left shifts and truncation keep a value linear modulo a power of two.
  * Widening keeps it linear only in the old bits, since the narrow value may wrap round between two
- * lanes. Addresses inside a small object need no more than 32. */
+ * lanes. Addresses inside a small object need no more than 32.
+ *
+ * No rule reads a poison flag: see poison.h. */
 #include "llvmopencl/analysis/objects.h"
 #include "llvmopencl/analysis/primitives.h"
 #include "llvmopencl/analysis/shapes.h"
+#include "llvmopencl/base/marks.h"
 
 /* Beyond this stride, a whole group's span might not fit an int. */
 enum {
@@ -75,13 +78,21 @@ static struct weir_shape with_constant(LLVMValueRef instruction, struct weir_sha
   }
 }
 
-/* An id does not wrap round. Nor does its sum with a parameter up to the last active lane, if that
- * is marked so. */
+static bool is_id(LLVMValueRef value) {
+  return LLVMIsAArgument(value) &&
+         (weir_parameter_index(value) < WEIR_ID_COUNT || weir_marked(value, WEIR_FIRST_ID_MARK));
+}
+
+bool weir_is_id_sum(LLVMValueRef value) {
+  return has_opcode(value, LLVMAdd) && is_id(operand(value, 0)) && is_id(operand(value, 1)) &&
+         !weir_marked(operand(value, 0), WEIR_FIRST_ID_MARK) !=
+             !weir_marked(operand(value, 1), WEIR_FIRST_ID_MARK);
+}
+
+/* An id is below 2^31, so neither it nor the sum of two wraps round as an unsigned number. */
 static bool is_unwrapped_id(LLVMValueRef widening) {
   LLVMValueRef value = operand(widening, 0);
-  return LLVMIsAArgument(value) ||
-         (has_opcode(widening, LLVMZExt) && has_opcode(value, LLVMAdd) && LLVMGetNUW(value) &&
-          LLVMIsAArgument(operand(value, 0)) && LLVMIsAArgument(operand(value, 1)));
+  return is_id(value) || (has_opcode(widening, LLVMZExt) && weir_is_id_sum(value));
 }
 
 /* Every operand is uniform or linear, and one is linear. */
@@ -93,8 +104,6 @@ static struct weir_shape combine_linear(struct weir_ir *ir, const struct weir_sh
   struct weir_shape last = weir_shape_of(shapes, operand(instruction, count - 1));
   unsigned bits = least(first.bits, last.bits);
   int64_t constant = 0;
-  if (opcode == LLVMOr && LLVMGetIsDisjoint(instruction))
-    opcode = LLVMAdd;
   switch (opcode) {
   case LLVMAdd:
     return linear(instruction, (uint64_t)first.stride + (uint64_t)last.stride, bits);
@@ -167,7 +176,7 @@ static struct weir_shape staircase_shape(const struct weir_shapes *shapes, LLVMV
 }
 
 /* In a row that is a single bundle, a test of the local id against a constant, or for equality,
- * would never be settled. */
+ * would always change inside it. */
 static bool is_worth_versioning(const struct weir_shapes *shapes, LLVMValueRef ramp,
                                 LLVMValueRef bound, LLVMIntPredicate predicate) {
   struct weir_bundle bundle = shapes->bundle;
@@ -181,14 +190,15 @@ static bool is_worth_versioning(const struct weir_shapes *shapes, LLVMValueRef r
 /* A vector starts at a multiple of its length, so it never straddles a power of two that is at
  * least as long. That takes no assumption. */
 static struct weir_shape aligned_steps(const struct weir_shapes *shapes, LLVMValueRef instruction) {
-  bool cuts_x = shapes->bundle.lanes && weir_operand_count(instruction) == 2 &&
-                operand(instruction, 0) == LLVMGetParam(shapes->flow->function, WEIR_X);
+  bool cuts_x =
+      shapes->bundle.lanes && weir_operand_count(instruction) == 2 &&
+      operand(instruction, 0) == LLVMGetParam(shapes->flow->function, shapes->bundle.axis);
   return cuts_x && is_power_of_two(weir_step_length(instruction))
              ? staircase_shape(shapes, instruction, 1)
              : irregular;
 }
 
-/* The shape of an operation on a ramp and a uniform value, in a settled bundle. */
+/* The shape of an operation on a ramp and a uniform value, in a versioned bundle. */
 static struct weir_shape assumed_shape(const struct weir_shapes *shapes, LLVMValueRef instruction) {
   if (weir_operand_count(instruction) != 2)
     return irregular;
@@ -213,6 +223,13 @@ static struct weir_shape assumed_shape(const struct weir_shapes *shapes, LLVMVal
   return ramp_is_first ? staircase_shape(shapes, instruction, stride) : irregular;
 }
 
+bool weir_has_divergent_operand(const struct weir_shapes *shapes, LLVMValueRef instruction) {
+  foreach_operand (i, instruction)
+    if (weir_shape_of(shapes, operand(instruction, i)).kind != WEIR_UNIFORM)
+      return true;
+  return false;
+}
+
 bool weir_is_pure(LLVMValueRef instruction) {
   if (LLVMIsACallInst(instruction))
     return !weir_touches_memory(instruction) && !is_sub_group_operation(instruction);
@@ -229,7 +246,7 @@ static struct weir_shape impure_shape(const struct weir_shapes *shapes, LLVMValu
     shape.per_copy = address.per_copy;
   } else if (shapes->bundle.lanes && is_sub_group_operation(instruction)) {
     /* Here a vector is a sub-group. */
-    if (weir_calls_function(instruction, WEIR_BALLOT) ||
+    if (calls(instruction, WEIR_BALLOT) ||
         weir_shape_of(shapes, operand(instruction, 1)).kind == WEIR_UNIFORM)
       shape.kind = WEIR_UNIFORM;
     shape.per_copy = shapes->bundle.copies > 1;
@@ -241,8 +258,8 @@ struct weir_shape weir_derive_shape(struct weir_ir *ir, const struct weir_shapes
                                     LLVMValueRef instruction, bool *assumed) {
   if (!weir_is_pure(instruction))
     return impure_shape(shapes, instruction);
-  *assumed = shapes->bundle.versioned && weir_calls_function(instruction, WEIR_PRESENT);
-  if (*assumed || weir_calls_function(instruction, WEIR_ALL))
+  *assumed = shapes->bundle.versioned && calls(instruction, WEIR_PRESENT);
+  if (*assumed || calls(instruction, WEIR_ALL))
     return (struct weir_shape){.kind = WEIR_UNIFORM, .bits = 1};
   struct weir_shape shape = {.kind = WEIR_UNIFORM, .bits = width_of(instruction)};
   bool per_copy = false;

@@ -44,19 +44,18 @@ static void lower_to(struct analysis *a, LLVMValueRef value, struct weir_shape s
 
 static void seed_ids(struct analysis *a) {
   struct weir_bundle bundle = a->shapes->bundle;
-  LLVMValueRef function = a->shapes->flow->function;
-  struct weir_shape along_x = {
-      .kind = WEIR_LINEAR, .stride = 1, .bits = 32, .from_parameters = true};
-  struct weir_shape across = {.kind = bundle.lanes ? WEIR_UNIFORM : WEIR_IRREGULAR, .bits = 32};
-  across.from_parameters = true;
-  lower_to(a, LLVMGetParam(function, WEIR_X), along_x);
-  lower_to(a, LLVMGetParam(function, WEIR_Z), across);
-  across.per_copy = bundle.copies_along_y;
-  lower_to(a, LLVMGetParam(function, WEIR_Y), across);
-  along_x.kind = bundle.lanes ? WEIR_LINEAR : WEIR_IRREGULAR;
-  along_x.per_copy = bundle.copies_along_y;
-  along_x.from_parameters = false;
-  lower_to(a, LLVMGetParam(function, WEIR_ITEM), along_x);
+  for (enum weir_id id = WEIR_X; id < WEIR_ID_COUNT; id++) {
+    struct weir_shape shape = {
+        .kind = WEIR_IRREGULAR, .bits = 32, .from_parameters = id != WEIR_ITEM};
+    if (id == WEIR_ITEM ? bundle.lanes : id == bundle.axis && !bundle.spanned[0]) {
+      shape.kind = WEIR_LINEAR;
+      shape.stride = 1;
+    } else if (bundle.lanes && !bundle.spanned[0]) {
+      shape.kind = WEIR_UNIFORM;
+    }
+    shape.per_copy = bundle.copies_along_y && (id == WEIR_ITEM || id == copy_axis_of(bundle.axis));
+    lower_to(a, LLVMGetParam(a->shapes->flow->function, id), shape);
+  }
 }
 
 static struct weir_shape phi_shape(const struct weir_shapes *shapes, LLVMValueRef phi) {
@@ -155,5 +154,9 @@ struct weir_shapes *weir_analyse_shapes(struct weir_ir *ir, const struct weir_fl
     foreach_item (node, flow->nodes)
       visit_node(&a, node);
   } while (a.changed && flow->loops.count);
+  unsigned row = bundle.spanned[WEIR_X];
+  if (row > 1 && bundle.lanes % row == 0)
+    shapes->in_row =
+        weir_analyse_shapes(ir, flow, (struct weir_bundle){.lanes = row, .copies = 1, .row = row});
   return shapes;
 }

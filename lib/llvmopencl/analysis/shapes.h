@@ -1,4 +1,4 @@
-/* How values, and the paths taken, differ among work-items that run in step.
+/* Uniformity analysis: how values, and the paths taken, differ among work-items that run in step.
  *
  * The work-items form a bundle: `copies` vectors of `lanes` neighbours along x. They visit the
  * nodes of the flow in order. At a branch that they disagree on, some go on and the others wait at
@@ -28,6 +28,10 @@ enum weir_id {
   WEIR_ID_COUNT,
 };
 
+/* On the parameters that hold the global id of the group's first work-item, and the group's id. */
+#define WEIR_FIRST_ID_MARK "weir-first-id"
+#define WEIR_GROUP_ID_MARK "weir-group-id"
+
 enum weir_shape_kind {
   WEIR_UNREACHED,
   WEIR_UNIFORM,
@@ -51,14 +55,20 @@ struct weir_shape {
   bool from_parameters;
 };
 
+/* The map from lanes and copies to work-items. */
 struct weir_bundle {
   unsigned lanes; /* 0 for the whole group */
   unsigned copies;
+  /* The id that rises along the lanes. Only the planner asks about another than x. */
+  enum weir_id axis;
+  /* The copies are of neighbouring rows, not the next vectors of one. */
   bool copies_along_y;
+  /* Unless 0, the group's sizes: its rows lie end to end, as one, and only WEIR_ITEM is linear. */
+  unsigned spanned[3];
   /* Assume that id tests, and divisions of ids, do not change inside the bundle, and that no
    * work-item has returned. */
   bool versioned;
-  /* The group's size along x, or 0 if it is not known. */
+  /* The length of a row, or 0 if it is not known. */
   unsigned row;
   /* Take no load for uniform: memory may change between two work-items' loads. */
   bool distrust_memory;
@@ -85,6 +95,8 @@ struct weir_shapes {
   struct weir_divergence *divergence; /* by node index */
   /* The instructions whose shape rests on `versioned`. */
   weir_values assumptions;
+  /* Where a vector holds several whole rows, the shapes within one. */
+  const struct weir_shapes *in_row;
 };
 
 struct weir_shapes *weir_analyse_shapes(struct weir_ir *ir, const struct weir_flow *flow,
@@ -93,7 +105,7 @@ struct weir_shapes *weir_analyse_shapes(struct weir_ir *ir, const struct weir_fl
 struct weir_shape weir_shape_of(const struct weir_shapes *shapes, LLVMValueRef value);
 
 /* The shape of an instruction other than a phi, from its operands'. Sets `assumed` if it rests on
- * the bundle being settled. */
+ * the bundle being versioned. */
 struct weir_shape weir_derive_shape(struct weir_ir *ir, const struct weir_shapes *shapes,
                                     LLVMValueRef instruction, bool *assumed);
 
@@ -104,8 +116,17 @@ bool weir_is_ramp(const struct weir_shapes *shapes, LLVMValueRef value);
  * if only the run will tell, and 0 for any other operation on two values. */
 uint64_t weir_step_length(LLVMValueRef instruction);
 
+/* Whether a value is a global id: the sum of a group's first and a local one. */
+bool weir_is_id_sum(LLVMValueRef value);
+bool weir_has_divergent_operand(const struct weir_shapes *shapes, LLVMValueRef instruction);
+
 /* Whether an instruction computes a value from its operands alone, and cannot trap. */
 bool weir_is_pure(LLVMValueRef instruction);
+
+/* The id along which rows follow each other. */
+static inline enum weir_id copy_axis_of(enum weir_id axis) {
+  return axis == WEIR_Y ? WEIR_X : WEIR_Y;
+}
 
 /* The same in every work-item of the bundle. */
 static inline bool is_uniform(const struct weir_shapes *shapes, LLVMValueRef value) {

@@ -2,6 +2,7 @@
 #include "llvmopencl/backend/generate.h"
 
 #include "llvmopencl/backend/link.h"
+#include "llvmopencl/base/ir.h"
 #include "llvmopencl/bridge/module.h"
 #include "llvmopencl/frontend/data.h"
 
@@ -29,10 +30,24 @@ static void tune_code_generator(void) {
   LLVMParseCommandLineOptions(sizeof arguments / sizeof *arguments, arguments, NULL);
 }
 
+/* No library would define such a symbol, so the fault would show only when the code is loaded. */
+static bool is_closed(LLVMModuleRef module, FILE *log) {
+  foreach_function (function, module) {
+    if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
+        weir_is_internal_name(weir_name(function))) {
+      fprintf(log, "error: internal error: nothing defines '%s'\n", weir_name(function));
+      return false;
+    }
+  }
+  return true;
+}
+
 LLVMMemoryBufferRef weir_emit_code(LLVMModuleRef module, const struct weir_target *target,
                                    LLVMCodeGenFileType type, FILE *log) {
   char *message = NULL;
   LLVMMemoryBufferRef code = NULL;
+  if (!is_closed(module, log))
+    return NULL;
   tune_code_generator();
   LLVMSetTargetMachineAsmVerbosity(target->machine, type == LLVMAssemblyFile);
   if (!LLVMTargetMachineEmitToMemoryBuffer(target->machine, module, type, &message, &code))

@@ -16,6 +16,88 @@ static const struct {
     [WEIR_AARCH64] = {{"aarch64", "arm64"}, "aarch64-unknown-linux-gnu", "generic"},
 };
 
+/* The best kind of vectors first. The costs for AVX2 are fitted with `make bench-plans` on a Zen 3.
+ * The others are those, changed by what each instruction set has and lacks. */
+static const struct kind {
+  const char *features[3]; /* that it needs */
+  struct weir_target target;
+} KINDS[] = {
+    {{"+avx512vl", "+avx512bw", "+avx512dq"},
+     {.architecture = WEIR_X86_64,
+      .vector_bits = 512,
+      .vector_registers = 32,
+      .shuffle_bits = 512,
+      .has_mask_registers = true,
+      .least_masked_bytes = 1,
+      .has_quick_masked_store = true,
+      .has_gather = true,
+      .line_permutation = "llvm.x86.avx512.vpermi2var.d.512",
+      .line_bytes = 64,
+      .way_bytes = 4096,
+      .ways = 8,
+      .cost = {.scalar_operation = 0.25,
+               .vector_operation = 0.6,
+               .shuffle = 1,
+               .load = 0.7,
+               .store = 1.5,
+               .masked_store = 0.5,
+               .gather = 1.5,
+               .scatter = 2.5,
+               .division = 6}}},
+    {{"+avx2"},
+     {.architecture = WEIR_X86_64,
+      .vector_bits = 256,
+      .vector_registers = 16,
+      .shuffle_bits = 128,
+      .least_masked_bytes = 4,
+      .line_bytes = 64,
+      .way_bytes = 4096,
+      .ways = 8,
+      .cost = {.scalar_operation = 0.25,
+               .vector_operation = 0.4,
+               .shuffle = 0.5,
+               .load = 0.5,
+               .store = 1,
+               .masked_store = 2,
+               .gather = 1.4,
+               .scatter = 2,
+               .division = 4}}},
+    {{NULL},
+     {.architecture = WEIR_X86_64,
+      .vector_bits = 128,
+      .vector_registers = 16,
+      .shuffle_bits = 128,
+      .line_bytes = 64,
+      .way_bytes = 4096,
+      .ways = 8,
+      .cost = {.scalar_operation = 0.25,
+               .vector_operation = 0.5,
+               .shuffle = 0.5,
+               .load = 0.5,
+               .store = 1,
+               .masked_store = 2,
+               .gather = 1.4,
+               .scatter = 2,
+               .division = 4}}},
+    {{NULL},
+     {.architecture = WEIR_AARCH64,
+      .vector_bits = 128,
+      .vector_registers = 32,
+      .shuffle_bits = 128,
+      .line_bytes = 64,
+      .way_bytes = 16384,
+      .ways = 4,
+      .cost = {.scalar_operation = 0.3,
+               .vector_operation = 0.5,
+               .shuffle = 0.5,
+               .load = 0.5,
+               .store = 1,
+               .masked_store = 2,
+               .gather = 1.5,
+               .scatter = 2,
+               .division = 6}}},
+};
+
 #ifdef __aarch64__
 static const enum weir_architecture HOST = WEIR_AARCH64;
 #else
@@ -64,13 +146,23 @@ static bool has_feature(const struct weir_target *target, const char *feature) {
   return false;
 }
 
+static bool is_of_kind(const struct weir_target *target, const struct kind *kind) {
+  for (size_t i = 0; i < 3 && kind->features[i]; i++)
+    if (!has_feature(target, kind->features[i]))
+      return false;
+  return target->architecture == kind->target.architecture;
+}
+
 static void describe_vectors(struct weir_target *target) {
-  bool is_arm = target->architecture == WEIR_AARCH64;
-  bool has_avx512 = has_feature(target, "+avx512vl") && has_feature(target, "+avx512bw") &&
-                    has_feature(target, "+avx512dq");
-  target->vector_bits = has_avx512 ? 512 : has_feature(target, "+avx2") ? 256 : 128;
-  target->vector_registers = is_arm || has_avx512 ? 32 : 16;
-  target->has_fma = is_arm || has_feature(target, "+fma");
+  const struct kind *kind = KINDS;
+  while (!is_of_kind(target, kind))
+    kind++;
+  struct weir_target named = *target;
+  *target = kind->target;
+  target->triple = named.triple;
+  target->cpu = named.cpu;
+  target->features = named.features;
+  target->has_fma = target->architecture == WEIR_AARCH64 || has_feature(target, "+fma");
 }
 
 static char *take_message(char *message) {

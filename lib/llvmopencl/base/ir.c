@@ -40,6 +40,17 @@ weir_values weir_users(struct weir_ir *ir, LLVMValueRef value) {
   return users;
 }
 
+weir_values weir_bodies(struct weir_ir *ir, LLVMValueRef only) {
+  weir_values bodies = {0};
+  if (only)
+    weir_push(ir->pool, bodies, only);
+  for (LLVMValueRef each = LLVMGetFirstFunction(ir->module); each && !only;
+       each = LLVMGetNextFunction(each))
+    if (!LLVMIsDeclaration(each))
+      weir_push(ir->pool, bodies, each);
+  return bodies;
+}
+
 weir_values weir_calls(struct weir_ir *ir, const char *name) {
   LLVMValueRef function = LLVMGetNamedFunction(ir->module, name);
   return function ? weir_users(ir, function) : (weir_values){0};
@@ -72,6 +83,15 @@ bool weir_calls_function(LLVMValueRef value, const char *name) {
 
 bool weir_calls_family(LLVMValueRef value, const char *prefix) {
   return strncmp(weir_callee(value), prefix, strlen(prefix)) == 0;
+}
+
+bool weir_is_internal_name(const char *name) {
+  return strncmp(name, "__weir_", strlen("__weir_")) == 0;
+}
+
+LLVMAttributeRef weir_parameter_attribute(LLVMValueRef parameter, const char *name) {
+  return LLVMGetEnumAttributeAtIndex(LLVMGetParamParent(parameter),
+                                     weir_parameter_index(parameter) + 1, attribute_kind(name));
 }
 
 unsigned weir_called_intrinsic(LLVMValueRef value) {
@@ -167,12 +187,20 @@ LLVMValueRef weir_call_intrinsic(struct weir_ir *ir, const char *name, LLVMTypeR
   return weir_call(ir, weir_declare_intrinsic(ir->module, id, result, types, count), arguments);
 }
 
+LLVMValueRef weir_declare(struct weir_ir *ir, const char *name, LLVMTypeRef result,
+                          LLVMValueRef *arguments, unsigned count) {
+  LLVMValueRef function = LLVMGetNamedFunction(ir->module, name);
+  if (function)
+    return function;
+  return LLVMAddFunction(ir->module, name,
+                         LLVMFunctionType(result, types_of(ir, arguments, count), count, false));
+}
+
 LLVMValueRef weir_call_pure(struct weir_ir *ir, const char *name, LLVMTypeRef result,
                             LLVMValueRef *arguments, unsigned count) {
   LLVMValueRef function = LLVMGetNamedFunction(ir->module, name);
   if (!function) {
-    LLVMTypeRef type = LLVMFunctionType(result, types_of(ir, arguments, count), count, false);
-    function = LLVMAddFunction(ir->module, name, type);
+    function = weir_declare(ir, name, result, arguments, count);
     /* The value 0 of `memory` is memory(none). */
     static const char *const attributes[] = {"memory", "nounwind", "willreturn", "nosync"};
     for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
@@ -199,6 +227,18 @@ LLVMBasicBlockRef weir_new_block(struct weir_ir *ir, const char *name) {
   LLVMBasicBlockRef block = LLVMCreateBasicBlockInContext(ir->context, name);
   LLVMInsertExistingBasicBlockAfterInsertBlock(ir->builder, block);
   return block;
+}
+
+LLVMBasicBlockRef weir_open_before(struct weir_ir *ir, LLVMValueRef instruction) {
+  LLVMBasicBlockRef first = LLVMGetInstructionParent(instruction);
+  LLVMBasicBlockRef rest = weir_split_block(instruction, "");
+  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(first));
+  build_in(ir, first);
+  return rest;
+}
+
+void weir_close_before(struct weir_ir *ir, LLVMBasicBlockRef rest) {
+  LLVMBuildBr(ir->builder, rest);
 }
 
 LLVMValueRef weir_new_variable(struct weir_ir *ir, LLVMTypeRef type, const char *name) {
@@ -276,6 +316,13 @@ void weir_set_name(LLVMValueRef value, const char *name) {
 void weir_replace(LLVMValueRef instruction, LLVMValueRef value) {
   LLVMReplaceAllUsesWith(instruction, value);
   LLVMInstructionEraseFromParent(instruction);
+}
+
+void weir_replace_with_name(struct weir_ir *ir, LLVMValueRef instruction, LLVMValueRef value) {
+  const char *name = weir_format(ir->pool, "%s", weir_name(instruction));
+  weir_replace(instruction, value);
+  if (LLVMIsAInstruction(value))
+    weir_set_name(value, name);
 }
 
 void weir_hint_loop(struct weir_ir *ir, LLVMValueRef back_edge, const char *hint,

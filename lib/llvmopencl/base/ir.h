@@ -60,6 +60,8 @@ void weir_close_ir(struct weir_ir *ir);
 /* Snapshots, which stay valid while a pass changes the code. */
 weir_values weir_instructions(struct weir_ir *ir, LLVMValueRef function);
 weir_values weir_users(struct weir_ir *ir, LLVMValueRef value);
+/* The functions that have a body: that one, or for NULL all. */
+weir_values weir_bodies(struct weir_ir *ir, LLVMValueRef only);
 /* The calls of the function of that name, if the module has one. */
 weir_values weir_calls(struct weir_ir *ir, const char *name);
 
@@ -74,6 +76,10 @@ const char *weir_callee(LLVMValueRef value);
 bool weir_calls_function(LLVMValueRef value, const char *name);
 /* Also matches any continuation of the name, such as an intrinsic's types. */
 bool weir_calls_family(LLVMValueRef value, const char *prefix);
+/* Whether a symbol is one of Weir's own, which no library defines. */
+bool weir_is_internal_name(const char *name);
+/* The parameter's attribute of that name, or NULL. */
+LLVMAttributeRef weir_parameter_attribute(LLVMValueRef parameter, const char *name);
 unsigned weir_called_intrinsic(LLVMValueRef value);
 /* Whether the value is an integer constant; if so, it is stored with its sign extended. */
 bool weir_is_integer(LLVMValueRef value, int64_t *integer);
@@ -98,6 +104,10 @@ static inline unsigned attribute_kind(const char *name) {
 
 static inline unsigned metadata_kind(LLVMContextRef context, const char *name) {
   return LLVMGetMDKindIDInContext(context, name, strlen(name));
+}
+
+static inline LLVMValueRef function_of(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
 static inline bool has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
@@ -215,6 +225,9 @@ LLVMValueRef weir_store(struct weir_ir *ir, LLVMValueRef value, LLVMValueRef poi
 LLVMValueRef weir_call(struct weir_ir *ir, LLVMValueRef function, LLVMValueRef *arguments);
 LLVMValueRef weir_call_intrinsic(struct weir_ir *ir, const char *name, LLVMTypeRef result,
                                  LLVMValueRef *arguments, unsigned count);
+/* The function of that name, declared for these arguments if the module lacks it. */
+LLVMValueRef weir_declare(struct weir_ir *ir, const char *name, LLVMTypeRef result,
+                          LLVMValueRef *arguments, unsigned count);
 /* Calls a function that touches no memory and cannot fail, declaring it if need be. */
 LLVMValueRef weir_call_pure(struct weir_ir *ir, const char *name, LLVMTypeRef result,
                             LLVMValueRef *arguments, unsigned count);
@@ -224,6 +237,10 @@ LLVMValueRef weir_clone(struct weir_ir *ir, LLVMValueRef instruction);
 LLVMValueRef weir_clone_with(struct weir_ir *ir, LLVMValueRef instruction, LLVMValueRef *operands);
 /* A block after the one being built. */
 LLVMBasicBlockRef weir_new_block(struct weir_ir *ir, const char *name);
+/* To write blocks in the middle of one: open, write on from the end of the first part, and close
+ * with what opening gave. */
+LLVMBasicBlockRef weir_open_before(struct weir_ir *ir, LLVMValueRef instruction);
+void weir_close_before(struct weir_ir *ir, LLVMBasicBlockRef rest);
 /* An alloca at the start of the function being built. */
 LLVMValueRef weir_new_variable(struct weir_ir *ir, LLVMTypeRef type, const char *name);
 LLVMValueRef weir_read_variable(struct weir_ir *ir, LLVMValueRef variable);
@@ -243,16 +260,22 @@ LLVMValueRef weir_end_fork(struct weir_ir *ir, struct weir_fork *fork, LLVMValue
 
 /* Changing */
 
+static inline void attach_empty_node(LLVMValueRef instruction, const char *kind) {
+  LLVMContextRef context = LLVMGetValueContext(instruction);
+  LLVMSetMetadata(instruction, metadata_kind(context, kind),
+                  LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+}
+
 /* Promises that what a load reads never changes. */
 static inline void mark_invariant(LLVMValueRef load) {
-  LLVMContextRef context = LLVMGetValueContext(load);
-  LLVMSetMetadata(load, metadata_kind(context, "invariant.load"),
-                  LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+  attach_empty_node(load, "invariant.load");
 }
 
 void weir_set_name(LLVMValueRef value, const char *name);
 /* Replaces the uses of an instruction, and erases it. */
 void weir_replace(LLVMValueRef instruction, LLVMValueRef value);
+/* The same, and hands on its name. */
+void weir_replace_with_name(struct weir_ir *ir, LLVMValueRef instruction, LLVMValueRef value);
 /* Gives a loop, by the branch of its back edge, a hint for LLVM. The value may be NULL. */
 void weir_hint_loop(struct weir_ir *ir, LLVMValueRef back_edge, const char *hint,
                     LLVMValueRef value);

@@ -27,6 +27,10 @@ void weir_expand_constant_users(LLVMValueRef constant, LLVMValueRef function) {
                                         cast_or_null<Function>(unwrap(function)));
 }
 
+unsigned weir_parameter_index(LLVMValueRef parameter) {
+  return unwrap<Argument>(parameter)->getArgNo();
+}
+
 LLVMValueRef weir_clone_function(LLVMValueRef function) {
   /* Metadata stays shared: the copy belongs to the same source. */
   Function *old = unwrap<Function>(function);
@@ -84,7 +88,7 @@ bool weir_has_side_effects(LLVMValueRef instruction) {
 }
 
 bool weir_intrinsic_is_elementwise(unsigned id) {
-  return isTriviallyScalarizable(id, nullptr);
+  return isTriviallyScalarizable(id, nullptr) || id == Intrinsic::arithmetic_fence;
 }
 
 bool weir_intrinsic_argument_is_scalar(unsigned id, unsigned index) {

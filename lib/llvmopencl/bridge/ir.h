@@ -18,6 +18,7 @@ void weir_replace_incoming_block(LLVMBasicBlockRef block, LLVMBasicBlockRef from
  * in all. */
 void weir_expand_constant_users(LLVMValueRef constant, LLVMValueRef function);
 
+unsigned weir_parameter_index(LLVMValueRef parameter);
 LLVMValueRef weir_clone_function(LLVMValueRef function);
 LLVMValueRef weir_splat_constant(LLVMValueRef constant, unsigned count);
 

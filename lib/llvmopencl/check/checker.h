@@ -2,7 +2,8 @@
 #ifndef WEIR_CHECKER_H
 #define WEIR_CHECKER_H
 
-#include "llvmopencl/unit/unit.h"
+#include "llvmopencl/analysis/objects.h"
+#include "llvmopencl/check/check.h"
 
 #include <weir/check.h>
 
@@ -32,8 +33,6 @@ struct weir_checker {
 
 /* origins.c */
 void weir_list_objects(struct weir_checker *checker);
-/* The arguments, variables and other sources that a pointer may be derived from. */
-weir_values weir_roots_of(struct weir_ir *ir, LLVMValueRef pointer);
 /* NULL for a root that is no known object. */
 struct weir_checked_object *weir_object_at(struct weir_checker *checker, LLVMValueRef root);
 /* Whether the root is memory of Weir's own, such as the launch. */

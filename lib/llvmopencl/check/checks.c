@@ -3,6 +3,7 @@
  * Needs everything inlined, and no pass before it that could remove an access. */
 #include "llvmopencl/analysis/primitives.h"
 #include "llvmopencl/check/checker.h"
+#include "llvmopencl/library/properties.h"
 
 #include <weir/host.h>
 
@@ -12,16 +13,16 @@ enum {
 
 _Static_assert((int)WEIR_OBJECT_LOCAL == (int)WEIR_LOCAL_SPACE, "spaces are numbered as in the IR");
 
-static LLVMValueRef ask(struct weir_ir *ir, const char *name, unsigned dimension) {
+static LLVMValueRef ask(struct weir_ir *ir, enum weir_primitive query, unsigned dimension) {
   LLVMValueRef argument = integer(ir->i32, dimension);
-  return resize(ir, weir_call_pure(ir, name, ir->i64, &argument, 1), ir->i32);
+  return resize(ir, weir_call_pure(ir, primitive_name(query), ir->i64, &argument, 1), ir->i32);
 }
 
 static LLVMValueRef linear_local_id(struct weir_ir *ir) {
-  LLVMValueRef id = ask(ir, "__weir_local_id", 2);
+  LLVMValueRef id = ask(ir, WEIR_ASK_LOCAL_ID, 2);
   for (unsigned dimension = 2; dimension-- > 0;) {
-    id = binary(ir, LLVMMul, id, ask(ir, "__weir_local_size", dimension));
-    id = binary(ir, LLVMAdd, id, ask(ir, "__weir_local_id", dimension));
+    id = binary(ir, LLVMMul, id, ask(ir, WEIR_ASK_LOCAL_SIZE, dimension));
+    id = binary(ir, LLVMAdd, id, ask(ir, WEIR_ASK_LOCAL_ID, dimension));
   }
   return id;
 }
@@ -33,8 +34,9 @@ static LLVMValueRef load_member(struct weir_ir *ir, LLVMValueRef from, size_t of
 LLVMValueRef weir_call_host(struct weir_checker *checker, size_t member, LLVMTypeRef result,
                             const LLVMValueRef *arguments, unsigned count) {
   struct weir_ir *ir = checker->ir;
-  LLVMValueRef launch = weir_call_pure(
-      ir, "__weir_launch", LLVMPointerTypeInContext(ir->context, WEIR_GLOBAL_SPACE), NULL, 0);
+  LLVMValueRef launch =
+      weir_call_pure(ir, primitive_name(WEIR_ASK_LAUNCH),
+                     LLVMPointerTypeInContext(ir->context, WEIR_GLOBAL_SPACE), NULL, 0);
   LLVMValueRef host = load_member(ir, launch, offsetof(struct weir_launch, host));
   LLVMValueRef values[MAX_HOST_ARGUMENTS] = {
       load_member(ir, host, offsetof(struct weir_host, check_context))};
@@ -86,10 +88,10 @@ static void check_control(struct weir_checker *checker, LLVMValueRef instruction
   } else if (has_opcode(instruction, LLVMFence)) {
     build_before(ir, instruction);
     tell(checker, WEIR_EVENT_FENCE, NULL, NULL);
-  } else if (weir_calls_function(instruction, WEIR_BARRIER)) {
+  } else if (calls(instruction, WEIR_BARRIER)) {
     build_before(ir, instruction);
     tell(checker, WEIR_EVENT_BARRIER, site_at(checker, instruction), operand(instruction, 0));
-  } else if (weir_calls_function(instruction, WEIR_SUB_GROUP_BARRIER)) {
+  } else if (calls(instruction, WEIR_SUB_GROUP_BARRIER)) {
     build_before(ir, LLVMGetNextInstruction(instruction));
     tell(checker, WEIR_EVENT_SUB_GROUP_BARRIER, site_at(checker, instruction),
          operand(instruction, 0));
@@ -145,7 +147,7 @@ void weir_insert_checks(struct weir_unit *unit) {
   if (!checker.checks)
     return;
   /* This removes only accesses to whole variables, which cannot be at fault. */
-  weir_run_stock_passes(unit, "function(unreachableblockelim,mem2reg)");
+  weir_run_stock_passes(unit, unit->kernel, "unreachableblockelim,mem2reg");
   weir_add_text(&checker, "", 0);
   weir_list_objects(&checker);
   weir_values escaping = escaping_variables(&checker);
@@ -167,13 +169,11 @@ void weir_insert_checks(struct weir_unit *unit) {
     weir_fail(unit, "the checker takes at most %u accesses", 1U << WEIR_SITE_BITS);
 }
 
-/* The atomics of OpenCL C 1.x order nothing else, though the library's do, as a kindness. Their
- * mangled names differ from those of the later ones in having no _Atomic parameter. */
+/* The atomics of OpenCL C 1.x order nothing else, though the library's do, as a kindness. */
 void weir_relax_old_atomics(struct weir_unit *unit) {
   foreach_function (function, unit->ir->module) {
-    const char *name = weir_name(function);
-    if (!unit->job->variant.checks || !strstr(name, "atom") || strstr(name, "_Atomic") ||
-        LLVMGetSubprogram(function))
+    if (!unit->job->variant.checks || LLVMGetSubprogram(function) ||
+        !(weir_builtin_properties(weir_name(function)) & WEIR_BUILTIN_LEGACY_ATOMIC))
       continue;
     foreach_value (instruction, weir_instructions(unit->ir, function)) {
       if (has_opcode(instruction, LLVMAtomicRMW))

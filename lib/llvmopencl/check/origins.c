@@ -3,6 +3,7 @@
  *
  * A pointer's origin follows it through offsets, casts, selects and phis. It is lost where the
  * pointer is kept in memory; the driver then looks the loaded pointer up among the objects. */
+#include "llvmopencl/base/arguments.h"
 #include "llvmopencl/check/checker.h"
 
 /* The front end puts !{name, offset, bytes} on each load of the program's data. */
@@ -14,39 +15,10 @@ static LLVMValueRef program_variable(LLVMValueRef root) {
       root, LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(root)), name, strlen(name)));
 }
 
-static bool is_derived(LLVMValueRef pointer) {
-  return has_opcode(pointer, LLVMGetElementPtr) || has_opcode(pointer, LLVMAddrSpaceCast) ||
-         has_opcode(pointer, LLVMFreeze);
-}
-
-static bool is_choice(LLVMValueRef pointer) {
-  return has_opcode(pointer, LLVMSelect) || has_opcode(pointer, LLVMPHI);
-}
-
-weir_values weir_roots_of(struct weir_ir *ir, LLVMValueRef pointer) {
-  weir_values reached = {0};
-  weir_values roots = {0};
-  struct weir_map seen = {0};
-  weir_push(ir->pool, reached, pointer);
-  foreach_item (value, reached) {
-    while (is_derived(value))
-      value = operand(value, 0);
-    if (!is_choice(value))
-      weir_push(ir->pool, roots, value);
-    else if (weir_insert(ir->pool, &seen, value))
-      for (unsigned i = has_opcode(value, LLVMSelect); i < weir_operand_count(value); i++)
-        weir_push(ir->pool, reached, operand(value, i));
-  }
-  return roots;
-}
-
 bool weir_is_internal(LLVMValueRef root) {
   if (!LLVMIsALoadInst(root) || program_variable(root))
-    return weir_calls_family(root, "__weir_");
-  LLVMValueRef from = operand(root, 0);
-  while (is_derived(from))
-    from = operand(from, 0);
-  return weir_is_internal(from);
+    return weir_primitive_called(root);
+  return weir_is_internal(weir_base_of(operand(root, 0)));
 }
 
 bool weir_address_escapes(struct weir_ir *ir, LLVMValueRef root) {
@@ -55,7 +27,7 @@ bool weir_address_escapes(struct weir_ir *ir, LLVMValueRef root) {
   weir_push(ir->pool, reached, root);
   foreach_item (pointer, reached) {
     foreach_value (user, weir_users(ir, pointer)) {
-      if (is_derived(user) || is_choice(user)) {
+      if (weir_pointer_before(user) || weir_merges_pointers(user)) {
         if (weir_insert(ir->pool, &seen, user))
           weir_push(ir->pool, reached, user);
       } else if (has_opcode(user, LLVMStore) ? operand(user, 0) == pointer
@@ -112,11 +84,9 @@ static uint32_t indexed_bytes(struct weir_ir *ir, LLVMValueRef pointer) {
 
 static void add_argument(struct weir_checker *checker, unsigned index) {
   LLVMValueRef argument = parameter(checker->unit, index);
-  LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(
-      checker->unit->kernel, index + 1, LLVMGetEnumAttributeKindForName("byval", strlen("byval")));
   struct weir_checked_object object = {.element_bytes = indexed_bytes(checker->ir, argument)};
-  if (by_value)
-    object = object_of_type(checker->ir, LLVMGetTypeAttributeValue(by_value));
+  if (weir_struct_passed(argument))
+    object = object_of_type(checker->ir, weir_struct_passed(argument));
   add_object(checker, argument, object, source_name(checker, weir_name(argument), false));
 }
 
@@ -201,8 +171,7 @@ static void join_origins(struct weir_checker *checker, LLVMValueRef phi, struct 
 
 /* Moves the builder. */
 struct weir_origin weir_origin_of(struct weir_checker *checker, LLVMValueRef pointer) {
-  while (is_derived(pointer))
-    pointer = operand(pointer, 0);
+  pointer = weir_base_of(pointer);
   struct weir_origin *origin = weir_get(&checker->origins, pointer);
   if (origin)
     return *origin;

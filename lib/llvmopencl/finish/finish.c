@@ -1,7 +1,7 @@
 /* Inlines the regions into the group's loops, and cleans up. The list is short on purpose: the work
  * that an unroller would do is done, and builds must stay quick. */
+#include "llvmopencl/finish/finish.h"
 #include "llvmopencl/library/library.h"
-#include "llvmopencl/regions/regions.h"
 
 #define INLINE "function(sroa,adce,simplifycfg),always-inline,globaldce"
 #define CLEAN "early-cse<memssa>,instcombine<no-verify-fixpoint>"
@@ -17,20 +17,37 @@ static const char *passes_for(const struct weir_unit *unit) {
     return "always-inline,globaldce";
   if (!unit->optimise)
     return INLINE;
-  if (unit->regions && unit->regions->all.count > MAX_HOISTED_REGIONS)
+  if (unit->region_count > MAX_HOISTED_REGIONS)
     return INLINE ",function(sroa," CLEAN ",adce,simplifycfg)";
   return INLINE ",function(sroa," CLEAN ",simplifycfg,loop-mssa(licm<allowspeculation>),"
                 "loop(indvars,loop-deletion)," CLEAN ",adce,simplifycfg)";
 }
 
+/* To count a loop's trips, LLVM may divide by its step, and do so ahead of the test that lets only
+ * a step other than 0 into the loop. */
+static void guard_trip_counts(struct weir_ir *ir, LLVMValueRef function) {
+  foreach_value (division, weir_instructions(ir, function)) {
+    if ((!has_opcode(division, LLVMUDiv) && !has_opcode(division, LLVMURem)) ||
+        LLVMIsConstant(operand(division, 1)))
+      continue;
+    build_before(ir, division);
+    LLVMValueRef arguments[] = {LLVMBuildFreeze(ir->builder, operand(division, 1), ""),
+                                integer(LLVMTypeOf(division), 1)};
+    LLVMSetOperand(division, 1,
+                   weir_call_intrinsic(ir, "llvm.umax", LLVMTypeOf(division), arguments, 2));
+  }
+}
+
 void weir_finish(struct weir_unit *unit) {
   if (!(unit->job->variant.flags & WEIR_VARIANT_DEBUG))
     LLVMStripModuleDebugInfo(unit->ir->module);
-  weir_run_stock_passes(unit, passes_for(unit));
+  weir_run_stock_passes(unit, NULL, passes_for(unit));
   if (unit->optimise && unit->has_scalar_loops)
-    weir_run_stock_passes(unit,
+    weir_run_stock_passes(unit, NULL,
                           "function(loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg)");
+  foreach_value (function, weir_bodies(unit->ir, NULL))
+    if (unit->optimise)
+      guard_trip_counts(unit->ir, function);
   if (weir_bind_math(unit->ir, unit->job->target, unit->optimise))
-    weir_run_stock_passes(unit, "function(early-cse)");
-  weir_widen_masks(unit);
+    weir_run_stock_passes(unit, NULL, "function(early-cse)");
 }

@@ -5,7 +5,7 @@
  * An atomic that only one thread can see becomes a plain load and store. */
 #include "llvmopencl/analysis/objects.h"
 #include "llvmopencl/analysis/primitives.h"
-#include "llvmopencl/unit/unit.h"
+#include "llvmopencl/finish/finish.h"
 
 static LLVMValueRef quotient_of(struct weir_ir *ir, bool is_signed, LLVMValueRef dividend,
                                 LLVMValueRef divisor) {
@@ -92,10 +92,10 @@ static void lower_atomic(struct weir_ir *ir, LLVMValueRef atomic) {
 static void lower_instruction(struct weir_ir *ir, LLVMValueRef instruction) {
   bool is_private = weir_address(instruction) && LLVMIsAtomic(instruction) &&
                     LLVMIsAtomicSingleThread(instruction);
-  if (weir_calls_family(instruction, WEIR_DIVIDE)) {
+  if (calls(instruction, WEIR_DIVIDE)) {
     build_before(ir, instruction);
     weir_replace(instruction, lower_division(ir, instruction));
-  } else if (weir_calls_function(instruction, WEIR_PRESENT)) {
+  } else if (calls(instruction, WEIR_PRESENT)) {
     weir_replace(instruction, operand(instruction, 1));
   } else if (is_private && (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))) {
     LLVMSetAtomicSingleThread(instruction, false);

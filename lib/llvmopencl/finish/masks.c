@@ -2,7 +2,7 @@
  * comparisons give and blends take. The back end would pack a vector of i1 into a short vector for
  * each logical operation and at the end of each block, and unpack it at each use. Only a
  * lane's sign counts. */
-#include "llvmopencl/unit/unit.h"
+#include "llvmopencl/finish/finish.h"
 
 struct widening {
   struct weir_ir *ir;
@@ -91,7 +91,7 @@ static void widen_in(struct weir_ir *ir, LLVMValueRef function) {
 }
 
 void weir_widen_masks(struct weir_unit *unit) {
-  if (unit->job->target->vector_bits < 512 && unit->method == WEIR_METHOD_SIMD)
+  if (!unit->job->target->has_mask_registers && unit->method == WEIR_METHOD_SIMD)
     foreach_function (function, unit->ir->module)
       widen_in(unit->ir, function);
 }

@@ -1,6 +1,7 @@
 /* Describes each kernel and its arguments, from the metadata that Clang leaves on it. */
 #include "llvmopencl/frontend/kernels.h"
 
+#include "llvmopencl/base/arguments.h"
 #include "llvmopencl/base/checked.h"
 #include "llvmopencl/base/ir.h"
 #include "llvmopencl/base/metadata.h"
@@ -68,14 +69,6 @@ static uint32_t attached_number(LLVMValueRef kernel, const char *name, unsigned 
   return value ? (uint32_t)LLVMConstIntGetZExtValue(value) : 0;
 }
 
-static uint64_t value_size(LLVMValueRef kernel, unsigned index) {
-  LLVMAttributeRef by_value =
-      LLVMGetEnumAttributeAtIndex(kernel, index + 1, attribute_kind("byval"));
-  LLVMTypeRef type =
-      by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, index));
-  return LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel)), type);
-}
-
 static uint32_t type_qualifier(const char *words) {
   return (strstr(words, "const") ? CL_KERNEL_ARG_TYPE_CONST : 0) |
          (strstr(words, "restrict") ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
@@ -105,7 +98,7 @@ static bool describe_argument(struct weir_build *build, LLVMValueRef kernel, uns
                      argument->name);
     return false;
   } else if (argument->kind == WEIR_ARGUMENT_VALUE) {
-    uint64_t size = value_size(kernel, index);
+    uint64_t size = weir_argument_bytes(LLVMGetParam(kernel, index));
     argument->size = size < MAX_ARGUMENT_BLOCK ? (uint32_t)size : MAX_ARGUMENT_BLOCK;
   }
   return true;
@@ -120,9 +113,9 @@ static bool describe_arguments(struct weir_build *build, LLVMValueRef kernel,
     if (!describe_argument(build, kernel, i, argument))
       return false;
     argument->offset = info->argument_bytes;
-    info->argument_bytes += (argument->size + WEIR_ARGUMENT_ALIGNMENT - 1) /
-                            WEIR_ARGUMENT_ALIGNMENT * WEIR_ARGUMENT_ALIGNMENT;
-    if (info->argument_bytes >= MAX_ARGUMENT_BLOCK) {
+    uint64_t next = weir_next_argument(LLVMGetParam(kernel, i), argument->offset);
+    info->argument_bytes = (uint32_t)next;
+    if (next >= MAX_ARGUMENT_BLOCK) {
       weir_build_error(build, kernel, "the arguments of '%s' take %d MiB or more", info->name,
                        MAX_ARGUMENT_BLOCK >> 20);
       return false;

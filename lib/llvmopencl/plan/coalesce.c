@@ -1,11 +1,12 @@
-/* Joins a work-item's accesses to neighbouring fields, as splitting a vector or a struct leaves
- * them, into one access to a record:
+/* Coalescing: joins a work-item's accesses to neighbouring fields, as splitting a vector or a
+ * struct leaves them, into one access to a record:
  *
  *   x = p[i].x;  y = p[i].y    =>    r = load <2 x float> from p[i];  x = r[0];  y = r[1]
  *
  * The lanes' records then make one contiguous access, or one gather in the place of several. */
 #include "llvmopencl/analysis/accesses.h"
-#include "llvmopencl/vectorise/vectorise.h"
+#include "llvmopencl/plan/plan.h"
+#include "llvmopencl/unit/remarks.h"
 
 enum {
   MAX_FIELDS = 16,
@@ -82,7 +83,7 @@ static unsigned room_for_fields(struct weir_ir *ir, const struct weir_shapes *sh
                                 LLVMValueRef instruction) {
   if (!weir_is_plain_access(instruction) || !is_number(weir_accessed_type(instruction)))
     return 1;
-  struct weir_access access = weir_classify_access(ir, shapes, instruction);
+  struct weir_access access = *weir_classify_access(ir, shapes, instruction);
   struct weir_shape shape = weir_shape_of(shapes, weir_address(instruction));
   if (access.kind < WEIR_PERMUTED || access.kind == WEIR_SERIAL)
     return 1;
@@ -156,7 +157,8 @@ static void join(struct weir_ir *ir, const struct record *record) {
   weir_copy_tag(ir, stores ? weir_store(ir, all, start, align) : all, leader);
 }
 
-bool weir_coalesce_accesses(struct weir_ir *ir, const struct weir_shapes *shapes) {
+static void coalesce_in(struct weir_unit *unit, const struct weir_shapes *shapes) {
+  struct weir_ir *ir = unit->ir;
   weir_values leaders = {0};
   WEIR_LIST(unsigned) rooms = {0};
   foreach_value (instruction, weir_instructions(ir, shapes->flow->function)) {
@@ -173,11 +175,21 @@ bool weir_coalesce_accesses(struct weir_ir *ir, const struct weir_shapes *shapes
     struct record record = find_record(ir, leader, rooms.at[leader_index]);
     if (record.in_order.count == 1)
       continue;
+    weir_remark(unit, leader, "coalesced: %u %s %s are one", record.in_order.count,
+                LLVMIsALoadInst(leader) ? "loads from" : "stores to",
+                weir_describe_memory(ir, leader));
     join(ir, &record);
     foreach_item (field, record.in_order) {
       weir_insert(ir->pool, &joined, field);
       LLVMInstructionEraseFromParent(field);
     }
   }
-  return joined.count;
+}
+
+void weir_coalesce_accesses(struct weir_unit *unit) {
+  foreach_value (region, weir_regions_of(unit)) {
+    const struct weir_shapes *shapes = weir_likely_shapes(unit, region);
+    if (shapes)
+      coalesce_in(unit, shapes);
+  }
 }

@@ -1,225 +1,454 @@
-/* The cost model's figures for a region. They need only rank the choices that plan.c has. */
-#include "llvmopencl/analysis/accesses.h"
-#include "llvmopencl/analysis/primitives.h"
-#include "llvmopencl/plan/plan.h"
-#include "llvmopencl/vectorise/vectorise.h"
+/* A region is a set of segments: each loop's own blocks, and those outside all loops. One run of a
+ * segment takes the longer of two times: that to issue its instructions, with its spills and cache
+ * misses, and that of its longest chain of dependent instructions. Copies add to the first and
+ * share the second, and so do successive runs, as far as the processor looks ahead. */
+#include "llvmopencl/plan/cost.h"
 
-/* A divergent loop runs until its slowest lane is done. */
-static const double DIVERGENT_TRIPS = 1.6;
-/* How often one work-item takes an arm that some lane of a vector nearly always takes. */
-static const double DIVERGENT_ARM = 0.6;
-static const double OPERATION = 0.4;
-/* For each lane of a gather or scatter. */
-static const double SCATTERED = 1.75;
-static const double MATH_CALL = 25;
-static const double DIVISION = 5;
-static const double LOCKED = 15;
-static const double MISPREDICTION = 3;
-static const double LOAD_LATENCY = 6;
-static const double SUM_LATENCY = 2.5;
-static const double ITEM_LOOP = 2.5;
+#include "llvmopencl/analysis/guards.h"
+#include "llvmopencl/analysis/induction.h"
+#include "llvmopencl/plan/prices.h"
 
-struct estimator {
-  struct weir_unit *unit;
-  const struct weir_shapes *shapes;
-  struct weir_estimate estimate;
-  struct weir_map chains;
+#include <math.h>
+
+enum {
+  /* Of a loop whose count is not known, and of one that strides over the ids. */
+  LIKELY_TRIPS = 32,
+  LIKELY_STRIDES = 8,
+  MAX_PRESSURE = 64,
+  /* A test of the global id changes about once in this many work-items. */
+  LIKELY_RANGE = 1024,
+  MAX_DEPTH = 8,
 };
 
-/* How many registers the wide form of a value, or of what a store writes, fills. */
-static unsigned registers_for(const struct estimator *e, LLVMValueRef value) {
-  if (kind_of(value) == LLVMVoidTypeKind)
-    value = weir_operand_count(value) ? operand(value, 0) : value;
-  uint64_t bytes = LLVMTypeIsSized(LLVMTypeOf(value)) ? size_of(e->unit->ir, LLVMTypeOf(value)) : 0;
-  unsigned capacity = e->unit->job->target->vector_bits / 8;
-  return (unsigned)((e->shapes->bundle.lanes * (bytes < 4 ? 4 : bytes) + capacity - 1) / capacity);
+/* The cycles' worth of instructions that the processor keeps in flight. */
+static const double WINDOW = 36;
+/* Going on to the next bundle, or round a loop. */
+static const double ITEM_LOOP = 1.5;
+static const double BACK_EDGE = 0.5;
+/* For a branch on data, on average. */
+static const double MISPREDICTION = 3;
+/* How often one work-item takes an arm that some lane of a vector nearly always takes. */
+static const double DIVERGENT_ARM = 0.6;
+/* A divergent loop runs until its slowest lane is done: so much longer for each doubling. */
+static const double DIVERGENT_TRIPS = 0.2;
+/* A line from the second level of cache, and a step too long for the prefetcher to follow. */
+static const double LINE = 2.5;
+static const double JUMP = 5;
+static const double FORWARDING = 9;
+/* How often a pitch that only the run will tell puts all rows in one cache set. */
+static const double UNLUCKY_PITCH = 0.5;
+
+/* What is spent once for the bundle, and for each copy. */
+struct amount {
+  double shared, each;
+};
+
+struct segment {
+  double runs;
+  unsigned divergent_loops;
+  struct amount cycles;
+  double chain, recurrence;
+  /* Accesses that are contiguous across copies but step far on each trip, as down a column. */
+  double columns, column_bytes;
+  /* Rows that lanes walk along: how many share a cache set, and how many lines a trip touches. */
+  struct amount rows_in_set, row_lines;
+  /* By the registers that one copy has live: how many values are defined meanwhile. */
+  double definitions[MAX_PRESSURE + 1];
+};
+
+struct weir_profile {
+  unsigned lanes, size;
+  bool is_masked;
+  WEIR_LIST(struct segment *) segments;
+};
+
+/* What is known of one instruction. */
+struct facts {
+  struct segment *segment;
+  unsigned position, last_use;
+  bool needs_lanes;
+  /* Cycles from the segment's start, and from a value of the trip before; negative for none. */
+  double depth, carried_depth;
+  struct weir_access *access;
+};
+
+struct profiler {
+  struct weir_unit *unit;
+  struct weir_pool *pool;
+  const struct weir_shapes *shapes;
+  bool is_scalar;
+  struct weir_profile *profile;
+  struct weir_map segments; /* by loop, and by the profiler for the outermost */
+  struct weir_map facts;
+  struct weir_map walked; /* the objects whose rows have been counted */
+  weir_values order;
+};
+
+static struct facts *facts_of(const struct profiler *p, LLVMValueRef value) {
+  return weir_get(&p->facts, value);
 }
 
-static double scalar_cost(LLVMValueRef instruction) {
-  if (LLVMIsAPHINode(instruction) || LLVMIsACastInst(instruction) ||
-      weir_pointer_before(instruction) || LLVMIsATerminatorInst(instruction) ||
-      has_opcode(instruction, LLVMFreeze))
-    return 0;
-  if (weir_calls_family(instruction, WEIR_MATH))
-    return MATH_CALL;
-  if (weir_calls_family(instruction, WEIR_DIVIDE) || has_opcode(instruction, LLVMFDiv) ||
-      weir_calls_family(instruction, "llvm.sqrt."))
-    return DIVISION;
-  if (weir_address(instruction) && LLVMIsAtomic(instruction))
-    return LLVMIsAtomicSingleThread(instruction) ? 1 : LOCKED;
-  return LLVMIsACallInst(instruction) && !weir_called_intrinsic(instruction) ? MATH_CALL
-                                                                             : OPERATION;
+static bool diverges(const struct weir_shapes *shapes, const struct weir_loop *loop) {
+  return shapes->divergence[loop->continue_node->index].may_be_empty &&
+         !is_full(shapes, loop->continue_node) && !weir_ends_by_id_test(shapes, loop);
 }
 
-static double access_cost(struct estimator *e, LLVMValueRef instruction) {
-  unsigned lanes = e->shapes->bundle.lanes;
-  struct weir_access access = weir_classify_access(e->unit->ir, e->shapes, instruction);
-  unsigned capacity = e->unit->job->target->vector_bits / 8;
-  bool is_masked = !is_full(e->shapes, node_of(e->shapes->flow, instruction));
-  bool is_gathered = access.kind == WEIR_GATHERED &&
-                     (access.components > 1 ||
-                      weir_shape_of(e->shapes, weir_address(instruction)).kind == WEIR_VARYING);
-  e->estimate.gathers_in_loop |= is_gathered && node_of(e->shapes->flow, instruction)->loop;
-  switch (access.kind) {
-  case WEIR_UNIFORM_ACCESS:
-    return OPERATION;
-  case WEIR_CONTIGUOUS:
-    return registers_for(e, instruction);
-  case WEIR_PERMUTED:
-    return 2 + 2.0 * access.span * access.size / capacity;
-  case WEIR_STRIDED:
-    return lanes * (is_masked ? SCATTERED : SCATTERED / 2);
-  case WEIR_TESTED:
-    return lanes * SCATTERED / 3;
-  default:
-    return lanes * (access.size * access.components > 8 ? SCATTERED * 0.75 : SCATTERED);
-  }
+static double likely_trips(const struct profiler *p, const struct weir_loop *loop) {
+  uint64_t trips = weir_trip_count(p->unit->ir, p->shapes->flow, loop);
+  if (trips)
+    return (double)trips;
+  return weir_ends_by_id_test(p->shapes, loop) ? LIKELY_STRIDES : LIKELY_TRIPS;
 }
 
-static double vector_cost(struct estimator *e, LLVMValueRef instruction) {
-  double cost = scalar_cost(instruction);
-  if (weir_is_plain_access(instruction))
-    return access_cost(e, instruction);
-  if (weir_address(instruction) && is_uniform(e->shapes, weir_address(instruction)) &&
-      has_opcode(instruction, LLVMAtomicRMW))
-    return cost + 4;
-  if (weir_touches_memory(instruction))
-    return (cost + SCATTERED) * e->shapes->bundle.lanes;
-  if (weir_shape_of(e->shapes, instruction).kind <= WEIR_LINEAR)
-    return cost;
-  return 2 * cost * registers_for(e, instruction);
+static struct segment *segment_of(struct profiler *p, const struct weir_loop *loop) {
+  const void *key = loop ? (const void *)loop : p;
+  struct segment *segment = weir_get(&p->segments, key);
+  if (segment)
+    return segment;
+  segment = weir_new(p->pool, struct segment, 1);
+  const struct segment *outer = loop ? segment_of(p, loop->parent) : NULL;
+  segment->runs = outer ? outer->runs * likely_trips(p, loop) : 1;
+  segment->divergent_loops = outer ? outer->divergent_loops + diverges(p->shapes, loop) : 0;
+  segment->cycles.shared = loop ? BACK_EDGE : ITEM_LOOP;
+  weir_put(p->pool, &p->segments, key, segment);
+  weir_push(p->pool, p->profile->segments, segment);
+  return segment;
 }
 
-static bool is_real(LLVMValueRef value) {
-  LLVMTypeKind kind = LLVMGetTypeKind(component_type(LLVMTypeOf(value)));
-  return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+/* A loop that ends by an id test will be peeled, and most of its trips then have no mask. */
+static bool is_masked(const struct profiler *p, const struct weir_node *node) {
+  unsigned waiting = first_waiting(p->shapes, node);
+  if (node->loop && waiting > node->loop->continue_node->index &&
+      weir_ends_by_id_test(p->shapes, node->loop))
+    return is_masked(p, preheader_of(node->loop));
+  return waiting != WEIR_NO_BIT;
 }
 
-static void extend_chain(struct estimator *e, LLVMValueRef instruction) {
-  if (weir_touches_memory(instruction) || LLVMIsAPHINode(instruction))
+static bool is_in_arm(const struct profiler *p, const struct weir_node *node) {
+  unsigned waiting = first_waiting(p->shapes, node);
+  return node->loop ? waiting <= node->loop->continue_node->index
+                    : waiting < p->shapes->flow->nodes.count - 1;
+}
+
+static bool differs_among_copies(const struct profiler *p, LLVMValueRef value) {
+  struct weir_shape shape = weir_shape_of(p->shapes, value);
+  return shape.per_copy || (!p->shapes->bundle.copies_along_y && shape.kind != WEIR_UNIFORM);
+}
+
+static void add(struct amount *amount, bool is_each, double added) {
+  *(is_each ? &amount->each : &amount->shared) += added;
+}
+
+/* A value that follows from the ids needs a vector only if something else than an address uses it.
+ */
+static void need_lanes(struct profiler *p, LLVMValueRef value) {
+  struct facts *facts = facts_of(p, value);
+  enum weir_shape_kind kind = weir_shape_of(p->shapes, value).kind;
+  if (!facts || facts->needs_lanes || kind == WEIR_UNIFORM || kind == WEIR_VARYING)
     return;
-  bool real = is_real(instruction);
-  unsigned *length = weir_new(e->unit->ir->pool, unsigned, 1);
-  foreach_operand (i, instruction) {
-    const unsigned *before = weir_get(&e->chains, operand(instruction, i));
-    if (before && *before >= *length && is_real(operand(instruction, i)) == real &&
-        !weir_calls_family(instruction, WEIR_MATH))
-      *length = *before + 1;
-  }
-  weir_put(e->unit->ir->pool, &e->chains, instruction, length);
-  unsigned *longest = real ? &e->estimate.chain : &e->estimate.integer_chain;
-  *longest = *length > *longest ? *length : *longest;
+  facts->needs_lanes = true;
+  foreach_operand (i, value)
+    need_lanes(p, operand(value, i));
 }
 
-/* Whether a value hangs on what an earlier trip of the loop computed, other than a counter. */
-static bool is_recurrent(const struct estimator *e, const struct weir_loop *loop,
-                         LLVMValueRef value, unsigned depth) {
-  if (!depth || weir_shape_of(e->shapes, value).kind != WEIR_VARYING ||
-      !loop_holds(loop, node_of(e->shapes->flow, value)))
-    return false;
-  if (LLVMIsAPHINode(value) && node_of(e->shapes->flow, value) == loop->header) {
-    LLVMValueRef next = weir_incoming(value, loop->continue_node->predecessors.at[0]->block);
-    return !has_opcode(next, LLVMAdd) ||
-           weir_shape_of(e->shapes, operand(next, 1)).kind != WEIR_UNIFORM;
-  }
-  foreach_operand (i, value)
-    if (is_recurrent(e, loop, operand(value, i), depth - 1))
+static void find_vectors(struct profiler *p, LLVMValueRef instruction) {
+  struct facts *facts = facts_of(p, instruction);
+  bool is_varying = weir_shape_of(p->shapes, instruction).kind == WEIR_VARYING;
+  facts->needs_lanes |= is_varying;
+  if (!is_varying && kind_of(instruction) != LLVMVoidTypeKind)
+    return;
+  bool has_known_lanes = facts->access && facts->access->kind <= WEIR_STRIDED;
+  foreach_operand (i, instruction)
+    if (!has_known_lanes || operand(instruction, i) != weir_address(instruction))
+      need_lanes(p, operand(instruction, i));
+}
+
+static bool is_stored_in(const struct profiler *p, const struct weir_loop *loop,
+                         LLVMValueRef address) {
+  foreach_use (use, address)
+    if (LLVMIsAStoreInst(LLVMGetUser(use)) && facts_of(p, LLVMGetUser(use)) &&
+        loop_holds(loop, node_of(p->shapes->flow, LLVMGetUser(use))))
       return true;
   return false;
 }
 
-/* What one work-item waits for, and a vector's lanes wait for together. */
-static double scalar_stall(const struct estimator *e, const struct weir_node *node,
-                           LLVMValueRef instruction) {
-  /* The chains of several sums overlap, so only the first counts. */
-  if (is_header(node) && is_real(instruction) && LLVMIsAPHINode(instruction)) {
-    LLVMValueRef first = LLVMGetFirstInstruction(node->block);
-    while (!is_real(first))
-      first = LLVMGetNextInstruction(first);
-    return first == instruction ? SUM_LATENCY : 0;
+static void extend_chains(struct profiler *p, const struct weir_node *node,
+                          LLVMValueRef instruction, double latency) {
+  struct facts *own = facts_of(p, instruction);
+  struct weir_induction induction;
+  int64_t step = 0;
+  own->carried_depth = -1;
+  if (LLVMIsAPHINode(instruction) && is_header(node)) {
+    bool counts = weir_find_induction(p->unit->ir, p->shapes->flow, instruction, &induction) &&
+                  weir_shape_of(p->shapes, instruction).kind < WEIR_VARYING;
+    own->carried_depth = counts || weir_constant_step(&induction, &step) ? -1 : 0;
+    return;
   }
-  if (LLVMIsALoadInst(instruction))
-    return node->loop && is_recurrent(e, node->loop, weir_address(instruction), 8) ? LOAD_LATENCY
-                                                                                   : 0;
-  if (!LLVMIsABranchInst(instruction) || !e->shapes->divergence[node->index].diverges)
-    return 0;
-  bool turns = is_continue(node->successors[0]) || is_continue(node->successors[1]);
-  bool by_data = weir_shape_of(e->shapes, LLVMGetCondition(instruction)).kind == WEIR_VARYING;
-  return by_data && !turns ? MISPREDICTION : OPERATION;
-}
-
-static bool loop_diverges(const struct weir_shapes *shapes, const struct weir_loop *loop) {
-  return shapes->divergence[loop->continue_node->index].may_be_empty &&
-         !is_full(shapes, loop->continue_node);
-}
-
-static void add_node(struct estimator *e, const struct weir_node *node) {
-  struct weir_estimate *estimate = &e->estimate;
-  const struct weir_divergence *arrival = &e->shapes->divergence[node->index];
-  double scalar_runs = 1;
-  double vector_runs = 1;
-  for (const struct weir_loop *loop = node->loop; loop; loop = loop->parent) {
-    scalar_runs *= WEIR_LIKELY_TRIPS;
-    vector_runs *=
-        WEIR_LIKELY_TRIPS *
-        (loop_diverges(e->shapes, loop) && !weir_ends_by_id_test(e->shapes, loop) ? DIVERGENT_TRIPS
-                                                                                  : 1);
-  }
-  estimate->is_masked |= !is_full(e->shapes, node);
-  if (arrival->may_be_empty && !is_full(e->shapes, node) && !node->loop)
-    scalar_runs *= DIVERGENT_ARM;
-  if (arrival->diverges)
-    estimate->vector_cost += 2 * vector_runs;
-  foreach_instruction (instruction, node->block) {
-    struct weir_shape shape = weir_shape_of(e->shapes, instruction);
-    estimate->scalar_cost +=
-        scalar_runs * (scalar_cost(instruction) + scalar_stall(e, node, instruction));
-    estimate->vector_cost += vector_runs * vector_cost(e, instruction);
-    if (shape.kind >= WEIR_IRREGULAR || has_opcode(instruction, LLVMStore)) {
-      estimate->size++;
-      extend_chain(e, instruction);
-    }
-  }
-}
-
-/* For what goes round the loop, and for what comes into it. */
-static unsigned registers_of_loop(const struct estimator *e, const struct weir_loop *loop) {
-  const struct weir_flow *flow = e->shapes->flow;
-  struct weir_map counted = {0};
-  unsigned registers = 0;
-  weir_values body = {0};
-  for (unsigned i = loop->header->index; i < loop->continue_node->index; i++)
-    if (flow->nodes.at[i]->block)
-      foreach_instruction (instruction, flow->nodes.at[i]->block)
-        if (weir_shape_of(e->shapes, instruction).kind >= WEIR_IRREGULAR)
-          weir_push(e->unit->ir->pool, body, instruction);
-  foreach_item (instruction, body) {
-    if (LLVMIsAPHINode(instruction) && node_of(flow, instruction) == loop->header) {
-      registers += registers_for(e, instruction);
+  foreach_operand (i, instruction) {
+    const struct facts *given = facts_of(p, operand(instruction, i));
+    if (!given || given->segment != own->segment)
       continue;
-    }
-    foreach_operand (i, instruction) {
-      LLVMValueRef value = operand(instruction, i);
-      if (weir_shape_of(e->shapes, value).kind >= WEIR_IRREGULAR && LLVMIsAInstruction(value) &&
-          !loop_holds(loop, node_of(flow, value)) &&
-          weir_insert(e->unit->ir->pool, &counted, value))
-        registers += registers_for(e, value);
-    }
+    own->depth = fmax(own->depth, given->depth + latency);
+    if (given->carried_depth >= 0)
+      own->carried_depth = fmax(own->carried_depth, given->carried_depth + latency);
   }
-  return registers;
+  own->segment->chain = fmax(own->segment->chain, own->depth);
+  /* A sum that stays in memory goes round through it. */
+  LLVMValueRef address = weir_address(instruction);
+  if (!address || !node->loop ||
+      (facts_of(p, address) && facts_of(p, address)->segment == own->segment))
+    return;
+  if (LLVMIsALoadInst(instruction) && is_stored_in(p, node->loop, address))
+    own->carried_depth = FORWARDING;
+  else if (LLVMIsAStoreInst(instruction))
+    own->segment->recurrence = fmax(own->segment->recurrence, own->carried_depth);
 }
 
-struct weir_estimate weir_estimate(struct weir_unit *unit, const struct weir_shapes *shapes) {
-  struct estimator e = {.unit = unit, .shapes = shapes, .estimate.scalar_cost = ITEM_LOOP};
-  foreach_item (node, shapes->flow->nodes)
-    if (node->block)
-      add_node(&e, node);
-  foreach_item (loop, shapes->flow->loops) {
-    unsigned registers = registers_of_loop(&e, loop);
-    e.estimate.registers = registers > e.estimate.registers ? registers : e.estimate.registers;
-    e.estimate.has_loop = true;
-    e.estimate.has_data_dependent_loop |=
-        loop_diverges(shapes, loop) && !weir_ends_by_id_test(shapes, loop);
+static uint64_t magnitude(int64_t value) {
+  return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+/* Each lane has a row of its own. Along it, a line is fetched once, unless the rows evict each
+ * other. */
+static void add_rows(struct profiler *p, LLVMValueRef access, bool is_each) {
+  const struct weir_target *target = p->unit->job->target;
+  struct segment *segment = facts_of(p, access)->segment;
+  struct weir_shape shape = weir_shape_of(p->shapes, weir_address(access));
+  uint64_t pitch = shape.kind == WEIR_LINEAR ? magnitude(shape.stride) : target->way_bytes;
+  double sets = target->way_bytes /
+                fmax(target->line_bytes, fmin(target->way_bytes, (double)(pitch & -pitch)));
+  if (weir_insert(p->pool, &p->walked, weir_base_of(weir_address(access))))
+    add(&segment->rows_in_set, is_each, p->profile->lanes / sets);
+  add(&segment->row_lines, is_each,
+      p->profile->lanes * (shape.kind == WEIR_LINEAR ? 1 : UNLUCKY_PITCH));
+}
+
+/* What an access to a buffer adds by missing the first level of cache. */
+static void add_misses(struct profiler *p, const struct weir_node *node, LLVMValueRef instruction,
+                       bool is_each) {
+  const struct facts *facts = facts_of(p, instruction);
+  const struct weir_access *access = facts->access;
+  LLVMValueRef address = weir_address(instruction);
+  unsigned line = p->unit->job->target->line_bytes;
+  struct weir_shape shape = weir_shape_of(p->shapes, address);
+  if (weir_object_kind(weir_base_of(address)) == WEIR_OWNED_OBJECT || shape.kind == WEIR_VARYING)
+    return;
+  int64_t step = 0;
+  bool is_known =
+      !node->loop || weir_trip_stride(p->unit->ir, p->shapes->flow, node->loop, address, &step);
+  bool steps_far = !is_known || magnitude(step) > line;
+  bool lanes_are_far = access->kind == WEIR_GATHERED || access->kind == WEIR_STRIDED;
+  double bytes = (double)p->profile->lanes * access->size * access->components;
+  if (lanes_are_far && node->loop && !steps_far)
+    add_rows(p, instruction, is_each);
+  else if (lanes_are_far)
+    add(&facts->segment->cycles, is_each, LINE * p->profile->lanes);
+  else if (steps_far && is_each && !shape.per_copy && !p->is_scalar)
+    facts->segment->columns++, facts->segment->column_bytes += bytes;
+  else if (steps_far && shape.kind != WEIR_UNIFORM)
+    add(&facts->segment->cycles, is_each, JUMP + LINE * fmax(1, bytes / line));
+  else if (shape.kind != WEIR_UNIFORM && (step || !node->loop))
+    add(&facts->segment->cycles, is_each, LINE * bytes / line);
+}
+
+static void add_branch(struct profiler *p, const struct weir_node *node, LLVMValueRef branch) {
+  const struct weir_costs *cost = &p->unit->job->target->cost;
+  struct segment *segment = facts_of(p, branch)->segment;
+  if (!p->shapes->divergence[node->index].diverges)
+    return;
+  bool is_latch = is_continue(node->successors[0]) || is_continue(node->successors[1]);
+  bool by_data = weir_shape_of(p->shapes, LLVMGetCondition(branch)).kind == WEIR_VARYING;
+  if (p->is_scalar)
+    segment->cycles.each += by_data && !is_latch ? MISPREDICTION : cost->scalar_operation;
+  else if (!is_latch || diverges(p->shapes, node->loop))
+    segment->cycles.shared += 1, segment->cycles.each += 3 * cost->vector_operation;
+}
+
+static struct weir_price price_of(const struct profiler *p, const struct weir_node *node,
+                                  LLVMValueRef instruction) {
+  const struct facts *facts = facts_of(p, instruction);
+  unsigned lanes = p->profile->lanes;
+  if (p->is_scalar)
+    return weir_scalar_price(p->unit, instruction);
+  if (facts->access)
+    return weir_access_price(p->unit, instruction, facts->access, lanes, is_masked(p, node));
+  if (LLVMIsAPHINode(instruction) && p->shapes->divergence[node->index].reconverges)
+    return (struct weir_price){p->unit->job->target->cost.shuffle *
+                                   weir_operand_count(instruction) *
+                                   weir_registers_for(p->unit, instruction, lanes),
+                               1};
+  if (facts->needs_lanes || weir_touches_memory(instruction))
+    return weir_vector_price(p->unit, p->shapes, instruction);
+  return weir_scalar_price(p->unit, instruction);
+}
+
+static void add_instruction(struct profiler *p, const struct weir_node *node,
+                            LLVMValueRef instruction) {
+  struct facts *facts = facts_of(p, instruction);
+  struct weir_shape shape = weir_shape_of(p->shapes, instruction);
+  /* It is hoisted out of the loop over work-items. */
+  if (shape.kind == WEIR_UNIFORM && shape.from_parameters &&
+      !weir_has_divergent_operand(p->shapes, instruction))
+    return;
+  bool is_each =
+      shape.per_copy || facts->needs_lanes ? differs_among_copies(p, instruction) : false;
+  if (kind_of(instruction) == LLVMVoidTypeKind)
+    foreach_operand (i, instruction)
+      is_each |= differs_among_copies(p, operand(instruction, i));
+  struct weir_price price = price_of(p, node, instruction);
+  add(&facts->segment->cycles, is_each,
+      price.cycles * (p->is_scalar && is_in_arm(p, node) ? DIVERGENT_ARM : 1));
+  extend_chains(p, node, instruction, price.latency);
+  if (facts->access)
+    add_misses(p, node, instruction, is_each);
+  if (LLVMIsABranchInst(instruction))
+    add_branch(p, node, instruction);
+  p->profile->size += is_each && (facts->needs_lanes || facts->access);
+}
+
+static void close_recurrences(struct profiler *p, const struct weir_loop *loop) {
+  struct segment *segment = segment_of(p, loop);
+  foreach_phi (phi, loop->header->block) {
+    const struct facts *next = facts_of(p, weir_incoming(phi, latch_of(loop)->block));
+    if (next && next->segment == segment)
+      segment->recurrence = fmax(segment->recurrence, next->carried_depth);
   }
-  return e.estimate;
+}
+
+/* A value that comes into a loop lives to its end. */
+static void note_use(struct profiler *p, LLVMValueRef user, unsigned index) {
+  const struct weir_flow *flow = p->shapes->flow;
+  struct facts *used = facts_of(p, operand(user, index));
+  if (!used)
+    return;
+  LLVMValueRef at =
+      LLVMIsAPHINode(user) ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, index)) : user;
+  for (const struct weir_loop *loop = node_of(flow, at)->loop;
+       loop && !loop_holds(loop, node_of(flow, operand(user, index))); loop = loop->parent)
+    at = LLVMGetBasicBlockTerminator(latch_of(loop)->block);
+  if (facts_of(p, at)->position > used->last_use)
+    used->last_use = facts_of(p, at)->position;
+}
+
+static void count_registers(struct profiler *p) {
+  foreach_item (user, p->order)
+    foreach_operand (i, user)
+      if (facts_of(p, user)->needs_lanes || kind_of(user) == LLVMVoidTypeKind)
+        note_use(p, user, i);
+  unsigned *freed = weir_new(p->pool, unsigned, p->order.count);
+  unsigned live = 0;
+  foreach_item (value, p->order) {
+    const struct facts *facts = facts_of(p, value);
+    live -= freed[value_index];
+    if (!facts->needs_lanes || facts->last_use <= value_index || !differs_among_copies(p, value) ||
+        weir_pointer_before(value))
+      continue;
+    unsigned registers = weir_registers_for(p->unit, value, p->profile->lanes);
+    live += registers;
+    freed[facts->last_use] += registers;
+    /* What the next instruction consumes is not spilled. */
+    if (facts->last_use > value_index + 2)
+      facts->segment->definitions[live < MAX_PRESSURE ? live : MAX_PRESSURE] += registers;
+  }
+}
+
+static const struct weir_profile *profile(struct weir_unit *unit, const struct weir_shapes *shapes,
+                                          bool is_scalar) {
+  struct weir_pool *pool = unit->ir->pool;
+  struct profiler p = {.unit = unit, .pool = pool, .shapes = shapes, .is_scalar = is_scalar};
+  p.profile = weir_new(pool, struct weir_profile, 1);
+  p.profile->lanes = is_scalar ? 1 : shapes->bundle.lanes;
+  foreach_item (node, shapes->flow->nodes) {
+    if (!node->block)
+      continue;
+    p.profile->is_masked |= !is_full(shapes, node);
+    foreach_instruction (instruction, node->block) {
+      struct facts *facts = weir_new(pool, struct facts, 1);
+      *facts = (struct facts){
+          .segment = segment_of(&p, node->loop), .position = p.order.count, .carried_depth = -1};
+      if (weir_is_plain_access(instruction))
+        facts->access = weir_classify_access(unit->ir, shapes, instruction);
+      weir_put(pool, &p.facts, instruction, facts);
+      weir_push(pool, p.order, instruction);
+    }
+  }
+  foreach_item (instruction, p.order)
+    find_vectors(&p, instruction);
+  foreach_item (instruction, p.order)
+    add_instruction(&p, node_of(shapes->flow, instruction), instruction);
+  foreach_item (loop, shapes->flow->loops)
+    close_recurrences(&p, loop);
+  count_registers(&p);
+  return p.profile;
+}
+
+const struct weir_profile *weir_profile(struct weir_unit *unit, const struct weir_shapes *shapes) {
+  return profile(unit, shapes, false);
+}
+
+const struct weir_profile *weir_scalar_profile(struct weir_unit *unit,
+                                               const struct weir_shapes *shapes) {
+  return profile(unit, shapes, true);
+}
+
+static double total(struct amount amount, unsigned copies) {
+  return amount.shared + amount.each * copies;
+}
+
+static double spill_cycles(const struct weir_target *target, const struct segment *segment,
+                           unsigned copies) {
+  /* Two are needed for constants and for what passes at once from one instruction to the next. */
+  double room = target->vector_registers - 2;
+  double spilled = 0;
+  for (unsigned live = 1; live <= MAX_PRESSURE; live++)
+    spilled += segment->definitions[live] * copies * fmax(0, 1 - room / (live * copies));
+  return spilled * (target->cost.store + 2 * target->cost.load);
+}
+
+static double segment_cycles(const struct weir_target *target, const struct segment *segment,
+                             unsigned copies) {
+  double issue = total(segment->cycles, copies) + spill_cycles(target, segment, copies);
+  issue += JUMP * segment->columns +
+           LINE * fmax(segment->columns, segment->column_bytes * copies / target->line_bytes);
+  /* Beyond the ways of the first level every line is fetched again, and soon from further away. */
+  double crowding = total(segment->rows_in_set, copies) / target->ways;
+  if (crowding > 1)
+    issue += LINE * total(segment->row_lines, copies) * sqrt(crowding);
+  return fmax(issue, fmax(segment->recurrence, segment->chain / fmax(1, WINDOW / issue)));
+}
+
+double weir_cycles(const struct weir_unit *unit, const struct weir_profile *profile,
+                   unsigned copies) {
+  double longer = 1 + DIVERGENT_TRIPS * log2(profile->lanes * copies);
+  double cycles = 0;
+  foreach_item (segment, profile->segments)
+    cycles += segment->runs * pow(longer, segment->divergent_loops) *
+              segment_cycles(unit->job->target, segment, copies);
+  return cycles;
+}
+
+unsigned weir_size_of(const struct weir_profile *profile) {
+  return profile->size;
+}
+
+bool weir_is_masked(const struct weir_profile *profile) {
+  return profile->is_masked;
+}
+
+static bool follows_group(LLVMValueRef value, unsigned depth) {
+  if (!depth || !LLVMIsAInstruction(value))
+    return weir_marked(value, WEIR_FIRST_ID_MARK) || weir_marked(value, WEIR_GROUP_ID_MARK);
+  foreach_operand (i, value)
+    if (follows_group(operand(value, i), depth - 1))
+      return true;
+  return false;
+}
+
+/* A test of the local id changes once in every row. */
+double weir_likely_failures(const struct weir_shapes *shapes, unsigned row) {
+  double failures = 0;
+  foreach_item (assumption, shapes->assumptions)
+    if (!calls(assumption, WEIR_PRESENT))
+      failures += follows_group(assumption, MAX_DEPTH) ? (double)row / LIKELY_RANGE / 4 : 1;
+  return failures;
 }

@@ -4,8 +4,10 @@
  *   do body while (c);     =>     do body while (all(c));  if (c) do body while (c);
  *
  * all(c) is uniform, and may be false even though c holds everywhere. */
-#include "llvmopencl/analysis/primitives.h"
-#include "llvmopencl/vectorise/vectorise.h"
+#include "llvmopencl/analysis/guards.h"
+#include "llvmopencl/plan/plan.h"
+#include "llvmopencl/prepare/prepare.h"
+#include "llvmopencl/unit/remarks.h"
 
 enum {
   MAX_PEELED_SIZE = 400
@@ -28,22 +30,10 @@ static LLVMBasicBlockRef copy_of_block(const struct peeler *p, LLVMBasicBlockRef
   return LLVMValueAsBasicBlock(copy_of(p, LLVMBasicBlockAsValue(block)));
 }
 
-bool weir_ends_by_id_test(const struct weir_shapes *shapes, const struct weir_loop *loop) {
-  const struct weir_node *latch = loop->continue_node->dominator;
-  LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch->block);
-  LLVMValueRef condition = latch->successor_count == 2 ? LLVMGetCondition(branch) : branch;
-  if (!has_opcode(condition, LLVMICmp))
-    return false;
-  enum weir_shape_kind left = weir_shape_of(shapes, operand(condition, 0)).kind;
-  enum weir_shape_kind right = weir_shape_of(shapes, operand(condition, 1)).kind;
-  return (left == WEIR_LINEAR && right == WEIR_UNIFORM) ||
-         (left == WEIR_UNIFORM && right == WEIR_LINEAR);
-}
-
 /* Takes a small loop whose only exit is an id test at its end. */
 static bool describe(struct peeler *p, const struct weir_shapes *shapes) {
   const struct weir_loop *loop = p->loop;
-  const struct weir_node *latch = loop->continue_node->dominator;
+  const struct weir_node *latch = latch_of(loop);
   if (!weir_ends_by_id_test(shapes, loop))
     return false;
   const struct weir_node *exit = latch->successors[latch->successors[0] == loop->continue_node];
@@ -59,7 +49,7 @@ static bool describe(struct peeler *p, const struct weir_shapes *shapes) {
     foreach_instruction (instruction, node->block)
       size++;
   }
-  p->preheader = loop->header->dominator->block;
+  p->preheader = preheader_of(loop)->block;
   p->latch = latch->block;
   p->exit = exit->block;
   return size <= MAX_PEELED_SIZE && exit->block && !loop_holds(loop, exit);
@@ -99,7 +89,7 @@ static void peel(struct peeler *p) {
   build_before(ir, test);
   LLVMBasicBlockRef rest = weir_new_block(ir, "rest");
   LLVMValueRef arguments[] = {condition, integer(ir->i1, stays_if)};
-  LLVMBuildCondBr(ir->builder, weir_call_pure(ir, WEIR_ALL, ir->i1, arguments, 2),
+  LLVMBuildCondBr(ir->builder, weir_call_pure(ir, primitive_name(WEIR_ALL), ir->i1, arguments, 2),
                   copy_of_block(p, header), rest);
   LLVMInstructionEraseFromParent(test);
   build_in(ir, rest);
@@ -114,7 +104,7 @@ static void peel(struct peeler *p) {
     weir_add_incoming(phi, copy_of(p, weir_incoming(phi, p->latch)), rest);
 }
 
-bool weir_peel_loops(struct weir_unit *unit, const struct weir_shapes *shapes) {
+static void peel_in(struct weir_unit *unit, const struct weir_shapes *shapes) {
   WEIR_LIST(struct peeler) chosen = {0};
   foreach_item (loop, shapes->flow->loops) {
     struct peeler p = {.ir = unit->ir, .loop = loop};
@@ -122,9 +112,23 @@ bool weir_peel_loops(struct weir_unit *unit, const struct weir_shapes *shapes) {
     if (!is_inside && describe(&p, shapes))
       weir_push(unit->ir->pool, chosen, p);
   }
-  foreach_item (p, chosen)
+  foreach_item (p, chosen) {
+    weir_remark(unit, LLVMGetBasicBlockTerminator(p.latch),
+                "peeled: the loop has no mask while all lanes go on");
     peel(&p);
+  }
   if (chosen.count)
-    weir_run_stock_passes_on(unit, shapes->flow->function, "loop-simplify,lcssa");
-  return chosen.count;
+    weir_optimise(unit, shapes->flow->function, "");
+}
+
+void weir_peel_loops(struct weir_unit *unit) {
+  foreach_value (region, weir_regions_of(unit)) {
+    struct weir_plan plan = weir_plan_of(region);
+    if (plan.lanes == 1 || !unit->optimise || unit->geometry.sub_group_lanes)
+      continue;
+    plan.copies = 1;
+    plan.copies_along_y = false;
+    peel_in(unit, weir_analyse_shapes(unit->ir, weir_analyse_flow(unit->ir, region),
+                                      weir_bundle_for(unit, plan, WEIR_X)));
+  }
 }

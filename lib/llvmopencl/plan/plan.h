@@ -1,90 +1,57 @@
-/* How one region is run for a group: lanes x copies inside a loop over what is left.
- *
- *   for each row:
- *     for (x = 0; x < size && !finished(x); )
- *       if (a whole bundle is left && settled(x))  fast(x),     x += lanes * copies
- *       else                                       general(x),  x += what that covers
- */
+/* Planning: how each region is run for a group, as lanes x copies inside a loop over what is left,
+ * and the passes that fit a region's code to that. */
 #ifndef WEIR_PLAN_H
 #define WEIR_PLAN_H
 
-#include "llvmopencl/regions/regions.h"
+#include "llvmopencl/unit/unit.h"
+
+/* In their order. */
+void weir_choose_axis(struct weir_unit *unit);
+void weir_unroll_row_walks(struct weir_unit *unit);
+void weir_coalesce_accesses(struct weir_unit *unit);
+void weir_plan_regions(struct weir_unit *unit);
+void weir_peel_loops(struct weir_unit *unit);
 
 /* Above this group size, `replicate` puts its copies inside a loop. */
 enum {
   WEIR_MAX_STRAIGHT_GROUP = 64
 };
 
-struct weir_version {
-  /* NULL for scalar code, whose copies run one after another. */
-  const struct weir_shapes *shapes;
-  unsigned lanes;
-  unsigned copies; /* 0 if the plan has no such version */
-  bool partial;    /* the row may end inside the vector */
-  LLVMValueRef function;
-};
-
+/* It is kept as marks on the region's function. */
 struct weir_plan {
-  const struct weir_region *region;
-  /* The shapes in one vector, with nothing assumed. */
-  const struct weir_shapes *shapes;
+  unsigned lanes;
+  /* With one lane they run one after another, and otherwise in step. */
+  unsigned copies;
+  bool copies_along_y;
+  /* The rows lie end to end, so a vector may hold several. */
+  bool spans_rows;
+  /* The region has a fast version, for whole bundles in which no id test changes. */
+  bool versioned;
   /* The region computes uniform values only. */
   bool runs_once;
   /* The whole group is written out, with no loop. */
   bool straight;
-  bool copies_along_y;
-  struct weir_version fast;
-  struct weir_version general;
-  /* An id test, and the result without which a work-item has nothing to do. */
-  LLVMValueRef guard;
-  bool guard_admits;
+};
+
+struct weir_plan weir_plan_of(LLVMValueRef region);
+void weir_record_plan(LLVMValueRef region, struct weir_plan plan);
+
+/* The bundle that runs a plan, with lanes along that id. */
+struct weir_bundle weir_bundle_for(const struct weir_unit *unit, struct weir_plan plan,
+                                   enum weir_id axis);
+/* The shapes in one vector of the likely length, before a region has a plan; NULL if it can have no
+ * lanes. */
+const struct weir_shapes *weir_likely_shapes(struct weir_unit *unit, LLVMValueRef region);
+
+/* The planner's choice for a region, with lanes along that id. It changes nothing. */
+struct weir_choice {
+  struct weir_plan plan;
+  double cycles; /* for each work-item */
   /* Why a `simd` region is scalar, and the instruction to blame, if there is one. */
   const char *why_scalar;
   LLVMValueRef culprit;
 };
 
-struct weir_plan *weir_plan_region(struct weir_unit *unit, const struct weir_region *region);
-/* Sets the plan's guard, if the region has one. */
-void weir_find_guard(struct weir_plan *plan);
-/* Whether an instruction of the region accesses the slot of a uniform value. */
-bool weir_keeps_uniform(const struct weir_region *region, LLVMValueRef instruction);
-
-/* What the cost model knows of a region in one kind of bundle. Costs are in rough cycles. */
-struct weir_estimate {
-  double vector_cost; /* of one bundle */
-  double scalar_cost; /* of one work-item */
-  unsigned size;      /* the instructions written for each copy */
-  unsigned registers; /* that a copy keeps busy round its busiest loop */
-  unsigned chain;     /* the longest run of dependent floating-point operations */
-  unsigned integer_chain;
-  bool has_loop;
-  bool has_data_dependent_loop; /* its lanes may make very different numbers of trips */
-  bool gathers_in_loop;         /* that, not latency, then bounds its speed */
-  bool is_masked;
-};
-
-struct weir_estimate weir_estimate(struct weir_unit *unit, const struct weir_shapes *shapes);
-
-/* The version that does most of the work. */
-static inline const struct weir_version *main_version(const struct weir_plan *plan) {
-  return plan->fast.copies ? &plan->fast : &plan->general;
-}
-
-/* How many work-items of a row one call of a version covers. */
-static inline unsigned span_of(const struct weir_plan *plan, const struct weir_version *version) {
-  return version->lanes * (plan->copies_along_y ? 1 : version->copies);
-}
-
-/* These build tests from the region's arguments for a bundle's first work-item. */
-
-/* Whether all the assumptions of `shapes` hold. */
-LLVMValueRef weir_test_assumptions(struct weir_ir *ir, const struct weir_shapes *shapes,
-                                   LLVMValueRef *arguments);
-/* Whether the guard admits the first work-item. */
-LLVMValueRef weir_test_admitted(struct weir_ir *ir, const struct weir_plan *plan,
-                                LLVMValueRef *arguments);
-/* Whether the guard says the same for the `count` work-items that follow the first. */
-LLVMValueRef weir_test_guard_constant(struct weir_ir *ir, const struct weir_plan *plan,
-                                      LLVMValueRef *arguments, LLVMValueRef count);
+struct weir_choice weir_choose_plan(struct weir_unit *unit, LLVMValueRef region, enum weir_id axis);
 
 #endif

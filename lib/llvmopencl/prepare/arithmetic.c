@@ -5,23 +5,10 @@
  *
  *   %q = sdiv i32 %a, %b     =>     %q = call i32 @__weir_divide.sdiv.i32(i32 %a, i32 %b)
  *
- * Whether llvm.fmuladd is fused is settled here, since the back end could decide differently for
+ * Whether llvm.fmuladd is fused is decided here, since the back end could decide differently for
  * scalars and for vectors. */
 #include "llvmopencl/analysis/primitives.h"
-#include "llvmopencl/unit/unit.h"
-
-static weir_values all_instructions(struct weir_ir *ir) {
-  weir_values all = {0};
-  foreach_function (function, ir->module)
-    foreach_value (instruction, weir_instructions(ir, function))
-      weir_push(ir->pool, all, instruction);
-  return all;
-}
-
-static bool is_harmless(LLVMOpcode opcode, LLVMValueRef divisor) {
-  int64_t value = 0;
-  return weir_is_integer(divisor, &value) && value && !(value == -1 && is_signed_division(opcode));
-}
+#include "llvmopencl/prepare/prepare.h"
 
 /* The 32-bit value that this one is the zero extension of, or NULL. */
 static LLVMValueRef narrow_half(struct weir_ir *ir, LLVMValueRef value) {
@@ -34,7 +21,7 @@ static LLVMValueRef narrow_half(struct weir_ir *ir, LLVMValueRef value) {
 
 static LLVMValueRef divide(struct weir_ir *ir, LLVMOpcode opcode, LLVMValueRef dividend,
                            LLVMValueRef divisor) {
-  if (is_harmless(opcode, divisor))
+  if (weir_is_safe_divisor(opcode, divisor))
     return binary(ir, opcode, dividend, divisor);
   if (width_of(divisor) == 64 && narrow_half(ir, dividend) && narrow_half(ir, divisor)) {
     LLVMValueRef result = weir_build_division(ir, is_remainder(opcode) ? LLVMURem : LLVMUDiv,
@@ -57,19 +44,17 @@ static LLVMValueRef divide_elements(struct weir_ir *ir, LLVMOpcode opcode, LLVMV
 }
 
 /* Also turns a call back into an instruction once its divisor has become a constant. */
-void weir_guard_divisions(struct weir_unit *unit) {
-  struct weir_ir *ir = unit->ir;
-  foreach_value (division, all_instructions(ir)) {
+void weir_guard_divisions(struct weir_ir *ir, LLVMValueRef function) {
+  foreach_value (division, weir_instructions(ir, function)) {
     LLVMOpcode opcode = weir_division_of(division);
-    if (!opcode || (!LLVMIsACallInst(division) && is_harmless(opcode, operand(division, 1))))
+    if (!opcode ||
+        (!LLVMIsACallInst(division) && weir_is_safe_divisor(opcode, operand(division, 1))))
       continue;
     build_before(ir, division);
     LLVMValueRef result = kind_of(division) == LLVMVectorTypeKind
                               ? divide_elements(ir, opcode, division)
                               : divide(ir, opcode, operand(division, 0), operand(division, 1));
-    const char *name = weir_format(ir->pool, "%s", weir_name(division));
-    weir_replace(division, result);
-    weir_set_name(result, name);
+    weir_replace_with_name(ir, division, result);
   }
 }
 
@@ -125,8 +110,8 @@ static void freeze_conversion(struct weir_ir *ir, LLVMValueRef conversion) {
   weir_replace(conversion, LLVMBuildFreeze(ir->builder, weir_clone(ir, conversion), ""));
 }
 
-void weir_define_arithmetic(struct weir_unit *unit) {
-  foreach_value (instruction, all_instructions(unit->ir)) {
+static void define_in(struct weir_unit *unit, LLVMValueRef function) {
+  foreach_value (instruction, weir_instructions(unit->ir, function)) {
     replace_poison(unit->ir, instruction);
     if (weir_calls_family(instruction, "llvm.fmuladd."))
       lower_multiply_add(unit, instruction);
@@ -137,5 +122,10 @@ void weir_define_arithmetic(struct weir_unit *unit) {
     else if (has_opcode(instruction, LLVMFPToSI) || has_opcode(instruction, LLVMFPToUI))
       freeze_conversion(unit->ir, instruction);
   }
-  weir_guard_divisions(unit);
+  weir_guard_divisions(unit->ir, function);
+}
+
+void weir_define_arithmetic(struct weir_unit *unit) {
+  foreach_value (function, weir_bodies(unit->ir, NULL))
+    define_in(unit, function);
 }

@@ -1,7 +1,7 @@
 /* Expands memcpy, memmove and memset into loads and stores, which widen, and which leave a private
  * array free to be interleaved. A short copy becomes straight code, and a long one a loop. */
 #include "llvmopencl/analysis/objects.h"
-#include "llvmopencl/unit/unit.h"
+#include "llvmopencl/prepare/prepare.h"
 
 #include <string.h>
 
@@ -70,9 +70,8 @@ static void expand_as_loop(struct weir_ir *ir, LLVMValueRef call, int64_t bytes,
   weir_add_incoming(offset, next, loop);
 }
 
-void weir_expand_copies(struct weir_unit *unit) {
-  struct weir_ir *ir = unit->ir;
-  foreach_value (call, weir_instructions(ir, unit->kernel)) {
+void weir_expand_copies(struct weir_ir *ir, LLVMValueRef function) {
+  foreach_value (call, weir_instructions(ir, function)) {
     int64_t bytes = 0;
     if (!LLVMIsAMemIntrinsic(call) || !weir_is_integer(operand(call, 2), &bytes) ||
         !LLVMIsNull(operand(call, 3)))

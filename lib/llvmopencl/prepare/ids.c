@@ -4,11 +4,11 @@
  *   kernel(args) { ... get_global_id(0) ... }
  *     =>   kernel.item(x, y, z, ..., args) { ... first_id.0 + x ... }
  *
- * Local variables and arguments become offsets into local memory. That also keeps LLVM from
- * loading them speculatively, which could add a race to a kernel that has none. */
+ * Local variables and arguments become offsets into local memory. */
 #include "llvmopencl/analysis/objects.h"
+#include "llvmopencl/base/arguments.h"
 #include "llvmopencl/base/metadata.h"
-#include "llvmopencl/unit/unit.h"
+#include "llvmopencl/prepare/prepare.h"
 
 #include <string.h>
 
@@ -36,11 +36,12 @@ static LLVMTypeRef type_of_parameter(struct weir_unit *unit, unsigned index) {
   return pointer_type(ir, index == WEIR_LAUNCH ? WEIR_GLOBAL_SPACE : WEIR_LOCAL_SPACE);
 }
 
+/* Each has a dot, so none takes a name from an argument. */
 static const char *name_of_parameter(struct weir_unit *unit, unsigned index) {
-  static const char *const first[] = {"x", "y", "z", "place", "places"};
+  static const char *const first[] = {"id.x", "id.y", "id.z", "id.item", "items.capacity"};
   static const char *const triples[] = {"local_size",  "enqueued_size", "group_id",  "first_id",
                                         "global_size", "global_offset", "num_groups"};
-  static const char *const last[] = {"work_dim", "launch", "local_memory", "private_memory"};
+  static const char *const last[] = {"work.dim", "launch.block", "local.memory", "private.memory"};
   if (index < WEIR_LOCAL_SIZE)
     return first[index];
   if (index >= WEIR_WORK_DIM)
@@ -67,8 +68,13 @@ static void describe_parameters(struct weir_unit *unit) {
     set_range(unit, index, 1, WEIR_MAX_GROUP_SIZE + 1);
   for (unsigned index = WEIR_GROUP_ID; unit->compact && index < WEIR_WORK_DIM; index++)
     set_range(unit, index, 0, WEIR_COMPACT_LIMIT + 1);
-  weir_mark_object(unit->ir, unit->kernel, WEIR_LOCAL_MEMORY, WEIR_OWNED_OBJECT);
-  weir_mark_object(unit->ir, unit->kernel, WEIR_PRIVATE_MEMORY, WEIR_OWNED_OBJECT);
+  for (unsigned d = 0; d < 3; d++) {
+    weir_mark(parameter(unit, WEIR_FIRST_ID + d), WEIR_FIRST_ID_MARK, "");
+    weir_mark(parameter(unit, WEIR_GROUP_ID + d), WEIR_GROUP_ID_MARK, "");
+  }
+  weir_mark_object(parameter(unit, WEIR_LOCAL_MEMORY), WEIR_OWNED_OBJECT);
+  weir_mark_object(parameter(unit, WEIR_PRIVATE_MEMORY), WEIR_OWNED_OBJECT);
+  LLVMAddAttributeAtIndex(unit->kernel, WEIR_LAUNCH + 1, weir_attribute(unit->ir, "readonly", 0));
 }
 
 static LLVMValueRef declare_item_function(struct weir_unit *unit, LLVMValueRef kernel) {
@@ -81,7 +87,7 @@ static LLVMValueRef declare_item_function(struct weir_unit *unit, LLVMValueRef k
     LLVMValueRef argument = LLVMGetParam(kernel, i - WEIR_ARGUMENTS);
     types[i] = is_local_pointer(argument) ? ir->i64 : LLVMTypeOf(argument);
   }
-  const char *name = weir_format(ir->pool, "%s.item", unit->job->kernel);
+  const char *name = weir_format(ir->pool, "%s.item", unit->name);
   LLVMValueRef item =
       LLVMAddFunction(ir->module, name, LLVMFunctionType(ir->none, types, count, false));
   weir_add_function_attribute(ir, item, "convergent");
@@ -116,38 +122,34 @@ static LLVMValueRef copy_struct(struct weir_unit *unit, unsigned index, LLVMType
   return copy;
 }
 
-static LLVMAttributeRef attribute_of(LLVMValueRef function, unsigned index, const char *name) {
-  return LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind(name));
-}
-
 /* What stands for the kernel's argument in the item function. */
-static LLVMValueRef take_argument(struct weir_unit *unit, LLVMValueRef kernel, unsigned index,
-                                  struct weir_argument *argument) {
+static LLVMValueRef take_argument(struct weir_unit *unit, LLVMValueRef old, unsigned index) {
   struct weir_ir *ir = unit->ir;
-  LLVMValueRef old = LLVMGetParam(kernel, index);
   LLVMValueRef given = parameter(unit, WEIR_ARGUMENTS + index);
-  LLVMAttributeRef by_value = attribute_of(kernel, index, "byval");
+  LLVMTypeRef by_value = weir_struct_passed(old);
   uint32_t known = 0;
-  weir_set_name(given, weir_name(old));
-  argument->type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(given);
   if (by_value) {
-    LLVMAttributeRef align = attribute_of(kernel, index, "align");
-    argument->struct_alignment = align ? (unsigned)LLVMGetEnumAttributeValue(align)
-                                       : LLVMABIAlignmentOfType(ir->layout, argument->type);
-    weir_mark_object(ir, unit->kernel, WEIR_ARGUMENTS + index, WEIR_SMALL_OBJECT);
-    return copy_struct(unit, WEIR_ARGUMENTS + index, argument->type, argument->struct_alignment);
+    LLVMAttributeRef stated = weir_parameter_attribute(old, "align");
+    unsigned align = stated ? (unsigned)LLVMGetEnumAttributeValue(stated)
+                            : LLVMABIAlignmentOfType(ir->layout, by_value);
+    weir_mark_number(given, WEIR_COPY_BYTES_MARK, size_of(ir, by_value));
+    weir_mark_number(given, WEIR_COPY_ALIGNMENT_MARK, align);
+    weir_mark_object(given, WEIR_SMALL_OBJECT);
+    return copy_struct(unit, WEIR_ARGUMENTS + index, by_value, align);
   }
   if (is_local_pointer(old))
     return advance(ir, parameter(unit, WEIR_LOCAL_MEMORY), given);
   if (kind_of(old) != LLVMPointerTypeKind)
     return find_known(unit, index, &known) ? integer(LLVMTypeOf(old), known) : given;
   if (unit->compact)
-    weir_mark_object(ir, unit->kernel, WEIR_ARGUMENTS + index, WEIR_SMALL_OBJECT);
+    weir_mark_object(given, WEIR_SMALL_OBJECT);
   return given;
 }
 
 static void move_body(struct weir_unit *unit, LLVMValueRef kernel) {
   struct weir_ir *ir = unit->ir;
+  for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
+    weir_set_name(parameter(unit, WEIR_ARGUMENTS + i), weir_name(LLVMGetParam(kernel, i)));
   for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(kernel));) {
     LLVMRemoveBasicBlockFromParent(block);
     LLVMAppendExistingBasicBlock(unit->kernel, block);
@@ -157,10 +159,10 @@ static void move_body(struct weir_unit *unit, LLVMValueRef kernel) {
   build_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(unit->kernel)));
   uint64_t offset = 0;
   for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
-    struct weir_argument argument = {.offset = offset};
-    LLVMReplaceAllUsesWith(LLVMGetParam(kernel, i), take_argument(unit, kernel, i, &argument));
-    weir_push(ir->pool, unit->arguments, argument);
-    offset += round_up(size_of(ir, argument.type), WEIR_ARGUMENT_ALIGNMENT);
+    LLVMValueRef old = LLVMGetParam(kernel, i);
+    LLVMReplaceAllUsesWith(old, take_argument(unit, old, i));
+    weir_mark_number(parameter(unit, WEIR_ARGUMENTS + i), WEIR_OFFSET_MARK, offset);
+    offset = weir_next_argument(old, offset);
   }
 }
 
@@ -168,8 +170,8 @@ static LLVMValueRef reserve_local(struct weir_unit *unit, uint64_t bytes, unsign
   struct weir_ir *ir = unit->ir;
   if (bytes >= LOCAL_ALIGNMENT && align < LOCAL_ALIGNMENT)
     align = LOCAL_ALIGNMENT;
-  uint64_t offset = round_up(unit->code->local_bytes, align);
-  unit->code->local_bytes = offset + bytes;
+  uint64_t offset = round_up(unit->code.local_bytes, align);
+  unit->code.local_bytes = offset + bytes;
   build_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(unit->kernel)));
   return advance(ir, parameter(unit, WEIR_LOCAL_MEMORY), integer(ir->i64, (int64_t)offset));
 }
@@ -189,17 +191,17 @@ static void place_local_variables(struct weir_unit *unit) {
         if (operand(user, i) == global)
           LLVMSetOperand(user, i, address);
   }
-  weir_values calls = weir_calls(ir, "__weir_exchange");
-  const uint32_t *size = unit->job->variant.local_size;
+  weir_values asked = weir_calls(ir, primitive_name(WEIR_ASK_EXCHANGE));
+  const uint32_t *size = unit->local_size;
   uint64_t items = size[0] ? (uint64_t)size[0] * size[1] * size[2] : WEIR_MAX_GROUP_SIZE;
-  LLVMValueRef exchange = calls.count ? reserve_local(unit, 8 * items + 64, 8) : NULL;
-  foreach_item (call, calls)
+  LLVMValueRef exchange = asked.count ? reserve_local(unit, 8 * items + 64, 8) : NULL;
+  foreach_item (call, asked)
     weir_replace(call, exchange);
 }
 
 static LLVMValueRef image_format(struct weir_unit *unit, LLVMValueRef descriptor) {
   uint32_t known = 0;
-  for (unsigned i = 0; i < unit->arguments.count; i++)
+  for (unsigned i = 0; WEIR_ARGUMENTS + i < LLVMCountParams(unit->kernel); i++)
     if (descriptor == parameter(unit, WEIR_ARGUMENTS + i) && find_known(unit, i, &known))
       return integer(unit->ir->i32, known);
   return weir_load(unit->ir, unit->ir->i32, descriptor, 4);
@@ -222,7 +224,7 @@ void weir_lower_ids(struct weir_unit *unit) {
   move_body(unit, kernel);
   LLVMDeleteFunction(kernel);
   place_local_variables(unit);
-  foreach_value (call, weir_calls(ir, "__weir_image_format")) {
+  foreach_value (call, weir_calls(ir, primitive_name(WEIR_ASK_IMAGE_FORMAT))) {
     build_before(ir, call);
     weir_replace(call, image_format(unit, operand(call, 0)));
   }

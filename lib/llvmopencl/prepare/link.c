@@ -1,6 +1,7 @@
 /* Reduces a program to one function: the kernel, with its helpers and built-ins inlined. */
 #include "llvmopencl/library/library.h"
-#include "llvmopencl/unit/unit.h"
+#include "llvmopencl/prepare/prepare.h"
+#include "llvmopencl/unit/remarks.h"
 
 static void retarget(struct weir_unit *unit) {
   LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(unit->job->target->machine);
@@ -23,9 +24,9 @@ static void hide_all_but_kernel(struct weir_unit *unit) {
 void weir_link(struct weir_unit *unit) {
   const struct weir_job *job = unit->job;
   hide_all_but_kernel(unit);
-  weir_run_stock_passes(unit, "globaldce");
+  weir_run_stock_passes(unit, NULL, "globaldce");
   bool needs_lines = job->variant.checks || job->variant.flags & WEIR_VARIANT_DEBUG ||
-                     job->explain || job->graph || job->require_simd;
+                     wants_remarks(unit) || unit->verify;
   if (!needs_lines)
     LLVMStripModuleDebugInfo(unit->ir->module);
   if (!weir_link_library(unit->ir->module, job->target, job->log)) {
@@ -63,9 +64,12 @@ static void prepare_for_inlining(struct weir_unit *unit, LLVMValueRef function) 
 }
 
 void weir_inline(struct weir_unit *unit) {
+  for (LLVMValueRef each = LLVMGetFirstParam(unit->kernel); each; each = LLVMGetNextParam(each))
+    if (weir_parameter_attribute(each, "noalias"))
+      weir_mark(each, WEIR_RESTRICT_MARK, "");
   foreach_function (function, unit->ir->module)
     prepare_for_inlining(unit, function);
-  weir_run_stock_passes(unit, "always-inline,globaldce");
+  weir_run_stock_passes(unit, NULL, "always-inline,globaldce");
   foreach_function (function, unit->ir->module)
     if (function != unit->kernel && !LLVMIsDeclaration(function))
       weir_fail(unit, "the function '%s' cannot be inlined", weir_name(function));

@@ -1,14 +1,14 @@
-/* Gives every private variable that is still in memory a place for each work-item.
+/* Gives every private variable that is still in memory its room for each work-item.
  *
  * A variable that is only loaded and stored is interleaved in units of its widest access, so that
  * lanes which use the same index make one contiguous access:
  *
- *   a[i]   =>   private_memory + (offset + i * unit) * places + place * unit
+ *   a[i]   =>   private_memory + (offset + i * unit) * capacity + item * unit
  *
  * Any other has its bytes together, as a pointer that escapes needs them. Offsets have 32 bits,
  * which the limit on a group's private memory allows. */
 #include "llvmopencl/analysis/objects.h"
-#include "llvmopencl/unit/unit.h"
+#include "llvmopencl/prepare/prepare.h"
 
 /* The most that a debugger can see of a work-item's variables. */
 enum {
@@ -55,9 +55,11 @@ static void interleave(struct weir_unit *unit, LLVMValueRef access, uint64_t sta
   int64_t size = (int64_t)size_of(ir, weir_accessed_type(access));
   struct weir_offset offset = weir_offset_of(ir, weir_address(access));
   offset.constant += (int64_t)start;
+  /* Made inside a loop, it would leave the loop through a phi, and lose its shape. */
+  build_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(unit->kernel)));
+  LLVMValueRef within = weir_scale(ir, parameter(unit, WEIR_ITEM), unit_bytes);
   build_before(ir, access);
   LLVMValueRef row = weir_build_offset(ir, offset, ir->i32);
-  LLVMValueRef within = weir_scale(ir, parameter(unit, WEIR_ITEM), unit_bytes);
   if (size < unit_bytes) {
     within =
         binary(ir, LLVMAdd, within, binary(ir, LLVMAnd, row, integer(ir->i32, unit_bytes - 1)));
@@ -124,5 +126,5 @@ void weir_place_private(struct weir_unit *unit) {
     place_variable(unit, variable, size_of(ir, LLVMGetAllocatedType(variable)) * (uint64_t)count);
   }
   if (variables.count && !unit->keep_variables)
-    weir_run_stock_passes(unit, "function(early-cse,loop-simplify,lcssa)");
+    weir_optimise(unit, unit->kernel, "early-cse");
 }

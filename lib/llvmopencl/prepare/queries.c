@@ -1,10 +1,10 @@
 /* Answers the work-item functions of lib/kernel/primitives.h from the item function's parameters
  * (OpenCL C 6.15.1). */
 #include "llvmopencl/analysis/primitives.h"
-#include "llvmopencl/unit/unit.h"
+#include "llvmopencl/prepare/prepare.h"
 
 static LLVMValueRef known_size(struct weir_unit *unit, unsigned first, unsigned dimension) {
-  uint32_t size = unit->job->variant.local_size[dimension];
+  uint32_t size = unit->local_size[dimension];
   return size ? integer(unit->ir->i32, size) : parameter(unit, first + dimension);
 }
 
@@ -27,10 +27,8 @@ static LLVMValueRef position_in_rows(struct weir_unit *unit, unsigned dimension)
 static LLVMValueRef position(struct weir_unit *unit, unsigned dimension) {
   if (unit->geometry.flattened)
     return position_in_rows(unit, dimension);
-  unsigned axis = 0;
-  while (unit->geometry.dimension[axis] != dimension)
-    axis++;
-  return unit->geometry.size[axis] == 1 ? integer(unit->ir->i32, 0) : parameter(unit, axis);
+  return unit->geometry.size[dimension] == 1 ? integer(unit->ir->i32, 0)
+                                             : parameter(unit, dimension);
 }
 
 static bool is_merged(const struct weir_unit *unit, unsigned dimension) {
@@ -86,28 +84,28 @@ static LLVMValueRef sub_group_local_id(struct weir_unit *unit) {
 
 /* The answer comes from whichever of the two functions is there, or else from the parameter. */
 static const struct query {
-  const char *name;
+  enum weir_primitive asked;
   LLVMValueRef (*in_dimension)(struct weir_unit *unit, unsigned dimension);
   LLVMValueRef (*overall)(struct weir_unit *unit);
   enum weir_parameter parameter;
   int beyond; /* the answer for a dimension that does not exist */
 } queries[] = {
-    {"__weir_local_id", .in_dimension = local_id},
-    {"__weir_global_id", .in_dimension = global_id},
-    {"__weir_group_id", .in_dimension = group_id},
-    {"__weir_local_size", .in_dimension = local_size, .beyond = 1},
-    {"__weir_enqueued_local_size", .in_dimension = enqueued_size, .beyond = 1},
-    {"__weir_global_size", .parameter = WEIR_GLOBAL_SIZE, .beyond = 1},
-    {"__weir_global_offset", .parameter = WEIR_GLOBAL_OFFSET},
-    {"__weir_num_groups", .parameter = WEIR_NUM_GROUPS, .beyond = 1},
-    {"__weir_work_dim", .parameter = WEIR_WORK_DIM},
-    {"__weir_launch", .parameter = WEIR_LAUNCH},
-    {"__weir_local_memory", .parameter = WEIR_LOCAL_MEMORY},
-    {"__weir_private_memory", .parameter = WEIR_PRIVATE_MEMORY},
-    {"__weir_local_linear_id", .overall = linear_local_id},
-    {"__weir_max_sub_group_size", .overall = max_sub_group_size},
-    {"__weir_sub_group_id", .overall = sub_group_id},
-    {"__weir_sub_group_local_id", .overall = sub_group_local_id},
+    {WEIR_ASK_LOCAL_ID, .in_dimension = local_id},
+    {WEIR_ASK_GLOBAL_ID, .in_dimension = global_id},
+    {WEIR_ASK_GROUP_ID, .in_dimension = group_id},
+    {WEIR_ASK_LOCAL_SIZE, .in_dimension = local_size, .beyond = 1},
+    {WEIR_ASK_ENQUEUED_SIZE, .in_dimension = enqueued_size, .beyond = 1},
+    {WEIR_ASK_GLOBAL_SIZE, .parameter = WEIR_GLOBAL_SIZE, .beyond = 1},
+    {WEIR_ASK_GLOBAL_OFFSET, .parameter = WEIR_GLOBAL_OFFSET},
+    {WEIR_ASK_NUM_GROUPS, .parameter = WEIR_NUM_GROUPS, .beyond = 1},
+    {WEIR_ASK_WORK_DIM, .parameter = WEIR_WORK_DIM},
+    {WEIR_ASK_LAUNCH, .parameter = WEIR_LAUNCH},
+    {WEIR_ASK_LOCAL_MEMORY, .parameter = WEIR_LOCAL_MEMORY},
+    {WEIR_ASK_PRIVATE_MEMORY, .parameter = WEIR_PRIVATE_MEMORY},
+    {WEIR_ASK_LINEAR_ID, .overall = linear_local_id},
+    {WEIR_ASK_SUB_GROUP_SIZE, .overall = max_sub_group_size},
+    {WEIR_ASK_SUB_GROUP_ID, .overall = sub_group_id},
+    {WEIR_ASK_SUB_GROUP_LOCAL_ID, .overall = sub_group_local_id},
 };
 
 static LLVMValueRef answer_in(struct weir_unit *unit, const struct query *query,
@@ -137,7 +135,7 @@ static LLVMValueRef answer(struct weir_unit *unit, const struct query *query, LL
 
 void weir_answer_queries(struct weir_unit *unit) {
   for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
-    foreach_value (call, weir_calls(unit->ir, queries[i].name)) {
+    foreach_value (call, weir_calls(unit->ir, primitive_name(queries[i].asked))) {
       build_before(unit->ir, call);
       LLVMValueRef result = answer(unit, &queries[i], call);
       if (LLVMIsAInstruction(result))

@@ -5,12 +5,7 @@
  * Every access then shows its object, also in a region far from where the pointer was made, and
  * what crosses a barrier is an integer. */
 #include "llvmopencl/analysis/objects.h"
-#include "llvmopencl/unit/unit.h"
-
-static bool merges_pointers(LLVMValueRef value) {
-  return (LLVMIsAPHINode(value) || LLVMIsASelectInst(value)) &&
-         kind_of(value) == LLVMPointerTypeKind;
-}
+#include "llvmopencl/prepare/prepare.h"
 
 /* Puts `object + offset` in the place of a merge, and returns the offset with its operands 0. */
 static LLVMValueRef replace_merge(struct weir_ir *ir, LLVMValueRef merge, LLVMValueRef object) {
@@ -50,7 +45,8 @@ void weir_rebase_pointers(struct weir_unit *unit) {
   weir_values merges = {0};
   weir_values objects = {0};
   foreach_value (instruction, weir_instructions(ir, unit->kernel)) {
-    LLVMValueRef object = merges_pointers(instruction) ? weir_object_of(ir, instruction) : NULL;
+    LLVMValueRef object =
+        weir_merges_pointers(instruction) ? weir_object_of(ir, instruction) : NULL;
     /* Only an alloca of the entry block is sure to dominate the merge. */
     if (object && (!LLVMIsAAllocaInst(object) ||
                    LLVMGetInstructionParent(object) == LLVMGetEntryBasicBlock(unit->kernel))) {
@@ -66,5 +62,5 @@ void weir_rebase_pointers(struct weir_unit *unit) {
   foreach_item (merge, merges)
     LLVMInstructionEraseFromParent(merge);
   if (merges.count)
-    weir_drop_dead_code(unit);
+    weir_optimise(unit, unit->kernel, "adce");
 }

@@ -3,7 +3,8 @@
  * LLVM's scalarizer does most of it. It leaves bit casts that change the number of elements, and
  * reductions; both become shifts and scalar operations here. Clean-up would form such casts again,
  * so they are also split after it. */
-#include "llvmopencl/vectorise/vectorise.h"
+#include "llvmopencl/analysis/legality.h"
+#include "llvmopencl/prepare/prepare.h"
 
 #define SCALARIZER "scalarizer<load-store;variable-insert-extract>"
 
@@ -72,10 +73,9 @@ static LLVMValueRef split_reduction(struct weir_ir *ir, LLVMValueRef call) {
   return result;
 }
 
-static bool split_leftovers(struct weir_unit *unit) {
-  struct weir_ir *ir = unit->ir;
+static bool split_leftovers(struct weir_ir *ir, LLVMValueRef function) {
   bool has_vectors = false;
-  foreach_value (instruction, weir_instructions(ir, unit->kernel)) {
+  foreach_value (instruction, weir_instructions(ir, function)) {
     foreach_operand (i, instruction)
       has_vectors |= kind_of(operand(instruction, i)) == LLVMVectorTypeKind;
     has_vectors |= kind_of(instruction) == LLVMVectorTypeKind;
@@ -92,22 +92,26 @@ static bool split_leftovers(struct weir_unit *unit) {
   return has_vectors;
 }
 
-static void scalarise(struct weir_unit *unit) {
-  if (split_leftovers(unit))
-    weir_run_stock_passes(unit, "function(" SCALARIZER ",instsimplify,adce)");
+static void scalarise(struct weir_unit *unit, LLVMValueRef function) {
+  if (split_leftovers(unit->ir, function))
+    weir_optimise(unit, function, SCALARIZER ",instsimplify,adce");
+}
+
+static void split_in(struct weir_unit *unit, LLVMValueRef function) {
+  bool has_lanes = unit->method == WEIR_METHOD_SIMD && group_items(unit) != 1;
+  if (has_lanes)
+    weir_expand_copies(unit->ir, function);
+  bool splits = has_lanes && (function != unit->kernel || !weir_vectors_are_better_whole(unit));
+  if (splits)
+    scalarise(unit, function);
+  if (!unit->optimise)
+    return;
+  weir_optimise(unit, function, "early-cse<memssa>," WEIR_COMBINE ",simplifycfg,adce");
+  if (splits || (has_lanes && weir_obstacle_to_widening(function)))
+    scalarise(unit, function);
 }
 
 void weir_split_vectors(struct weir_unit *unit) {
-  bool has_lanes = unit->method == WEIR_METHOD_SIMD && unit->geometry.size[WEIR_X] != 1;
-  if (has_lanes)
-    weir_expand_copies(unit);
-  bool splits = has_lanes && !weir_vectors_are_better_whole(unit);
-  if (splits)
-    scalarise(unit);
-  if (!unit->optimise)
-    return;
-  weir_run_stock_passes(unit, "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,"
-                              "simplifycfg,adce)");
-  if (splits || (has_lanes && weir_obstacle_to_widening(unit->kernel)))
-    scalarise(unit);
+  foreach_value (function, weir_bodies(unit->ir, NULL))
+    split_in(unit, function);
 }

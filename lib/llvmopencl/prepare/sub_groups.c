@@ -4,9 +4,10 @@
  *
  *   shuffle(v, i)   =>   slot[item] = v;  barrier;  result = slot[first + i];  barrier
  */
+#include "llvmopencl/analysis/legality.h"
 #include "llvmopencl/analysis/primitives.h"
-#include "llvmopencl/regions/regions.h"
-#include "llvmopencl/vectorise/vectorise.h"
+#include "llvmopencl/prepare/prepare.h"
+#include "llvmopencl/unit/remarks.h"
 
 enum {
   SLOT_BYTES = 8
@@ -19,7 +20,7 @@ static unsigned earliest_after(const struct weir_node *node) {
   return node->index;
 }
 
-/* Work-items that pass a barrier by, even one that never runs, go on in separate turns. A vector
+/* Work-items that pass a barrier by, even one that never runs, go on apart. A vector
  * might then come to a later operation with only a part of its sub-group. */
 static bool may_come_apart(struct weir_unit *unit, const struct weir_flow *flow,
                            weir_values operations) {
@@ -29,7 +30,7 @@ static bool may_come_apart(struct weir_unit *unit, const struct weir_flow *flow,
       last = node_of(flow, operation)->index;
   const struct weir_shapes *shapes =
       weir_analyse_shapes(unit->ir, flow, weir_whole_group(unit, flow));
-  foreach_value (barrier, weir_calls(unit->ir, WEIR_BARRIER))
+  foreach_value (barrier, weir_calls(unit->ir, primitive_name(WEIR_BARRIER)))
     foreach_bit (waiting, shapes->divergence[node_of(flow, barrier)->index].waiting)
       if (earliest_after(flow->nodes.at[waiting]) <= last)
         return true;
@@ -42,22 +43,19 @@ static bool vector_can_be_sub_group(struct weir_unit *unit, weir_values operatio
       weir_obstacle_to_widening(unit->kernel))
     return false;
   const struct weir_flow *flow = weir_analyse_flow(unit->ir, unit->kernel);
-  return !weir_find_spin_lock(flow) && !may_come_apart(unit, flow, operations);
+  return !weir_find_spin(flow).lock && !may_come_apart(unit, flow, operations);
 }
 
 static void build_barrier(struct weir_ir *ir) {
-  LLVMValueRef barrier = LLVMGetNamedFunction(ir->module, WEIR_SUB_GROUP_BARRIER);
-  if (!barrier)
-    barrier = LLVMAddFunction(ir->module, WEIR_SUB_GROUP_BARRIER,
-                              LLVMFunctionType(ir->none, &ir->i32, 1, false));
-  weir_call(ir, barrier, (LLVMValueRef[]){integer(ir->i32, 0)});
+  weir_call_primitive(ir, WEIR_SUB_GROUP_BARRIER, (LLVMValueRef[]){integer(ir->i32, 0)}, 1);
 }
 
 static LLVMValueRef within_sub_group(struct weir_unit *unit, LLVMValueRef index) {
   return binary(unit->ir, LLVMAnd, index, integer(unit->ir->i32, unit->sub_group_size - 1));
 }
 
-/* The slot of a work-item of the caller's sub-group. A item is a linear local id. */
+/* The slot of a work-item of the caller's sub-group. The axes are pinned, so WEIR_ITEM is a linear
+ * local id. */
 static LLVMValueRef slot_of(struct weir_unit *unit, uint64_t slots, LLVMValueRef lane) {
   struct weir_ir *ir = unit->ir;
   LLVMValueRef first = binary(ir, LLVMAnd, parameter(unit, WEIR_ITEM),
@@ -72,7 +70,7 @@ static LLVMValueRef exchange(struct weir_unit *unit, uint64_t slots, LLVMValueRe
   struct weir_ir *ir = unit->ir;
   LLVMValueRef item = parameter(unit, WEIR_ITEM);
   LLVMValueRef from = integer(ir->i32, 0);
-  if (weir_calls_function(call, WEIR_BALLOT)) {
+  if (calls(call, WEIR_BALLOT)) {
     /* The votes meet in one slot, which those in another arm of a branch must not use meanwhile. */
     slots = reserve_private(unit, SLOT_BYTES, SLOT_BYTES);
     weir_store(ir, integer(ir->i32, 0), slot_of(unit, slots, from), 4);
@@ -117,18 +115,20 @@ void weir_lower_sub_groups(struct weir_unit *unit) {
     return;
   if (vector_can_be_sub_group(unit, operations)) {
     unit->geometry.sub_group_lanes = unit->sub_group_size;
-    foreach_value (barrier, weir_calls(ir, WEIR_SUB_GROUP_BARRIER)) {
+    weir_remark(unit, unit->kernel, "each vector is a sub-group");
+    foreach_value (barrier, weir_calls(ir, primitive_name(WEIR_SUB_GROUP_BARRIER))) {
       build_before(ir, barrier);
       LLVMBuildFence(ir->builder, LLVMAtomicOrderingAcquireRelease, true, "");
       LLVMInstructionEraseFromParent(barrier);
     }
     return;
   }
+  weir_remark(unit, unit->kernel, "sub-groups exchange their values through memory");
   keep_trips_apart(unit, operations);
   uint64_t slots = reserve_private(unit, SLOT_BYTES, SLOT_BYTES);
   foreach_item (operation, operations) {
     build_before(ir, operation);
-    if (!weir_calls_function(operation, WEIR_SUB_GROUP_BARRIER))
+    if (!calls(operation, WEIR_SUB_GROUP_BARRIER))
       weir_replace(operation, exchange(unit, slots, operation));
   }
 }

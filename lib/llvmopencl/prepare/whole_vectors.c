@@ -3,8 +3,10 @@
  * Split, each component has a register of lanes: swizzles and scalar work are free, but every load
  * and store is a transposition. Whole, a register holds a few work-items' vectors end to end: loads
  * and stores are free, but each swizzle is a shuffle, and scalar work has fewer lanes. */
+#include "llvmopencl/analysis/legality.h"
 #include "llvmopencl/analysis/primitives.h"
-#include "llvmopencl/vectorise/vectorise.h"
+#include "llvmopencl/prepare/prepare.h"
+#include "llvmopencl/unit/remarks.h"
 
 /* The operations that a call of the math library counts as. */
 enum {
@@ -32,7 +34,7 @@ static void add_instruction(struct costs *costs, const struct weir_shapes *shape
   if (weir_address(instruction) && count > 1) {
     costs->transposing += runs * count * count / 2;
     costs->widest = count > costs->widest ? count : costs->widest;
-  } else if (weir_calls_family(instruction, WEIR_MATH)) {
+  } else if (calls(instruction, WEIR_MATH)) {
     costs->narrow_work += runs * MATH_CALL;
   } else if (LLVMIsAInsertElementInst(instruction) || LLVMIsAShuffleVectorInst(instruction) ||
              (count == 1 && (kind != WEIR_LINEAR || weir_address(instruction)))) {
@@ -41,9 +43,11 @@ static void add_instruction(struct costs *costs, const struct weir_shapes *shape
 }
 
 bool weir_vectors_are_better_whole(struct weir_unit *unit) {
-  if (!unit->optimise || weir_obstacle_to_widening(unit->kernel))
+  if (!unit->optimise || !unit->sub_group_size || weir_obstacle_to_widening(unit->kernel))
     return false;
   struct weir_bundle bundle = {.lanes = native_lanes(unit), .copies = 1, .versioned = true};
+  while (unit->geometry.size[bundle.axis] == 1)
+    bundle.axis++;
   const struct weir_flow *flow = weir_analyse_flow(unit->ir, unit->kernel);
   const struct weir_shapes *shapes = weir_analyse_shapes(unit->ir, flow, bundle);
   struct costs costs = {.widest = 1};
@@ -55,6 +59,9 @@ bool weir_vectors_are_better_whole(struct weir_unit *unit) {
       foreach_instruction (instruction, node->block)
         add_instruction(&costs, shapes, instruction, runs);
   }
-  return (!costs.any_varies && !costs.transposing) ||
-         costs.narrow_work * costs.widest < costs.transposing;
+  bool is_streamed = costs.narrow_work * costs.widest < costs.transposing;
+  if (is_streamed)
+    weir_remark(unit, unit->kernel,
+                "its vectors stay whole, since it mostly loads and stores them");
+  return is_streamed || (!costs.any_varies && !costs.transposing);
 }

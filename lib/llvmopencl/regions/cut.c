@@ -1,11 +1,14 @@
 /* Cuts the item function at its barriers, and moves each region into a function of its own. These
  * are ordinary scalar functions: the vectoriser knows nothing of barriers. */
 #include "llvmopencl/analysis/objects.h"
+#include "llvmopencl/analysis/poison.h"
+#include "llvmopencl/prepare/prepare.h"
 #include "llvmopencl/regions/regions.h"
+#include "llvmopencl/unit/remarks.h"
 
 static bool is_input(const struct weir_regions *regions, LLVMValueRef value) {
   return LLVMIsAArgument(value) ||
-         (LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == regions->stand_ins);
+         (LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == regions->slot_block);
 }
 
 static weir_values blocks_of(struct weir_ir *ir, const struct weir_region *region) {
@@ -39,15 +42,21 @@ static void extract(struct weir_unit *unit, struct weir_region *region) {
   struct weir_ir *ir = unit->ir;
   weir_values blocks = blocks_of(ir, region);
   find_inputs(unit, region, blocks);
-  const char *name = weir_format(ir->pool, "%s.region%u", unit->job->kernel, region->index);
+  const char *name = weir_format(ir->pool, "%s.region%u", unit->name, region->index);
   region->function = weir_new_function(ir, name, ir->none, region->inputs);
   /* Visible for now, so that stock passes keep it although nothing calls it. */
   LLVMSetLinkage(region->function, LLVMExternalLinkage);
+  weir_mark_number(region->function, WEIR_REGION_MARK, region->index);
   struct weir_map parameters = {0};
   foreach_item (input, region->inputs) {
-    weir_put(ir->pool, &parameters, input, LLVMGetParam(region->function, input_index));
-    weir_mark_object(ir, region->function, input_index,
-                     LLVMIsAAllocaInst(input) ? WEIR_OWNED_OBJECT : weir_object_kind(input));
+    LLVMValueRef own = LLVMGetParam(region->function, input_index);
+    weir_put(ir->pool, &parameters, input, own);
+    if (LLVMIsAArgument(input))
+      weir_copy_marks(own, input);
+    if (LLVMIsAAllocaInst(input)) {
+      weir_mark_object(own, WEIR_OWNED_OBJECT);
+      weir_mark(own, is_saved_slot(ir, input) ? WEIR_SAVED_MARK : WEIR_UNIFORM_MARK, "");
+    }
   }
   foreach_item (value, blocks) {
     LLVMBasicBlockRef block = LLVMValueAsBasicBlock(value);
@@ -62,23 +71,13 @@ static void extract(struct weir_unit *unit, struct weir_region *region) {
   }
 }
 
-/* What is left of the item function holds the stand-ins, which no stock pass may remove. */
-static void keep_stand_ins(struct weir_unit *unit) {
-  struct weir_ir *ir = unit->ir;
-  LLVMBasicBlockRef stand_ins = unit->regions->stand_ins;
-  LLVMMoveBasicBlockBefore(stand_ins, LLVMGetFirstBasicBlock(unit->kernel));
-  build_in(ir, stand_ins);
-  LLVMBuildRetVoid(ir->builder);
-  weir_add_function_attribute(ir, unit->kernel, "noinline");
-  weir_add_function_attribute(ir, unit->kernel, "optnone");
-}
-
 void weir_cut_regions(struct weir_unit *unit) {
   struct weir_ir *ir = unit->ir;
   unit->regions = weir_new(ir->pool, struct weir_regions, 1);
   weir_partition(unit);
   weir_find_active_sets(unit);
-  unit->regions->stand_ins = LLVMAppendBasicBlockInContext(ir->context, unit->kernel, "stand.ins");
+  weir_drop_shared_poison(ir, unit->regions->shapes);
+  unit->regions->slot_block = LLVMAppendBasicBlockInContext(ir->context, unit->kernel, "slots");
   weir_adopt_variables(unit);
   weir_find_carried(unit);
   weir_carry_values(unit);
@@ -86,6 +85,13 @@ void weir_cut_regions(struct weir_unit *unit) {
   weir_route(unit);
   foreach_item (region, unit->regions->all)
     extract(unit, region);
-  keep_stand_ins(unit);
-  weir_run_stock_passes(unit, "function(dce,loop-simplify,lcssa)");
+  weir_sequence_regions(unit);
+  unit->region_count = unit->regions->all.count;
+  unit->dispatches = unit->regions->waiting.count;
+  foreach_item (region, unit->regions->all) {
+    weir_optimise(unit, region->function, "dce");
+    if (wants_remarks(unit))
+      weir_describe_region(unit, region);
+  }
+  unit->regions = NULL;
 }

@@ -1,4 +1,5 @@
-/* Finds which work-items each region runs for, and where the group may come apart.
+/* Finds which work-items each region runs for: where the group may diverge, and where it
+ * reconverges.
  *
  * In most kernels all work-items leave each region by one exit, and nothing is kept for them. After
  * a divergent return, or a branch round a barrier that is uniform only at run time, each has to

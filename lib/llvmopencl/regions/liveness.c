@@ -1,5 +1,6 @@
-/* Finds the values that live from one region into another, and decides how each is kept: once if
- * it is uniform, not at all if the ids give it cheaply, and otherwise for each work-item.
+/* Liveness across regions: finds the values that live from one into another, and decides how each
+ * is stored. It is kept once if it is uniform, rematerialised if the ids give it cheaply, and
+ * otherwise saved for each work-item.
  *
  * The phis of a head are such values, whatever they merge: a loop's header and preheader hold a
  * different value for each work-item just as its body does. A phi shares its slot with what flows
@@ -7,6 +8,7 @@
 #include "llvmopencl/analysis/objects.h"
 #include "llvmopencl/analysis/primitives.h"
 #include "llvmopencl/regions/regions.h"
+#include "llvmopencl/unit/remarks.h"
 
 #include <string.h>
 
@@ -78,14 +80,6 @@ static enum weir_storage storage_of(struct finder *f, LLVMValueRef value) {
                                                                         : WEIR_SAVED;
 }
 
-static const char *variable_of(struct finder *f, LLVMValueRef value) {
-  const char *stem = weir_stem(f->pool, value);
-  foreach_item (name, f->unit->variable_names)
-    if (strcmp(name, stem) == 0)
-      return name;
-  return "";
-}
-
 static struct weir_carried *carry(struct finder *f, LLVMValueRef value) {
   struct weir_carried *carried = weir_get(&f->regions->carried_of_value, value);
   if (carried)
@@ -93,7 +87,7 @@ static struct weir_carried *carry(struct finder *f, LLVMValueRef value) {
   carried = weir_new(f->pool, struct weir_carried, 1);
   *carried = (struct weir_carried){
       .value = value,
-      .name = variable_of(f, value),
+      .name = weir_variable_of(f->unit, value),
       .storage = storage_of(f, value),
       .live = weir_new_bits(f->pool, f->regions->all.count),
   };
@@ -137,12 +131,13 @@ static void find_needs(struct finder *f, LLVMValueRef instruction) {
   }
 }
 
-/* A phi that only closes a loop which all leave together would hide what the value is. */
-static void drop_closing_phis(struct finder *f, const struct weir_region *region) {
-  if (region->head->predecessors.count != 1 || is_header(region->head) ||
-      f->regions->shapes->divergence[region->head->index].reconverges)
+/* A phi that only closes a loop which all leave together would hide what the value is. Each region
+ * is brought back to LCSSA form later. */
+static void drop_closing_phis(struct finder *f, const struct weir_node *node) {
+  if (node->predecessors.count != 1 || is_header(node) ||
+      f->regions->shapes->divergence[node->index].reconverges)
     return;
-  for (LLVMValueRef phi; (phi = LLVMIsAPHINode(LLVMGetFirstInstruction(region->head->block)));)
+  for (LLVMValueRef phi; (phi = LLVMIsAPHINode(LLVMGetFirstInstruction(node->block)));)
     weir_replace(phi, operand(phi, 0));
 }
 
@@ -155,7 +150,8 @@ static LLVMTypeRef stored_type(struct weir_ir *ir, LLVMValueRef value) {
 }
 
 static bool try_slot(struct weir_ir *ir, struct weir_carried *carried, struct weir_slot *slot) {
-  if (!carried || carried->slot || carried->storage != WEIR_SAVED || !slot->per_item ||
+  if (!carried || carried->slot || weir_next_bit(slot->live, 0) == WEIR_NO_BIT ||
+      carried->storage != WEIR_SAVED || !slot->per_item ||
       slot->type != stored_type(ir, carried->value) || weir_bits_overlap(slot->live, carried->live))
     return false;
   carried->slot = slot;
@@ -190,6 +186,8 @@ static void assign_slot(struct finder *f, struct weir_carried *carried) {
     carried->slot = weir_new_slot(f->unit, carried->name, stored_type(ir, carried->value),
                                   carried->storage == WEIR_SAVED);
     weir_add_bits(carried->slot->live, carried->live, 0);
+    if (f->unit->verify && carried->storage == WEIR_KEPT_ONCE)
+      carried->slot->own = weir_new_slot(f->unit, "own", carried->slot->type, true);
   }
   share_through_phis(f, carried);
 }
@@ -197,7 +195,8 @@ static void assign_slot(struct finder *f, struct weir_carried *carried) {
 void weir_find_carried(struct weir_unit *unit) {
   struct finder f = {.unit = unit, .pool = unit->ir->pool, .regions = unit->regions};
   foreach_item (region, f.regions->all)
-    drop_closing_phis(&f, region);
+    foreach_item (node, region->nodes)
+      drop_closing_phis(&f, node);
   foreach_item (region, f.regions->all)
     foreach_item (node, region->nodes)
       foreach_instruction (instruction, node->block)

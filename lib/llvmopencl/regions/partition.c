@@ -19,40 +19,6 @@ struct partition {
   struct weir_map varying;
 };
 
-enum weir_cut weir_cut_at(LLVMValueRef instruction) {
-  if (weir_calls_function(instruction, WEIR_BARRIER))
-    return WEIR_BARRIER_CUT;
-  return weir_calls_function(instruction, WEIR_SUB_GROUP_BARRIER) ? WEIR_SUB_GROUP_CUT
-                                                                  : WEIR_NO_CUT;
-}
-
-bool weir_holds_cut(const struct weir_flow *flow, const struct weir_loop *loop) {
-  for (unsigned i = loop->header->index; i < loop->continue_node->index; i++)
-    if (flow->nodes.at[i]->block)
-      foreach_instruction (instruction, flow->nodes.at[i]->block)
-        if (weir_cut_at(instruction) != WEIR_NO_CUT)
-          return true;
-  return false;
-}
-
-/* Work-items that take turns at a lock may load different values from one address, with no race. */
-static bool may_wait_on_atomic(const struct weir_flow *flow) {
-  foreach_item (node, flow->nodes)
-    if (node->block && node->loop)
-      foreach_instruction (instruction, node->block)
-        if (weir_address(instruction) && !weir_is_plain_access(instruction) &&
-            LLVMGetFirstUse(instruction) && !weir_holds_cut(flow, node->loop))
-          return true;
-  return false;
-}
-
-struct weir_bundle weir_whole_group(const struct weir_unit *unit, const struct weir_flow *flow) {
-  const struct weir_variant *variant = &unit->job->variant;
-  bool may_race = variant->checks || variant->flags & WEIR_VARIANT_ORDERED;
-  return (struct weir_bundle){
-      .copies = 1, .distrust_memory = may_race || unit->keep_variables || may_wait_on_atomic(flow)};
-}
-
 static bool only_returns(LLVMBasicBlockRef block) {
   LLVMValueRef first = LLVMGetFirstInstruction(block);
   return LLVMIsATerminatorInst(first) && !LLVMGetNumSuccessors(first);
@@ -61,9 +27,13 @@ static bool only_returns(LLVMBasicBlockRef block) {
 /* Starts a block at each barrier, and gives each way out of the kernel a return of its own, which
  * would otherwise be a join that everyone seems to wait at. */
 static void isolate_cuts(struct weir_ir *ir, LLVMValueRef function) {
-  foreach_value (instruction, weir_instructions(ir, function))
-    if (weir_cut_at(instruction) != WEIR_NO_CUT)
-      weir_split_block(instruction, "barrier");
+  foreach_value (instruction, weir_instructions(ir, function)) {
+    if (!primitive_row(instruction)->cut)
+      continue;
+    weir_split_block(instruction, "barrier");
+    /* A cut orders all memory, and nothing may be fetched in front of it. */
+    LLVMSetOperand(instruction, 0, integer(ir->i32, 0));
+  }
   foreach_value (instruction, weir_instructions(ir, function)) {
     for (unsigned i = 0; LLVMIsABranchInst(instruction) && i < LLVMGetNumSuccessors(instruction);
          i++) {
@@ -80,7 +50,7 @@ static void isolate_cuts(struct weir_ir *ir, LLVMValueRef function) {
 static void find_barriers(struct partition *p) {
   foreach_item (node, p->flow->nodes) {
     if (node->block)
-      p->cuts[node->index] = weir_cut_at(LLVMGetFirstInstruction(node->block));
+      p->cuts[node->index] = primitive_row(LLVMGetFirstInstruction(node->block))->cut;
     p->meets_barrier[node->index] = p->cuts[node->index] != WEIR_NO_CUT;
   }
   foreach_item (node, p->flow->nodes) {
@@ -114,7 +84,7 @@ static bool is_idle(const struct partition *p, const struct weir_node *node) {
       return false;
   foreach_instruction (instruction, node->block) {
     struct weir_shape shape = weir_shape_of(p->regions->shapes, instruction);
-    bool is_free = LLVMIsAPHINode(instruction) || weir_cut_at(instruction) != WEIR_NO_CUT;
+    bool is_free = LLVMIsAPHINode(instruction) || primitive_row(instruction)->cut != WEIR_NO_CUT;
     if (!is_free && (shape.kind == WEIR_VARYING || weir_has_side_effects(instruction)))
       return false;
   }
@@ -170,9 +140,9 @@ static bool demote_loop(struct partition *p, const struct weir_loop *loop, bool 
   return changed;
 }
 
-/* While some wait at a head that is not tight, others may go round the loops that hold it. So those
- * loops' counters are not uniform; nor, at a barrier, is what they load, which earlier barriers of
- * the trip may have let change. Returns whether that is news. */
+/* While some wait at a head that is not convergent, others may go round the loops that hold it. So
+ * those loops' counters are not uniform; nor, at a barrier, is what they load, which earlier
+ * barriers of the trip may have let change. Returns whether that is news. */
 static bool demote_loops(struct partition *p) {
   bool changed = false;
   struct weir_map demoted[2] = {0};
@@ -227,7 +197,7 @@ void weir_partition(struct weir_unit *unit) {
       weir_push(ir->pool, regions->of_node[node->index]->nodes, node);
       cut_after_choice(&p, node);
     }
-  } while (demote_loops(&p));
+  } while (demote_loops(&p) || weir_demote_overwritten_loads(ir, regions, &p.varying));
   foreach_item (region, regions->all)
     find_exits(&p, region);
 }

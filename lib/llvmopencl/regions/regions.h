@@ -8,15 +8,6 @@
 
 #include "llvmopencl/unit/unit.h"
 
-/* Why a region starts where it does. When work-items wait at several regions, the first kind here
- * goes first, so a barrier opens only when no one else can move. */
-enum weir_cut {
-  WEIR_NO_CUT,
-  WEIR_JOIN_CUT,
-  WEIR_SUB_GROUP_CUT,
-  WEIR_BARRIER_CUT,
-};
-
 /* Which work-items a region runs for. */
 enum weir_active_set {
   WEIR_UNKNOWN_SET,
@@ -36,18 +27,20 @@ struct weir_slot {
   const char *name;
   LLVMTypeRef type;
   bool per_item;
-  /* Stand-ins that regions take as inputs: the slot's address and, if it has one element, what
-   * that held when the region started. */
+  /* What regions take as inputs: the slot's address and, if it has one element, a placeholder for
+   * what that held when the region started. */
   LLVMValueRef address;
   LLVMValueRef on_entry;
   struct weir_bits live; /* the regions at whose head it holds a value */
+  /* In a verifying build, where each work-item keeps its own value of what is kept once. */
+  struct weir_slot *own;
 };
 
 struct weir_carried {
   LLVMValueRef value;
   const char *name; /* of its variable, or "" */
   enum weir_storage storage;
-  /* The regions at whose head it is live or, if it is recomputed, that use it. */
+  /* The regions at whose head it is live or, if it is rematerialised, that use it. */
   struct weir_bits live;
   struct weir_slot *slot;
 };
@@ -72,14 +65,15 @@ struct weir_region {
   bool convergent;
 
   enum weir_active_set active;
+  bool is_masked; /* it starts by testing whether the work-item is active */
   /* The next region is the first that anyone waits at. Otherwise all take the same exit. */
   bool dispatches;
-  /* The place in the order in which waiting regions go, if anyone can wait at this one. */
+  /* The position in the order in which waiting regions go, if anyone can wait at this one. */
   unsigned rank;
 
   WEIR_LIST(struct weir_carried *) defined;
   /* The region for one work-item. It takes the ids, and then the values that `inputs` stand for:
-   * parameters of the item function, and stand-ins of slots. It returns nothing. */
+   * parameters of the item function, and slots. It returns nothing. */
   LLVMValueRef function;
   weir_values inputs;
 };
@@ -95,8 +89,8 @@ struct weir_regions {
   WEIR_LIST(struct weir_slot *) slots;
   /* Those of them that are variables for a debugger to see. */
   WEIR_LIST(struct weir_slot *) variables;
-  /* Holds the slots' stand-ins. */
-  LLVMBasicBlockRef stand_ins;
+  /* Holds the slots' allocas and placeholders. */
+  LLVMBasicBlockRef slot_block;
 
   /* The index of the region that all go to next, or WEIR_RETURNED. */
   struct weir_slot *next;
@@ -121,11 +115,7 @@ static inline bool is_head_phi(const struct weir_regions *regions, LLVMValueRef 
          region_of(regions, value)->head->block == LLVMGetInstructionParent(value);
 }
 
-/* The cut that an instruction asks for. */
-enum weir_cut weir_cut_at(LLVMValueRef instruction);
-bool weir_holds_cut(const struct weir_flow *flow, const struct weir_loop *loop);
-/* The bundle for questions about a whole group. */
-struct weir_bundle weir_whole_group(const struct weir_unit *unit, const struct weir_flow *flow);
+void weir_cut_regions(struct weir_unit *unit);
 
 /* The steps of weir_cut_regions, in order. */
 void weir_partition(struct weir_unit *unit);
@@ -135,6 +125,12 @@ void weir_find_carried(struct weir_unit *unit);
 void weir_carry_values(struct weir_unit *unit);
 void weir_swap_variables(struct weir_unit *unit);
 void weir_route(struct weir_unit *unit);
+void weir_sequence_regions(struct weir_unit *unit);
+void weir_describe_region(struct weir_unit *unit, const struct weir_region *region);
+
+/* Adds to `varying` the uniform loads that must not be taken for such, and returns whether any. */
+bool weir_demote_overwritten_loads(struct weir_ir *ir, const struct weir_regions *regions,
+                                   struct weir_map *varying);
 
 struct weir_slot *weir_new_slot(struct weir_unit *unit, const char *name, LLVMTypeRef type,
                                 bool per_item);

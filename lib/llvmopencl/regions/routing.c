@@ -3,11 +3,12 @@
  * If they all take one exit, the region writes that once. Otherwise each work-item notes the region
  * that it waits at, that region is marked as awaited, and it will run only those who wait there:
  *
- *   region 3:  if (at[place] != 3) return;  ...  at[place] = 5;  waiting |= bit of region 5
+ *   region 3:  if (at[item] != 3) return;  ...  at[item] = 5;  waiting |= bit of region 5
  *
  * A work-item that has returned waits nowhere, so it counts as arrived at every later barrier. */
 #include "llvmopencl/analysis/primitives.h"
 #include "llvmopencl/regions/regions.h"
+#include "llvmopencl/verify/claims.h"
 
 enum {
   WORD_BITS = 64
@@ -20,7 +21,7 @@ static bool is_awaited(const struct weir_region *region) {
   return false;
 }
 
-/* A tight barrier runs for all who are left, so it must open after every other. */
+/* A convergent barrier runs for all who are left, so it must open after every other. */
 static unsigned urgency(const struct weir_region *region) {
   return region->cut + (region->cut == WEIR_BARRIER_CUT && region->convergent);
 }
@@ -51,10 +52,10 @@ static void route_exit(struct weir_unit *unit, const struct weir_slot *at,
   struct weir_region *only = NULL;
   LLVMValueRef target = integer(ir->i32, exit->target ? (int)exit->target->index : WEIR_RETURNED);
   build_before(ir, LLVMGetBasicBlockTerminator(exit->block));
-  /* Survivors that go on together need no new note: theirs says that they have not returned. */
+  /* Those that go on together need no new note: theirs says that they have not returned. */
   bool is_news = exit->target && is_masked(exit->target) &&
                  (!is_masked(region) || exit->target->active == WEIR_ANY_SUBSET);
-  if (at && (region->dispatches || is_news))
+  if (at && (region->dispatches || is_news || unit->verify))
     weir_write_slot(unit, at, target);
   if (region->dispatches && !exit->target) {
     weir_write_slot(unit, regions->anyone_returned, integer(ir->i8, 1));
@@ -107,7 +108,7 @@ static void admit_only_waiting(struct weir_unit *unit, const struct weir_slot *a
   } else {
     LLVMValueRef arguments[] = {unit->regions->anyone_returned->on_entry,
                                 compare(ir, LLVMIntNE, waits_at, integer(ir->i32, WEIR_RETURNED))};
-    here = weir_call_pure(ir, WEIR_PRESENT, ir->i1, arguments, 2);
+    here = weir_call_pure(ir, primitive_name(WEIR_PRESENT), ir->i1, arguments, 2);
   }
   LLVMBuildCondBr(ir->builder, here, region->head->block, added[1].block);
   build_in(ir, added[1].block);
@@ -117,11 +118,20 @@ static void admit_only_waiting(struct weir_unit *unit, const struct weir_slot *a
   weir_push(ir->pool, region->nodes, &added[1]);
 }
 
+static void claim_arrival(struct weir_unit *unit, const struct weir_slot *at,
+                          const struct weir_region *region) {
+  LLVMBasicBlockRef head = region->head->block;
+  build_before(unit->ir, LLVMGetFirstInstruction(head));
+  weir_claim_equal(unit, weir_read_slot(unit, at), integer(unit->ir->i32, region->index),
+                   weir_claim_text(unit, LLVMGetBasicBlockTerminator(head),
+                                   "is not uniform, but the group goes on together"));
+}
+
 void weir_route(struct weir_unit *unit) {
   struct weir_regions *regions = unit->regions;
   const struct weir_slot *at = NULL;
   foreach_item (region, regions->all)
-    if (!at && is_masked(region))
+    if (!at && (is_masked(region) || (unit->verify && region->index)))
       at = weir_new_slot(unit, "at", unit->ir->i32, true);
   regions->next = weir_new_slot(unit, "next", unit->ir->i32, false);
   regions->anyone_returned = weir_new_slot(unit, "anyone.returned", unit->ir->i8, false);
@@ -129,7 +139,10 @@ void weir_route(struct weir_unit *unit) {
   foreach_item (region, regions->all) {
     foreach_item (exit, region->exits)
       route_exit(unit, at, region, exit);
-    if (needs_mask(unit, region))
+    if (unit->verify && region->index)
+      claim_arrival(unit, at, region);
+    region->is_masked = needs_mask(unit, region);
+    if (region->is_masked)
       admit_only_waiting(unit, at, region);
   }
 }

@@ -5,6 +5,7 @@
  * first work-item runs, so a loop's `i++` happens once however many vectors compute it. */
 #include "llvmopencl/analysis/objects.h"
 #include "llvmopencl/regions/regions.h"
+#include "llvmopencl/verify/claims.h"
 
 #include <limits.h>
 
@@ -29,9 +30,11 @@ struct weir_slot *weir_new_slot(struct weir_unit *unit, const char *name, LLVMTy
   struct weir_slot *slot = weir_new(ir->pool, struct weir_slot, 1);
   *slot = (struct weir_slot){.name = *name ? name : "value", .type = type, .per_item = per_item};
   slot->live = weir_new_bits(ir->pool, regions->all.count);
-  build_in(ir, regions->stand_ins);
+  build_in(ir, regions->slot_block);
   slot->address = LLVMBuildAlloca(ir->builder, type, weir_format(ir->pool, "%s.slot", slot->name));
-  if (!per_item)
+  if (per_item)
+    attach_empty_node(slot->address, WEIR_SAVED_MARK);
+  else
     slot->on_entry = LLVMBuildLoad2(ir->builder, type, slot->address, slot->name);
   weir_push(ir->pool, regions->slots, slot);
   return slot;
@@ -57,6 +60,10 @@ LLVMValueRef weir_read_slot(struct weir_unit *unit, const struct weir_slot *slot
 
 void weir_write_slot(struct weir_unit *unit, const struct weir_slot *slot, LLVMValueRef value) {
   value = LLVMBuildZExtOrBitCast(unit->ir->builder, value, slot->type, "");
+  if (slot->own) {
+    value = LLVMBuildFreeze(unit->ir->builder, value, "");
+    weir_write_slot(unit, slot->own, value);
+  }
   tagged(unit->ir, slot, LLVMBuildStore(unit->ir->builder, value, weir_element_of(unit, slot)));
 }
 
@@ -85,6 +92,9 @@ static LLVMValueRef fetch(struct carrier *c, LLVMValueRef value, const struct we
   } else {
     made =
         carried->slot->per_item ? weir_read_slot(c->unit, carried->slot) : carried->slot->on_entry;
+    if (carried->slot->own)
+      weir_claim_equal(c->unit, weir_read_slot(c->unit, carried->slot->own), made,
+                       weir_claim_text(c->unit, value, "is not uniform, but is kept once"));
     made = LLVMBuildTruncOrBitCast(ir->builder, made, LLVMTypeOf(value), "");
   }
   struct copy *added = weir_new(ir->pool, struct copy, 1);
@@ -93,7 +103,7 @@ static LLVMValueRef fetch(struct carrier *c, LLVMValueRef value, const struct we
   return made;
 }
 
-/* The operands are changed only later, since recomputing needs them as they are. */
+/* The operands are changed only later, since rematerialising needs them as they are. */
 struct rewrite {
   LLVMValueRef user;
   unsigned index;
@@ -136,6 +146,8 @@ static void write_at_exit(struct carrier *c, struct weir_exit *exit) {
   foreach_phi (phi, exit->target->head->block) {
     const struct weir_carried *carried = weir_get(&c->regions->carried_of_value, phi);
     LLVMValueRef value = weir_incoming(phi, exit->from->block);
+    if (LLVMIsUndef(value) && carried->slot->own)
+      value = LLVMConstNull(LLVMTypeOf(value));
     if (LLVMIsUndef(value) || (incoming(c, value) && incoming(c, value)->slot == carried->slot))
       continue;
     weir_push(ir->pool, slots, carried->slot);
@@ -158,7 +170,7 @@ static void clear_head(const struct weir_region *region) {
   LLVMValueRef first = NULL;
   while (LLVMIsAPHINode(first = LLVMGetFirstInstruction(region->head->block)))
     weir_replace(first, LLVMGetPoison(LLVMTypeOf(first)));
-  if (weir_cut_at(first) != WEIR_NO_CUT)
+  if (primitive_row(first)->cut != WEIR_NO_CUT)
     LLVMInstructionEraseFromParent(first);
 }
 

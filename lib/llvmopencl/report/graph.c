@@ -10,19 +10,18 @@ static void put_escaped(FILE *out, const char *text) {
   }
 }
 
-static void draw_edge(struct weir_unit *unit, const struct weir_region *from,
-                      const struct weir_region *to) {
+static void draw_edge(struct weir_unit *unit, unsigned from, int to) {
   FILE *out = unit->job->graph;
-  if (!to) {
-    fprintf(out, "  region%u -> return;\n", from->index);
+  if (to < 0) {
+    fprintf(out, "  region%u -> return;\n", from);
     return;
   }
-  fprintf(out, "  region%u -> region%u [%slabel=\"", from->index, to->index,
-          to->cut == WEIR_JOIN_CUT ? "" : "penwidth=3, ");
-  if (to->cut != WEIR_JOIN_CUT)
-    fprintf(out, " %sbarrier\\l", to->cut == WEIR_SUB_GROUP_CUT ? "sub-group " : "");
-  weir_texts carried = weir_describe_carried(unit, to, false);
-  foreach_item (text, carried) {
+  const struct weir_notes *target = unit->notes.at[1 + to];
+  fprintf(out, "  region%u -> region%d [%slabel=\"", from, to,
+          target->cut == WEIR_JOIN_CUT ? "" : "penwidth=3, ");
+  if (target->cut != WEIR_JOIN_CUT)
+    fprintf(out, " %sbarrier\\l", target->cut == WEIR_SUB_GROUP_CUT ? "sub-group " : "");
+  foreach_item (text, target->carried) {
     fputc(' ', out);
     put_escaped(out, text);
     fputs("\\l", out);
@@ -30,19 +29,17 @@ static void draw_edge(struct weir_unit *unit, const struct weir_region *from,
   fputs("\"];\n", out);
 }
 
-void weir_draw_graph(struct weir_unit *unit, struct weir_plan **plans) {
-  struct weir_ir *ir = unit->ir;
+void weir_draw_graph(struct weir_unit *unit) {
   FILE *out = unit->job->graph;
   fputs("digraph \"", out);
-  put_escaped(out, unit->job->kernel);
+  put_escaped(out, unit->name);
   fputs("\" {\n  node [shape=box];\n  return [shape=oval];\n", out);
-  foreach_item (region, unit->regions->all) {
-    fprintf(out, "  region%u [label=\"region %u, %s\\n%s\"];\n", region->index, region->index,
-            weir_describe_lines(ir, region), weir_describe_plan(ir, plans[region->index]));
-    struct weir_map drawn = {0};
-    foreach_item (exit, region->exits)
-      if (weir_insert(ir->pool, &drawn, exit->target ? (void *)exit->target : (void *)unit))
-        draw_edge(unit, region, exit->target);
+  for (unsigned region = 0; region < unit->region_count; region++) {
+    const struct weir_notes *notes = unit->notes.at[1 + region];
+    fprintf(out, "  region%u [label=\"region %u, %s\\n%s\"];\n", region, region, notes->lines,
+            notes->plan);
+    foreach_item (to, notes->successors)
+      draw_edge(unit, region, to);
   }
   fputs("}\n", out);
 }

@@ -1,9 +1,14 @@
-/* One kernel on its way through the pipeline, and the passes that it meets. */
+/* One kernel on its way through the pipeline. */
 #ifndef WEIR_UNIT_H
 #define WEIR_UNIT_H
 
+#include "llvmopencl/analysis/objects.h"
+#include "llvmopencl/analysis/primitives.h"
 #include "llvmopencl/analysis/shapes.h"
-#include "llvmopencl/pipeline.h"
+#include "llvmopencl/base/marks.h"
+#include "llvmopencl/unit/job.h"
+
+#include <weir/launch.h>
 
 /* The parameters of the function for one work-item, after those of enum weir_id. Those that come
  * in threes are by dimension. */
@@ -33,50 +38,97 @@ struct weir_geometry {
   bool merged;
   /* The group's rows lie end to end along x, which is then the linear local id. */
   bool flattened;
+  /* The kernel can tell the order of its work-items, through sub-groups, so the axes stay. */
+  bool pinned;
   /* Unless 0, every vector has this many lanes and is one sub-group. */
   unsigned sub_group_lanes;
 };
 
-/* Where an argument lies in the launch's block. */
-struct weir_argument {
-  uint64_t offset;
-  LLVMTypeRef type;
-  unsigned struct_alignment; /* unless 0, the function takes the address of a copy */
-};
+/* On each of the kernel's own parameters: where it lies in the launch's block and, if the function
+ * takes the address of a copy, that copy's size and alignment. */
+#define WEIR_OFFSET_MARK "weir-offset"
+#define WEIR_COPY_BYTES_MARK "weir-copy-bytes"
+#define WEIR_COPY_ALIGNMENT_MARK "weir-copy-alignment"
+/* On a region's function: its index. */
+#define WEIR_REGION_MARK "weir-region"
+/* On a region's function once it is planned, and on its wide versions. */
+#define WEIR_LANES_MARK "weir-lanes"
+#define WEIR_COPIES_MARK "weir-copies"
+/* The suffixes that name a region's wide versions. See vectorise/vectorise.h. */
+#define WEIR_FAST "fast"
+#define WEIR_GENERAL "general"
 
 struct weir_unit {
   struct weir_ir *ir;
   const struct weir_job *job;
-  struct weir_code *code;
   /* The job's method, unless checking, ordering or debugging demands `loops`. */
   enum weir_method method;
   bool optimise;
-  bool compact;
   /* Variables stay in memory, where a debugger finds them. */
   bool keep_variables;
+  bool verify;
 
-  /* The kernel; from "ids" on, the function for one work-item. */
+  /* The kernel. From "ids" on it is the function for one work-item, from "regions" on the flow
+   * between regions, and from "replicate" on the function that runs groups. */
   LLVMValueRef kernel;
+
+  /* The state that passes hand on. weir_save_state writes it into the module. */
+  const char *name;
+  const char *variables; /* the source's names, each with a space before and after it */
+  bool compact;
+  uint32_t local_size[3];
   struct weir_geometry geometry;
-  WEIR_LIST(struct weir_argument) arguments;
-  WEIR_LIST(const char *) variable_names; /* as the source has them */
-  unsigned sub_group_size;
+  unsigned sub_group_size; /* 0 until "ids" */
+  struct weir_code code;
   /* Private memory is a series of arrays of WEIR_CAPACITY elements. This is their sum for one. */
   uint64_t private_bytes;
-  struct weir_regions *regions;
+  unsigned region_count;
+  /* The group may come apart, so a dispatcher chooses among the regions. */
+  bool dispatches;
   /* A `simd` region that stayed scalar has a loop, which LLVM's own vectoriser might take. */
   bool has_scalar_loops;
+
+  struct weir_regions *regions;         /* while the pass "regions" runs */
+  WEIR_LIST(struct weir_notes *) notes; /* on the kernel, then on each region */
   bool failed;
 };
 
 __attribute__((format(printf, 2, 3))) void weir_fail(struct weir_unit *unit, const char *format,
                                                      ...);
-/* Runs LLVM's own passes, named as for `opt -passes`. */
-void weir_run_stock_passes(struct weir_unit *unit, const char *names);
-void weir_run_stock_passes_on(struct weir_unit *unit, LLVMValueRef function, const char *names);
+/* Runs LLVM's own passes, named as for `opt -passes`, on a function or, for NULL, on the module. */
+void weir_run_stock_passes(struct weir_unit *unit, LLVMValueRef function, const char *names);
+
+/* These move the state to marks on the kernel, and back. */
+void weir_save_state(struct weir_unit *unit);
+void weir_load_state(struct weir_unit *unit);
+
+/* The regions' functions, in order. */
+weir_values weir_regions_of(const struct weir_unit *unit);
+
+/* The function of a region's name with that suffix, or NULL. */
+static inline LLVMValueRef companion_of(const struct weir_unit *unit, LLVMValueRef region,
+                                        const char *suffix) {
+  return LLVMGetNamedFunction(unit->ir->module,
+                              weir_format(unit->ir->pool, "%s.%s", weir_name(region), suffix));
+}
+
+/* Before the code is widened: whether a function is one that a work-item runs. */
+static inline bool is_work_item_code(const struct weir_unit *unit, LLVMValueRef function) {
+  return function != unit->kernel || !unit->region_count;
+}
 
 static inline LLVMValueRef parameter(const struct weir_unit *unit, unsigned index) {
   return LLVMGetParam(unit->kernel, index);
+}
+
+static inline bool is_saved_slot(struct weir_ir *ir, LLVMValueRef alloca) {
+  return LLVMGetMetadata(alloca, metadata_kind(ir->context, WEIR_SAVED_MARK));
+}
+
+/* The work-items of a group, or 0 if that is not known. */
+static inline unsigned group_items(const struct weir_unit *unit) {
+  const unsigned *size = unit->geometry.size;
+  return size[WEIR_X] * size[WEIR_Y] * size[WEIR_Z];
 }
 
 /* Adds an array to private memory, and returns its offset in units of WEIR_CAPACITY bytes. */
@@ -91,33 +143,7 @@ static inline unsigned native_lanes(const struct weir_unit *unit) {
   return unit->job->target->vector_bits / 32;
 }
 
-void weir_link(struct weir_unit *unit);
-void weir_relax_old_atomics(struct weir_unit *unit);
-void weir_inline(struct weir_unit *unit);
-void weir_insert_checks(struct weir_unit *unit);
-void weir_define_arithmetic(struct weir_unit *unit);
-void weir_guard_divisions(struct weir_unit *unit);
-void weir_promote(struct weir_unit *unit);
-void weir_tag_memory(struct weir_unit *unit);
-void weir_choose_geometry(struct weir_unit *unit);
-void weir_lower_ids(struct weir_unit *unit);
-void weir_answer_queries(struct weir_unit *unit);
-void weir_mark_unrolling(struct weir_unit *unit);
-void weir_simplify(struct weir_unit *unit);
-void weir_expand_copies(struct weir_unit *unit);
-bool weir_vectors_are_better_whole(struct weir_unit *unit);
-void weir_split_vectors(struct weir_unit *unit);
-void weir_normalise(struct weir_unit *unit);
-/* Keeps the form that weir_normalise leaves. */
-void weir_drop_dead_code(struct weir_unit *unit);
-void weir_rebase_pointers(struct weir_unit *unit);
-void weir_place_private(struct weir_unit *unit);
-void weir_lower_sub_groups(struct weir_unit *unit);
-void weir_split_inductions(struct weir_unit *unit);
-void weir_cut_regions(struct weir_unit *unit);
-void weir_replicate(struct weir_unit *unit);
-void weir_lower_operations(struct weir_unit *unit);
-void weir_widen_masks(struct weir_unit *unit);
-void weir_finish(struct weir_unit *unit);
+/* The bundle for questions about a whole group. */
+struct weir_bundle weir_whole_group(const struct weir_unit *unit, const struct weir_flow *flow);
 
 #endif

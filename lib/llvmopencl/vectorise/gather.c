@@ -46,7 +46,7 @@ static LLVMValueRef address_in_lane(struct weir_widener *w, const struct weir_mo
   if (!lanes.offsets)
     return weir_add_constant(ir, lanes.base, move->access.offsets[lane]);
   LLVMValueRef offset = weir_get_lane(w, lanes.offsets, integer(ir->i32, lane));
-  return lanes.base ? advance(ir, lanes.base, resize(ir, offset, ir->i64)) : offset;
+  return lanes.base ? advance(ir, lanes.base, resize_signed(ir, offset, ir->i64)) : offset;
 }
 
 /* `type` is what one lane moves. */
@@ -81,7 +81,8 @@ LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move 
   LLVMTypeRef type = packs ? LLVMIntTypeInContext(ir->context, 8 * bytes) : given;
   LLVMTypeRef wide = weir_wide_type(w, type);
   LLVMValueRef stored = move->stored ? LLVMBuildBitCast(ir->builder, move->stored, wide, "") : NULL;
-  bool is_native = has_avx512(w) && components_of(type) == 1 && bytes >= 4 && w->lanes >= 4;
+  bool is_native =
+      target_of(w)->has_gather && components_of(type) == 1 && bytes >= 4 && w->lanes >= 4;
   bool is_unrolled = has_known_offsets(move) || (stored && !move->mask);
   LLVMValueRef result =
       is_native && !is_unrolled

@@ -1,52 +1,18 @@
 /* Widens the instructions that do not access memory. A uniform one stays scalar. A linear one is
  * written both for lane 0, which addresses need, and for all lanes. */
 #include "llvmopencl/analysis/primitives.h"
+#include "llvmopencl/unit/remarks.h"
 #include "llvmopencl/vectorise/widener.h"
+#include "llvmopencl/verify/claims.h"
 
-static bool has_wide_operand(struct weir_widener *w, LLVMValueRef instruction) {
-  foreach_operand (i, instruction)
-    if (shape_of(w, operand(instruction, i)).kind != WEIR_UNIFORM)
-      return true;
-  return false;
-}
-
-static void stand_for_all(struct weir_widener *w, LLVMValueRef value) {
-  if (!LLVMIsAInstruction(value) || weir_touches_memory(value) ||
-      !weir_insert(w->ir->pool, &w->standing_for_all, value))
-    return;
-  foreach_operand (i, value)
-    if (shape_of(w, operand(value, i)).kind != WEIR_VARYING)
-      stand_for_all(w, operand(value, i));
-}
-
-/* LLVM moves arithmetic out of a branch with its promises, which a work-item that would not have
- * taken the branch may break. Its poison must not reach what is derived from it for other lanes. */
-void weir_find_standing_for_all(struct weir_widener *w) {
-  foreach_item (assumption, w->shapes->assumptions)
-    stand_for_all(w, assumption);
-  foreach_value (value, weir_instructions(w->ir, w->shapes->flow->function)) {
-    struct weir_shape shape = shape_of(w, value);
-    if (shape.kind != WEIR_VARYING && (shape.step || has_opcode(value, LLVMFreeze)))
-      stand_for_all(w, value);
-  }
-}
-
-/* An inactive lane 0 need not keep the promises of `nsw` or `disjoint`, yet the other lanes'
- * addresses are reckoned from it. */
 static LLVMValueRef for_first_lane(struct weir_widener *w, LLVMValueRef instruction,
                                    unsigned copy) {
-  bool distrusted = (!w->never_masked || LLVMIsAICmpInst(instruction) ||
-                     weir_get(&w->standing_for_all, instruction)) &&
-                    has_wide_operand(w, instruction);
-  if (distrusted && has_opcode(instruction, LLVMOr) && LLVMGetIsDisjoint(instruction))
-    return binary(w->ir, LLVMAdd, weir_first_lane(w, operand(instruction, 0), copy),
-                  weir_first_lane(w, operand(instruction, 1), copy));
-  LLVMValueRef scalar = weir_clone(w->ir, instruction);
+  LLVMValueRef *operands = weir_new(w->ir->pool, LLVMValueRef, weir_operand_count(instruction));
   foreach_operand (i, instruction)
-    LLVMSetOperand(scalar, i, weir_first_lane(w, operand(instruction, i), copy));
-  if (distrusted)
-    weir_drop_poison_flags(scalar);
-  return scalar;
+    operands[i] = weir_first_lane(w, operand(instruction, i), copy);
+  LLVMValueRef scalar = weir_clone_with(w->ir, instruction, operands);
+  bool is_exposed = w->unit->verify && weir_has_divergent_operand(w->shapes, instruction);
+  return is_exposed ? weir_expose_poison(w->ir, scalar) : scalar;
 }
 
 static bool may_stay_scalar(LLVMValueRef instruction, unsigned index) {
@@ -61,7 +27,7 @@ static bool widens(struct weir_widener *w, LLVMValueRef instruction) {
   if (!weir_is_pure(instruction))
     return false;
   if (!LLVMIsACallInst(instruction) || weir_division_of(instruction) ||
-      weir_calls_family(instruction, WEIR_MATH))
+      calls(instruction, WEIR_MATH))
     return true;
   foreach_operand (i, instruction)
     if (may_stay_scalar(instruction, i) &&
@@ -108,6 +74,8 @@ static LLVMValueRef for_all_lanes(struct weir_widener *w, LLVMValueRef instructi
     operands[0] = weir_spread(w, operands[0], LLVMGetVectorSize(LLVMTypeOf(operands[1])));
   LLVMValueRef wide = weir_clone_with(w->ir, instruction, operands);
   weir_set_type(wide, weir_wide_type(w, LLVMTypeOf(instruction)));
+  if (w->unit->verify)
+    weir_drop_poison_flags(wide);
   return wide;
 }
 
@@ -187,6 +155,31 @@ static LLVMValueRef holds_everywhere(struct weir_widener *w, LLVMValueRef call) 
   return all;
 }
 
+static void widen_all(struct weir_widener *w, LLVMValueRef call) {
+  LLVMValueRef all = weir_define_wide(w, call)->first[0] = holds_everywhere(w, call);
+  for (unsigned c = 0; w->unit->verify && c < w->copies; c++) {
+    LLVMValueRef differs = weir_bits_differ(w->ir, weir_all_lanes(w, operand(call, 0), c),
+                                            weir_splat(w, operand(call, 1)));
+    weir_fail_if(w, binary(w->ir, LLVMAnd, differs, weir_splat(w, all)), w->mask.of[c], c,
+                 operand(call, 0), "is not the same in all lanes");
+  }
+}
+
+static void widen_present(struct weir_widener *w, LLVMValueRef call) {
+  if (!w->shapes->bundle.versioned) {
+    *weir_define_wide(w, call) = *weir_define_wide(w, operand(call, 1));
+    return;
+  }
+  weir_define_wide(w, call)->first[0] = integer(w->ir->i1, 1);
+  for (unsigned c = 0; w->unit->verify && c < w->copies; c++)
+    weir_verify_shape(w, call, c, weir_all_lanes(w, operand(call, 1), c));
+}
+
+static void widen_claim(struct weir_widener *w, LLVMValueRef call, unsigned copy) {
+  weir_fail_with(w, weir_all_lanes(w, operand(call, 0), copy), w->mask.of[copy], copy,
+                 operand(call, 1));
+}
+
 static bool has_first_lanes(struct weir_widener *w, LLVMValueRef instruction) {
   foreach_operand (i, instruction) {
     const struct weir_wide *given = weir_get(&w->values, operand(instruction, i));
@@ -221,15 +214,26 @@ static void widen_copy(struct weir_widener *w, LLVMValueRef instruction, unsigne
     wide->vector[copy] = weir_run_lanes(w, instruction, copy);
 }
 
+/* What has only uniform operands is uniform by definition. A linear temporary is tested where
+ * something rests on it: in an address, or in a uniform value. */
+static void verify_copies(struct weir_widener *w, LLVMValueRef instruction) {
+  struct weir_shape shape = shape_of(w, instruction);
+  if (shape.kind == WEIR_LINEAR && !shape.step && !*weir_variable_of(w->unit, instruction))
+    return;
+  if (shape.kind > WEIR_LINEAR || !width_of(instruction) ||
+      !weir_has_divergent_operand(w->shapes, instruction) || !widens(w, instruction))
+    return;
+  for (unsigned c = 0; c < w->copies; c++)
+    weir_verify_shape(w, instruction, c, for_all_lanes(w, instruction, c));
+}
+
 void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction) {
   if (weir_is_plain_access(instruction)) {
     weir_widen_access(w, instruction);
-  } else if (weir_calls_function(instruction, WEIR_ALL)) {
-    weir_define_wide(w, instruction)->first[0] = holds_everywhere(w, instruction);
-  } else if (weir_calls_function(instruction, WEIR_PRESENT)) {
-    *weir_define_wide(w, instruction) = w->shapes->bundle.versioned
-                                            ? (struct weir_wide){.first = {integer(w->ir->i1, 1)}}
-                                            : *weir_define_wide(w, operand(instruction, 1));
+  } else if (calls(instruction, WEIR_ALL)) {
+    widen_all(w, instruction);
+  } else if (calls(instruction, WEIR_PRESENT)) {
+    widen_present(w, instruction);
   } else if (has_opcode(instruction, LLVMFence)) {
     weir_clone(w->ir, instruction);
   } else if (weir_is_pure(instruction)) {
@@ -237,12 +241,16 @@ void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction) {
                          c < distinct_copies(w, shape_of(w, instruction));
          c++)
       widen_copy(w, instruction, c);
+    if (w->unit->verify)
+      verify_copies(w, instruction);
   } else if (!weir_combine_atomic(w, instruction)) {
     for (unsigned c = 0; c < w->copies; c++) {
-      if (weir_calls_family(instruction, WEIR_SHUFFLE))
+      if (calls(instruction, WEIR_SHUFFLE))
         widen_shuffle(w, instruction, c);
-      else if (weir_calls_function(instruction, WEIR_BALLOT))
+      else if (calls(instruction, WEIR_BALLOT))
         widen_ballot(w, instruction, c);
+      else if (calls(instruction, WEIR_CLAIM))
+        widen_claim(w, instruction, c);
       else
         weir_define_wide(w, instruction)->vector[c] = weir_run_lanes(w, instruction, c);
     }

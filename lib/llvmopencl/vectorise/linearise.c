@@ -1,4 +1,4 @@
-/* The control flow of a widened region.
+/* Partial linearisation: the control flow of a widened region.
  *
  * The bundle visits the nodes in order, as analysis/shapes.h describes. A uniform branch stays a
  * branch. At a divergent one, each successor's mask gains the lanes that go there, and the bundle
@@ -16,6 +16,8 @@ struct emitted {
   const struct weir_node *equivalent;
   struct weir_mask variable;
   struct weir_mask mask;
+  /* In a verifying build, a variable with the lanes that have really come here. */
+  struct weir_mask arrived;
 };
 
 struct linearizer {
@@ -44,6 +46,40 @@ static LLVMTypeRef mask_type(struct linearizer *l) {
   return weir_wide_type(&l->w, l->w.ir->i1);
 }
 
+static LLVMValueRef lanes_of(struct linearizer *l, struct weir_mask mask, unsigned copy) {
+  return mask.of[copy] ? mask.of[copy] : LLVMConstAllOnes(mask_type(l));
+}
+
+static LLVMValueRef subject_for(const struct weir_node *node) {
+  while (!node->block)
+    node = node->dominator;
+  return LLVMGetBasicBlockTerminator(node->block);
+}
+
+/* Unless `adding`, the analysis claims that no lane waits at the node. */
+static void verify_edge(struct linearizer *l, const struct weir_node *node, struct weir_mask mask,
+                        bool adding) {
+  struct weir_ir *ir = l->w.ir;
+  const struct weir_mask *arrived = &l->nodes[node->index].arrived;
+  for (unsigned c = 0; c < l->w.copies && arrived->of[c]; c++) {
+    LLVMValueRef waiting = weir_read_variable(ir, arrived->of[c]);
+    if (!adding)
+      weir_fail_if(&l->w, waiting, NULL, c, subject_for(node), "reconverges where it was not to");
+    LLVMBuildStore(ir->builder, binary(ir, LLVMOr, waiting, lanes_of(l, mask, c)), arrived->of[c]);
+  }
+}
+
+static void verify_mask(struct linearizer *l, const struct weir_node *node) {
+  struct weir_ir *ir = l->w.ir;
+  const struct weir_mask *arrived = &l->nodes[node->index].arrived;
+  for (unsigned c = 0; c < l->w.copies && arrived->of[c]; c++) {
+    LLVMValueRef differ =
+        binary(ir, LLVMXor, weir_read_variable(ir, arrived->of[c]), lanes_of(l, l->w.mask, c));
+    weir_fail_if(&l->w, differ, NULL, c, subject_for(node), "needs another mask than it has");
+    LLVMBuildStore(ir->builder, LLVMConstNull(mask_type(l)), arrived->of[c]);
+  }
+}
+
 static void declare_phi(struct linearizer *l, LLVMValueRef phi) {
   struct weir_widener *w = &l->w;
   struct weir_shape shape = shape_of(w, phi);
@@ -62,14 +98,19 @@ static void declare_node(struct linearizer *l, const struct weir_node *node,
                          LLVMValueRef function) {
   struct weir_widener *w = &l->w;
   struct emitted *emitted = &l->nodes[node->index];
-  const char *name = node->block ? LLVMGetBasicBlockName(node->block) : "turn";
+  const char *name = node->block ? LLVMGetBasicBlockName(node->block) : "continue";
   emitted->start = LLVMAppendBasicBlockInContext(w->ir->context, function, name);
   if (node->block)
     foreach_phi (phi, node->block)
       declare_phi(l, phi);
+  for (unsigned c = 0; c < w->copies && w->unit->verify; c++) {
+    emitted->arrived.of[c] = weir_new_variable(w->ir, mask_type(l), "arrived");
+    LLVMBuildStore(w->ir->builder,
+                   node->index ? LLVMConstNull(mask_type(l)) : lanes_of(l, l->entry_mask, c),
+                   emitted->arrived.of[c]);
+  }
   if (is_full(w->shapes, node))
     return;
-  w->never_masked = false;
   emitted->equivalent = find_control_equivalent(w->shapes->flow, node);
   for (unsigned c = 0; c < w->copies && !emitted->equivalent; c++) {
     emitted->variable.of[c] = weir_new_variable(w->ir, mask_type(l), "mask");
@@ -82,8 +123,9 @@ static void assign_mask(struct linearizer *l, const struct weir_node *node, stru
                         bool adding) {
   struct weir_ir *ir = l->w.ir;
   const struct weir_mask *variable = &l->nodes[node->index].variable;
+  verify_edge(l, node, mask, adding);
   for (unsigned c = 0; c < l->w.copies && variable->of[c]; c++) {
-    LLVMValueRef lanes = mask.of[c] ? mask.of[c] : LLVMConstAllOnes(mask_type(l));
+    LLVMValueRef lanes = lanes_of(l, mask, c);
     if (adding)
       lanes = binary(ir, LLVMOr, weir_read_variable(ir, variable->of[c]), lanes);
     LLVMBuildStore(ir->builder, lanes, variable->of[c]);
@@ -212,6 +254,7 @@ static void emit_node(struct linearizer *l, const struct weir_node *node) {
   build_in(w->ir, l->nodes[node->index].start);
   w->mask = l->nodes[node->index].mask = enter_node(l, node);
   w->first_lane_active = is_full(w->shapes, node);
+  verify_mask(l, node);
   if (node->block) {
     emit_block(l, node);
   } else if (is_continue(node)) {
@@ -231,6 +274,24 @@ static LLVMValueRef step_between_copies(struct weir_widener *w, unsigned index, 
   return index == WEIR_ITEM ? row : NULL;
 }
 
+/* Where a vector spans rows, x counts along them all, and the ids follow from it. */
+static void take_spanned_ids(struct weir_widener *w, LLVMValueRef position) {
+  const unsigned *size = w->shapes->bundle.spanned;
+  for (unsigned c = 0; c < w->copies; c++) {
+    LLVMValueRef first = weir_add_constant(w->ir, position, (int64_t)c * w->lanes);
+    LLVMValueRef rest[] = {first, weir_ramp(w, first, 1)};
+    for (unsigned id = WEIR_X; id <= WEIR_Z; id++) {
+      struct weir_wide *wide = weir_define_wide(w, LLVMGetParam(w->shapes->flow->function, id));
+      LLVMValueRef *forms[] = {&wide->first[c], &wide->vector[c]};
+      for (unsigned form = 0; form < 2; form++) {
+        LLVMValueRef length = integer(LLVMTypeOf(rest[form]), size[id]);
+        *forms[form] = id == WEIR_Z ? rest[form] : binary(w->ir, LLVMURem, rest[form], length);
+        rest[form] = binary(w->ir, LLVMUDiv, rest[form], length);
+      }
+    }
+  }
+}
+
 static void take_parameters(struct weir_widener *w, LLVMValueRef function) {
   LLVMValueRef region = w->shapes->flow->function;
   unsigned count = LLVMCountParams(region);
@@ -245,22 +306,12 @@ static void take_parameters(struct weir_widener *w, LLVMValueRef function) {
     for (unsigned c = 0; (i == WEIR_X || i == WEIR_ITEM) && c < w->copies && wide->first[c]; c++)
       wide->vector[c] = weir_ramp(w, wide->first[c], 1);
   }
+  if (w->shapes->bundle.spanned[0])
+    take_spanned_ids(w, LLVMGetParam(function, WEIR_X));
 }
 
-static LLVMValueRef declare_function(struct weir_ir *ir, const struct weir_shapes *shapes) {
-  LLVMValueRef region = shapes->flow->function;
-  weir_values parameters = {0};
-  for (unsigned i = 0; i < LLVMCountParams(region); i++)
-    weir_push(ir->pool, parameters, LLVMGetParam(region, i));
-  for (unsigned i = 0; i < WEIR_EXTRA_PARAMETERS; i++)
-    weir_push(ir->pool, parameters, integer(ir->i32, 0));
-  const char *name =
-      weir_format(ir->pool, "%s.%ux%u%s", weir_name(region), shapes->bundle.lanes,
-                  shapes->bundle.copies, shapes->bundle.versioned ? ".versioned" : "");
-  return weir_new_function(ir, name, ir->none, parameters);
-}
-
-LLVMValueRef weir_widen(struct weir_unit *unit, const struct weir_shapes *shapes, bool partial) {
+void weir_widen(struct weir_unit *unit, const struct weir_shapes *shapes, LLVMValueRef function,
+                bool partial) {
   struct weir_ir *ir = unit->ir;
   const struct weir_flow *flow = shapes->flow;
   struct linearizer l = {
@@ -268,16 +319,11 @@ LLVMValueRef weir_widen(struct weir_unit *unit, const struct weir_shapes *shapes
             .ir = ir,
             .shapes = shapes,
             .lanes = shapes->bundle.lanes,
-            .copies = shapes->bundle.copies,
-            .never_masked = true},
+            .copies = shapes->bundle.copies},
       .nodes = weir_new(ir->pool, struct emitted, flow->nodes.count),
   };
 
-  LLVMValueRef function = declare_function(ir, shapes);
-  build_in(ir, LLVMAppendBasicBlockInContext(ir->context, function, "start"));
-  LLVMSetCurrentDebugLocation2(ir->builder, NULL);
   take_parameters(&l.w, function);
-  weir_find_standing_for_all(&l.w);
   for (unsigned c = 0; partial && c < l.w.copies; c++)
     l.entry_mask.of[c] = compare(ir, LLVMIntSLT, weir_steps(&l.w, ir->i32, 1),
                                  weir_splat(&l.w, LLVMGetLastParam(function)));
@@ -286,5 +332,4 @@ LLVMValueRef weir_widen(struct weir_unit *unit, const struct weir_shapes *shapes
   LLVMBuildBr(ir->builder, l.nodes[0].start);
   foreach_item (node, flow->nodes)
     emit_node(&l, node);
-  return function;
 }

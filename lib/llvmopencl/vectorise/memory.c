@@ -2,17 +2,13 @@
  * faults. In memory that the thread owns it may read, and write back what it read. */
 #include "llvmopencl/vectorise/widener.h"
 
-enum {
-  LINE_BYTES = 64
-};
-
-/* AVX2 has a masked store too, but AMD's is slow enough to be worth a branch. */
 static bool has_masked_move(const struct weir_widener *w, const struct weir_move *move) {
-  return has_avx512(w) || (w->unit->job->target->vector_bits == 256 && move->access.size >= 4);
+  unsigned least = target_of(w)->least_masked_bytes;
+  return least && move->access.size >= least;
 }
 
 static bool masks_are_cheap(const struct weir_widener *w, const struct weir_move *move) {
-  return has_avx512(w) || (has_masked_move(w, move) && !move->stored);
+  return has_masked_move(w, move) && (!move->stored || target_of(w)->has_quick_masked_store);
 }
 
 /* Whether a vector's length around the move's lanes may be touched. That takes an active lane in
@@ -153,29 +149,55 @@ static LLVMValueRef move_permuted(struct weir_widener *w, const struct weir_move
                       : load_permuted(w, move, start, window);
 }
 
+/* Where a vector holds several rows, and each has a short vector of its own. */
+static LLVMValueRef move_segments(struct weir_widener *w, const struct weir_move *move) {
+  struct weir_ir *ir = w->ir;
+  unsigned length = move->access.segment;
+  bool is_broadcast = move->access.is_broadcast;
+  if ((move->mask && (is_broadcast || !masks_are_cheap(w, move))) || (is_broadcast && move->stored))
+    return weir_move_scattered(w, move);
+  LLVMValueRef offsets = weir_narrow_offset(w, move->pointer, move->copy, true);
+  LLVMTypeRef type = LLVMVectorType(move->access.type, is_broadcast ? 1 : length);
+  LLVMValueRef parts[WEIR_MAX_LANES];
+  for (unsigned lane = 0; lane < w->lanes; lane += length) {
+    LLVMValueRef address =
+        weir_from_base(w, move->pointer, weir_get_lane(w, offsets, integer(ir->i32, lane)));
+    parts[lane / length] = weir_move_vector(
+        w, move, type, address, move->stored ? weir_slice(w, move->stored, lane, length) : NULL,
+        move->mask ? weir_slice(w, move->mask, lane, length) : NULL);
+  }
+  if (move->stored)
+    return NULL;
+  int *picks = weir_new_picks(w, w->lanes);
+  for (unsigned lane = 0; lane < w->lanes; lane++)
+    picks[lane] = (int)(is_broadcast ? lane / length : lane);
+  return weir_shuffle(w, weir_concatenate(w, parts, w->lanes / length), NULL, picks, w->lanes);
+}
+
 /* If the lanes lie in the cache line of the first and the one after it, two loads and a permutation
  * fetch them. A line that holds a lane's element cannot fault. */
 static LLVMValueRef load_from_two_lines(struct weir_widener *w, const struct weir_move *move,
                                         LLVMValueRef offsets, LLVMValueRef first) {
   struct weir_ir *ir = w->ir;
   LLVMTypeRef words = LLVMTypeOf(offsets);
+  int64_t line = target_of(w)->line_bytes;
   LLVMValueRef address = weir_from_base(w, move->pointer, first);
   LLVMValueRef skew = binary(ir, LLVMAnd, LLVMBuildPtrToInt(ir->builder, address, ir->i32, ""),
-                             integer(ir->i32, LINE_BYTES - 1));
+                             integer(ir->i32, line - 1));
   LLVMValueRef start = binary(ir, LLVMSub, first, skew);
   LLVMValueRef within = binary(ir, LLVMSub, offsets, weir_splat(w, start));
   struct weir_fork fork = weir_begin_fork(
-      ir, weir_every_lane(w, compare(ir, LLVMIntULT, within, integer(words, 2 * LINE_BYTES))));
-  LLVMValueRef step = integer(ir->i64, LINE_BYTES);
+      ir, weir_every_lane(w, compare(ir, LLVMIntULT, within, integer(words, 2 * line))));
+  LLVMValueRef step = integer(ir->i64, line);
   if (!may_overreach(w, move))
-    step = choose(ir, weir_any_lane(w, compare(ir, LLVMIntUGE, within, integer(words, LINE_BYTES))),
-                  step, integer(ir->i64, 0));
+    step = choose(ir, weir_any_lane(w, compare(ir, LLVMIntUGE, within, integer(words, line))), step,
+                  integer(ir->i64, 0));
   LLVMValueRef low = weir_from_base(w, move->pointer, start);
   LLVMValueRef arguments[] = {weir_move_vector(w, move, words, low, NULL, NULL),
                               binary(ir, LLVMLShr, within, integer(words, 2)),
                               weir_move_vector(w, move, words, advance(ir, low, step), NULL, NULL)};
   LLVMValueRef picked =
-      weir_call_intrinsic(ir, "llvm.x86.avx512.vpermi2var.d.512", words, arguments, 3);
+      weir_call_intrinsic(ir, target_of(w)->line_permutation, words, arguments, 3);
   weir_switch_fork(
       ir, &fork,
       LLVMBuildBitCast(ir->builder, picked, weir_wide_type(w, LLVMTypeOf(move->instruction)), ""));
@@ -197,8 +219,9 @@ static LLVMValueRef move_tested(struct weir_widener *w, const struct weir_move *
   bool is_unsized = weir_object_kind(base) == WEIR_OWNED_OBJECT ||
                     (LLVMIsAArgument(base) && space_of(base) != WEIR_PRIVATE_SPACE);
   if (is_small && is_unsized && move->access.kind == WEIR_TESTED && !move->stored &&
-      has_avx512(w) && w->lanes * bytes == LINE_BYTES && bytes == 4 &&
-      LLVMGetAlignment(move->instruction) >= bytes && (!move->mask || may_overreach(w, move)))
+      target_of(w)->line_permutation && w->lanes * bytes == target_of(w)->line_bytes &&
+      bytes == 4 && LLVMGetAlignment(move->instruction) >= bytes &&
+      (!move->mask || may_overreach(w, move)))
     return load_from_two_lines(w, move, positions, first);
   LLVMValueRef in_row = compare(ir, LLVMIntEQ, positions, weir_ramp(w, first, bytes));
   struct weir_fork fork = weir_begin_fork(ir, weir_every_lane(w, in_row));
@@ -263,6 +286,8 @@ static LLVMValueRef move_copy(struct weir_widener *w, const struct weir_move *mo
     return move_contiguous(w, move, weir_first_address(w, move->pointer, move->copy));
   case WEIR_PERMUTED:
     return move_permuted(w, move);
+  case WEIR_SEGMENTED:
+    return move_segments(w, move);
   case WEIR_TESTED:
     return move_tested(w, move);
   case WEIR_GATHERED:
@@ -280,7 +305,7 @@ static LLVMValueRef move_copy(struct weir_widener *w, const struct weir_move *mo
 void weir_widen_access(struct weir_widener *w, LLVMValueRef instruction) {
   struct weir_move move = {.instruction = instruction,
                            .pointer = weir_address(instruction),
-                           .access = weir_classify_access(w->ir, w->shapes, instruction)};
+                           .access = *weir_classify_access(w->ir, w->shapes, instruction)};
   if (move.access.kind == WEIR_UNIFORM_ACCESS) {
     move_uniform(w, instruction);
     return;
@@ -294,6 +319,8 @@ void weir_widen_access(struct weir_widener *w, LLVMValueRef instruction) {
   for (move.copy = 0; move.copy < copies; move.copy++) {
     move.mask = w->mask.of[move.copy];
     move.stored = stores ? weir_all_lanes(w, operand(instruction, 0), move.copy) : NULL;
+    if (w->unit->verify && move.access.kind <= WEIR_SEGMENTED)
+      weir_verify_addresses(w, &move);
     weir_define_wide(w, instruction)->vector[move.copy] = move_copy(w, &move);
   }
   w->mask = mask;

@@ -36,7 +36,7 @@ static LLVMValueRef operand_in_lane(struct weir_widener *w, struct source source
   LLVMValueRef offset =
       weir_load(ir, ir->i32, advance(ir, source.offsets, weir_scale(ir, lane, 4)), 4);
   LLVMSetVolatile(offset, true);
-  return advance(ir, source.scalar, resize(ir, offset, ir->i64));
+  return advance(ir, source.scalar, resize_signed(ir, offset, ir->i64));
 }
 
 static LLVMValueRef run_lane(struct weir_widener *w, LLVMValueRef instruction,

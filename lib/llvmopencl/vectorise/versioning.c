@@ -1,11 +1,11 @@
-/* Turns tests of the ids into scalar tests on a bundle's first and last work-item.
+/* Loop versioning: turns tests of the ids into scalar tests on a bundle's first and last work-item.
  *
- * `if (lid < half)` changes at one point of a row, so nearly every bundle is settled: all its lanes
- * agree, and it can run code with a plain branch and no mask. If the test guards all that the
- * region does, the row ends where it fails for good, and a tree reduction takes n steps, not
- * n log n. */
-#include "llvmopencl/analysis/primitives.h"
-#include "llvmopencl/plan/plan.h"
+ * `if (lid < half)` changes at one point of a row, so in nearly every bundle all lanes agree, and
+ * it can run a version with a plain branch and no mask. If the test guards all that the region
+ * does, the row ends where it fails for good, and a tree reduction takes n steps, not n log n. */
+#include "llvmopencl/analysis/guards.h"
+#include "llvmopencl/unit/remarks.h"
+#include "llvmopencl/vectorise/widener.h"
 
 /* The values of one work-item, computed on demand. */
 struct item {
@@ -13,7 +13,7 @@ struct item {
   struct weir_map values;
 };
 
-static struct item item_at(struct weir_ir *ir, LLVMValueRef function, LLVMValueRef *arguments,
+static struct item item_at(struct weir_ir *ir, LLVMValueRef function, const LLVMValueRef *arguments,
                            LLVMValueRef along_x, unsigned along_y) {
   struct item item = {.ir = ir};
   for (unsigned i = 0; i < LLVMCountParams(function); i++)
@@ -25,7 +25,7 @@ static struct item item_at(struct weir_ir *ir, LLVMValueRef function, LLVMValueR
   return item;
 }
 
-/* The work-item may never reach the instruction, so nothing is promised about overflow. */
+/* This speculates the instruction, which the work-item may never reach, so its flags go. */
 static LLVMValueRef value_in(struct item *item, LLVMValueRef value) {
   LLVMValueRef known = weir_get(&item->values, value);
   if (known || !LLVMIsAInstruction(value))
@@ -33,12 +33,8 @@ static LLVMValueRef value_in(struct item *item, LLVMValueRef value) {
   LLVMValueRef *operands = weir_new(item->ir->pool, LLVMValueRef, weir_operand_count(value));
   foreach_operand (i, value)
     operands[i] = value_in(item, operand(value, i));
-  if (has_opcode(value, LLVMOr) && LLVMGetIsDisjoint(value)) {
-    known = binary(item->ir, LLVMAdd, operands[0], operands[1]);
-  } else {
-    known = weir_clone_with(item->ir, value, operands);
-    weir_drop_poison_flags(known);
-  }
+  known = weir_clone_with(item->ir, value, operands);
+  weir_drop_poison_flags(known);
   weir_put(item->ir->pool, &item->values, value, known);
   return known;
 }
@@ -89,7 +85,7 @@ static LLVMValueRef keeps_its_shape(struct item *first, struct item *last, LLVMV
 static LLVMValueRef holds(const struct weir_shapes *shapes, LLVMValueRef instruction,
                           struct item *first, struct item *last, LLVMValueRef count) {
   struct weir_ir *ir = first->ir;
-  if (weir_calls_function(instruction, WEIR_PRESENT))
+  if (calls(instruction, WEIR_PRESENT))
     return LLVMBuildIsNull(ir->builder, value_in(first, operand(instruction, 0)), "");
   bool ramp_is_first = weir_is_ramp(shapes, operand(instruction, 0));
   LLVMValueRef ramp = operand(instruction, !ramp_is_first);
@@ -123,76 +119,52 @@ static LLVMValueRef test_span(struct weir_ir *ir, const struct weir_shapes *shap
   return all;
 }
 
-LLVMValueRef weir_test_assumptions(struct weir_ir *ir, const struct weir_shapes *shapes,
-                                   LLVMValueRef *arguments) {
+static LLVMValueRef *begin_test(struct weir_ir *ir, LLVMValueRef region, const char *suffix) {
+  LLVMValueRef function = weir_begin_companion(ir, region, suffix, ir->i1);
+  LLVMValueRef *arguments = weir_new(ir->pool, LLVMValueRef, LLVMCountParams(function));
+  LLVMGetParams(function, arguments);
+  return arguments;
+}
+
+static void end_test(struct weir_ir *ir, LLVMValueRef result) {
+  LLVMBuildRet(ir->builder, LLVMBuildFreeze(ir->builder, result, ""));
+}
+
+void weir_write_assumptions(struct weir_unit *unit, const struct weir_shapes *shapes) {
+  struct weir_ir *ir = unit->ir;
+  if (!shapes->assumptions.count)
+    return;
+  LLVMValueRef *arguments = begin_test(ir, shapes->flow->function, WEIR_ASSUMPTIONS);
   LLVMValueRef all = test_span(ir, shapes, arguments, 0, false);
   for (unsigned copy = 0; copy < shapes->bundle.copies; copy++)
     all = both(ir, all, test_span(ir, shapes, arguments, copy, true));
-  return LLVMBuildFreeze(ir->builder, all, "settled");
-}
-
-LLVMValueRef weir_test_admitted(struct weir_ir *ir, const struct weir_plan *plan,
-                                LLVMValueRef *arguments) {
-  struct item first = item_at(ir, plan->region->function, arguments, integer(ir->i32, 0), 0);
-  LLVMValueRef result = LLVMBuildFreeze(ir->builder, value_in(&first, plan->guard), "");
-  return compare(ir, LLVMIntEQ, result, integer(ir->i1, plan->guard_admits));
-}
-
-LLVMValueRef weir_test_guard_constant(struct weir_ir *ir, const struct weir_plan *plan,
-                                      LLVMValueRef *arguments, LLVMValueRef count) {
-  struct item first = item_at(ir, plan->region->function, arguments, integer(ir->i32, 0), 0);
-  struct item last = item_at(ir, plan->region->function, arguments, count, 0);
-  return LLVMBuildFreeze(ir->builder, holds(plan->shapes, plan->guard, &first, &last, count), "");
-}
-
-/* Looks for an id test among the things that must hold for `condition` to be `result`. */
-static bool guard_within(struct weir_plan *plan, LLVMValueRef condition, bool result) {
-  const struct weir_shapes *shapes = plan->shapes;
-  if (has_opcode(condition, LLVMICmp)) {
-    unsigned ramp = !weir_is_ramp(shapes, operand(condition, 0));
-    int64_t stride = weir_shape_of(shapes, operand(condition, ramp)).stride;
-    /* Merged groups are long, and only a stride of one is sure not to overflow over them. */
-    if (!weir_shape_of(shapes, condition).from_parameters ||
-        weir_shape_of(shapes, condition).step || !weir_is_ramp(shapes, operand(condition, ramp)) ||
-        !is_uniform(shapes, operand(condition, !ramp)) || (!shapes->bundle.row && stride != 1))
-      return false;
-    plan->guard = condition;
-    plan->guard_admits = result;
-    return true;
+  end_test(ir, all);
+  foreach_item (assumption, shapes->assumptions) {
+    if (calls(assumption, WEIR_PRESENT))
+      weir_remark(unit, shapes->flow->function,
+                  "versioned: no mask until a work-item has returned");
+    else if (has_opcode(assumption, LLVMICmp))
+      weir_remark(unit, assumption, "versioned: no mask where all lanes agree on the id test");
+    else
+      weir_remark(unit, assumption,
+                  "versioned: scalar arithmetic where no step falls between the lanes");
   }
-  if (has_opcode(condition, result ? LLVMAnd : LLVMOr))
-    return guard_within(plan, operand(condition, 0), result) ||
-           guard_within(plan, operand(condition, 1), result);
-  int64_t otherwise = 0;
-  return has_opcode(condition, LLVMSelect) &&
-         weir_is_integer(operand(condition, result ? 2 : 1), &otherwise) && !otherwise == result &&
-         (guard_within(plan, operand(condition, 0), result) ||
-          guard_within(plan, operand(condition, result ? 1 : 2), result));
 }
 
-/* The first vector always runs, and leaves the uniform values that are kept. */
-static bool has_effect(const struct weir_plan *plan, const struct weir_node *node) {
-  foreach_instruction (instruction, node->block)
-    if (weir_has_side_effects(instruction) &&
-        !(is_full(plan->shapes, node) && weir_keeps_uniform(plan->region, instruction)))
-      return true;
-  return false;
-}
+void weir_write_guard(struct weir_unit *unit, const struct weir_shapes *shapes) {
+  struct weir_ir *ir = unit->ir;
+  LLVMValueRef region = shapes->flow->function;
+  struct weir_guard guard = weir_find_guard(shapes);
+  if (!guard.test)
+    return;
+  weir_remark(unit, guard.test, "the id test bounds the loop over work-items");
+  LLVMValueRef *arguments = begin_test(ir, region, WEIR_ADMITS);
+  struct item first = item_at(ir, region, arguments, integer(ir->i32, 0), 0);
+  end_test(ir, compare(ir, LLVMIntEQ, value_in(&first, guard.test), integer(ir->i1, guard.admits)));
 
-void weir_find_guard(struct weir_plan *plan) {
-  const struct weir_node *all = NULL;
-  foreach_item (node, plan->shapes->flow->nodes) {
-    if (!node->block || !has_effect(plan, node))
-      continue;
-    all = all ? all : node;
-    while (!weir_dominates(all, node))
-      all = all->dominator;
-  }
-  for (; all && all->dominator; all = all->dominator) {
-    const struct weir_node *before = all->dominator;
-    if (all->predecessors.count == 1 && plan->shapes->divergence[before->index].diverges &&
-        guard_within(plan, LLVMGetCondition(LLVMGetBasicBlockTerminator(before->block)),
-                     before->successors[0] == all))
-      return;
-  }
+  arguments = begin_test(ir, region, WEIR_REFUSES_REST);
+  LLVMValueRef count = weir_add_constant(ir, arguments[LLVMCountParams(region) + 1], -1);
+  first = item_at(ir, region, arguments, integer(ir->i32, 0), 0);
+  struct item last = item_at(ir, region, arguments, count, 0);
+  end_test(ir, holds(shapes, guard.test, &first, &last, count));
 }

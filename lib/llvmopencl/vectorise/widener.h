@@ -24,10 +24,6 @@ struct weir_widener {
   unsigned copies;
   struct weir_map values;
 
-  /* Lane 0 is active everywhere, so its arithmetic overflows no more than the source's. */
-  bool never_masked;
-  /* The exceptions: values whose lane 0 stands for the others even if it goes unused itself. */
-  struct weir_map standing_for_all;
   /* Of the block being written. It has an active lane, though not in every copy. */
   struct weir_mask mask;
   bool first_lane_active;
@@ -44,7 +40,17 @@ static inline unsigned distinct_copies(const struct weir_widener *w, struct weir
   return shape.per_copy || (along_x && shape.kind != WEIR_UNIFORM) ? w->copies : 1;
 }
 
-/* wide_values.c */
+/* vectorise.c: declares one of the functions of vectorise.h, and builds in its first block. */
+LLVMValueRef weir_begin_companion(struct weir_ir *ir, LLVMValueRef region, const char *suffix,
+                                  LLVMTypeRef result);
+/* linearise.c: writes on in that function. Only if `partial` may the row end inside the vector. */
+void weir_widen(struct weir_unit *unit, const struct weir_shapes *shapes, LLVMValueRef function,
+                bool partial);
+/* versioning.c: these write the tests, if the shapes call for any. */
+void weir_write_assumptions(struct weir_unit *unit, const struct weir_shapes *shapes);
+void weir_write_guard(struct weir_unit *unit, const struct weir_shapes *shapes);
+
+/* values.c */
 
 struct weir_wide *weir_define_wide(struct weir_widener *w, LLVMValueRef value);
 LLVMValueRef weir_first_lane(struct weir_widener *w, LLVMValueRef value, unsigned copy);
@@ -75,12 +81,11 @@ LLVMValueRef weir_mask_bits(struct weir_widener *w, LLVMValueRef mask);
 LLVMValueRef weir_any_lane(struct weir_widener *w, LLVMValueRef mask);
 LLVMValueRef weir_every_lane(struct weir_widener *w, LLVMValueRef mask);
 
-/* wide_instructions.c */
+/* instructions.c */
 
-void weir_find_standing_for_all(struct weir_widener *w);
 void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction);
 
-/* wide_vectors.c: extractelement, insertelement and shufflevector. Returns NULL if only a later
+/* components.c: extractelement, insertelement and shufflevector. Returns NULL if only a later
  * insertelement uses the result. */
 
 LLVMValueRef weir_widen_components(struct weir_widener *w, LLVMValueRef instruction, unsigned copy);
@@ -97,7 +102,7 @@ LLVMValueRef weir_first_address(struct weir_widener *w, LLVMValueRef pointer, un
 /* Somewhere harmless for inactive lanes to access instead. */
 LLVMValueRef weir_dummy_address(struct weir_widener *w, LLVMValueRef pointer);
 
-/* wide_memory.c and scattered.c */
+/* memory.c and gather.c */
 
 /* One copy of a load or store. */
 struct weir_move {
@@ -118,8 +123,8 @@ LLVMValueRef weir_move_vector(struct weir_widener *w, const struct weir_move *mo
 /* Makes the move wherever its lanes lie. */
 LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move *move);
 
-static inline bool has_avx512(const struct weir_widener *w) {
-  return w->unit->job->target->vector_bits == 512;
+static inline const struct weir_target *target_of(const struct weir_widener *w) {
+  return w->unit->job->target;
 }
 
 /* serial.c */
@@ -128,5 +133,20 @@ static inline bool has_avx512(const struct weir_widener *w) {
 LLVMValueRef weir_run_lanes(struct weir_widener *w, LLVMValueRef instruction, unsigned copy);
 /* Returns false unless the lanes of an atomic could be combined into one. */
 bool weir_combine_atomic(struct weir_widener *w, LLVMValueRef atomic);
+
+/* verify.c */
+
+/* Reports the claim about `subject` if any lane of `mask`, which may be NULL, is `wrong`. */
+void weir_fail_if(struct weir_widener *w, LLVMValueRef wrong, LLVMValueRef mask, unsigned copy,
+                  LLVMValueRef subject, const char *claim);
+void weir_fail_with(struct weir_widener *w, LLVMValueRef wrong, LLVMValueRef mask, unsigned copy,
+                    LLVMValueRef text);
+/* What stands for an instruction that was just written for lane 0. */
+LLVMValueRef weir_expose_poison(struct weir_ir *ir, LLVMValueRef scalar);
+/* Tests a uniform or linear value against the lanes' own. */
+void weir_verify_shape(struct weir_widener *w, LLVMValueRef instruction, unsigned copy,
+                       LLVMValueRef own);
+/* Tests a move whose offsets are known. */
+void weir_verify_addresses(struct weir_widener *w, const struct weir_move *move);
 
 #endif

@@ -1,13 +1,28 @@
-/* The loops that take one region over the work-items of a group, as plan.h sketches them. */
+/* The loops that take one region over the work-items of a group, as vectorise.h sketches them. */
 #include "llvmopencl/vectorise/vectorise.h"
+#include "llvmopencl/verify/claims.h"
 #include "llvmopencl/workgroup/workgroup.h"
+
+struct version {
+  LLVMValueRef function; /* NULL if the region has no such version */
+  unsigned lanes, copies;
+};
 
 struct runner {
   struct weir_group *group;
   struct weir_ir *ir;
-  const struct weir_plan *plan;
+  LLVMValueRef region;
+  struct weir_plan plan;
+  struct version fast, general;
+  /* The group's sizes, with all its work-items in one row if the plan spans rows. */
+  LLVMValueRef size[3];
   LLVMValueRef *arguments;
 };
+
+/* How many work-items of a row one call of a version covers. */
+static unsigned span_of(const struct runner *r, struct version version) {
+  return version.lanes * (r->plan.copies_along_y ? 1 : version.copies);
+}
 
 /* Counts from 0 in a loop that runs at least once. */
 struct counter {
@@ -53,7 +68,7 @@ static void end_count(struct weir_ir *ir, struct counter counter, LLVMValueRef n
 
 static void aim_at(struct runner *r, LLVMValueRef x, LLVMValueRef y, LLVMValueRef z) {
   LLVMBuilderRef builder = r->ir->builder;
-  LLVMValueRef *size = r->group->size;
+  LLVMValueRef *size = r->size;
   LLVMValueRef row = LLVMBuildNSWAdd(builder, LLVMBuildNSWMul(builder, z, size[WEIR_Y], ""), y, "");
   LLVMValueRef item =
       LLVMBuildNSWAdd(builder, LLVMBuildNSWMul(builder, row, size[WEIR_X], ""), x, "");
@@ -65,54 +80,62 @@ static void aim_at(struct runner *r, LLVMValueRef x, LLVMValueRef y, LLVMValueRe
 
 static void move_to(struct runner *r, LLVMValueRef x) {
   aim_at(r, x, r->arguments[WEIR_Y], r->arguments[WEIR_Z]);
+  LLVMValueRef *extra = r->arguments + LLVMCountParams(r->region);
+  extra[0] = r->group->reuses_items ? integer(r->ir->i32, r->plan.lanes) : r->size[WEIR_X];
+  extra[1] = binary(r->ir, LLVMSub, r->size[WEIR_X], x);
 }
 
-static void run_version(struct runner *r, const struct weir_version *version, LLVMValueRef x) {
-  struct weir_ir *ir = r->ir;
-  LLVMValueRef row = r->group->size[WEIR_X];
-  LLVMValueRef *extra = r->arguments + r->plan->region->inputs.count;
-  extra[0] = r->group->reuses_items ? integer(ir->i32, version->lanes) : row;
-  extra[1] = binary(ir, LLVMSub, row, x);
-  for (unsigned copy = 0; copy < (version->shapes ? 1 : version->copies); copy++) {
-    move_to(r, step_from(ir, x, copy));
-    weir_call(ir, version->function, r->arguments);
+/* Returns the next x. Scalar copies run one after another. */
+static LLVMValueRef run_version(struct runner *r, struct version version, LLVMValueRef x) {
+  for (unsigned copy = 0; copy < (version.lanes > 1 ? 1 : version.copies); copy++) {
+    move_to(r, step_from(r->ir, x, copy));
+    weir_call(r->ir, version.function, r->arguments);
   }
+  return step_from(r->ir, x, span_of(r, version));
 }
 
-static LLVMValueRef can_go_fast(struct runner *r, LLVMValueRef x) {
-  const struct weir_version *fast = &r->plan->fast;
-  LLVMValueRef end = step_from(r->ir, x, span_of(r->plan, fast));
-  LLVMValueRef fits = compare(r->ir, LLVMIntSLE, end, r->group->size[WEIR_X]);
-  if (!fast->shapes || !fast->shapes->assumptions.count)
-    return fits;
+/* Calls one of the region's tests, or returns NULL if it has none of that name. */
+static LLVMValueRef ask(struct runner *r, const char *suffix, LLVMValueRef x) {
+  LLVMValueRef test = companion_of(r->group->unit, r->region, suffix);
+  if (!test)
+    return NULL;
   move_to(r, x);
-  return binary(r->ir, LLVMAnd, fits, weir_test_assumptions(r->ir, fast->shapes, r->arguments));
+  return weir_call(r->ir, test, r->arguments);
 }
 
 /* Runs the work-items from x on that one call can take, and returns the next x. */
 static LLVMValueRef run_bundle(struct runner *r, LLVMValueRef x) {
   struct weir_ir *ir = r->ir;
-  const struct weir_plan *plan = r->plan;
-  if (!plan->fast.copies || !plan->general.copies) {
-    const struct weir_version *only = main_version(plan);
-    run_version(r, only, x);
-    return step_from(ir, x, span_of(plan, only));
-  }
-  struct weir_fork fork = weir_begin_fork(ir, can_go_fast(r, x));
-  run_version(r, &plan->fast, x);
-  weir_switch_fork(ir, &fork, step_from(ir, x, span_of(plan, &plan->fast)));
-  run_version(r, &plan->general, x);
-  return weir_end_fork(ir, &fork, step_from(ir, x, span_of(plan, &plan->general)));
+  if (!r->fast.function || !r->general.function)
+    return run_version(r, r->fast.function ? r->fast : r->general, x);
+  LLVMValueRef fits =
+      compare(ir, LLVMIntSLE, step_from(ir, x, span_of(r, r->fast)), r->size[WEIR_X]);
+  LLVMValueRef holds = ask(r, WEIR_ASSUMPTIONS, x);
+  struct weir_fork fork = weir_begin_fork(ir, holds ? binary(ir, LLVMAnd, fits, holds) : fits);
+  weir_switch_fork(ir, &fork, run_version(r, r->fast, x));
+  return weir_end_fork(ir, &fork, run_version(r, r->general, x));
+}
+
+static void verify_refusals(struct runner *r, LLVMValueRef from) {
+  struct weir_ir *ir = r->ir;
+  LLVMValueRef left = binary(ir, LLVMSub, r->size[WEIR_X], from);
+  struct counter passed = begin_count(ir, "passed", left, 1);
+  LLVMValueRef admits = ask(r, WEIR_ADMITS, binary(ir, LLVMAdd, from, passed.value));
+  LLVMValueRef subject = LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(r->region));
+  weir_fail_lanes(
+      r->group->unit, admits,
+      weir_claim_text(r->group->unit, subject, "goes on after its id test has ended the row"),
+      r->arguments);
+  end_count(ir, passed, step_from(ir, passed.value, 1), left);
 }
 
 static void run_row(struct runner *r) {
   struct weir_ir *ir = r->ir;
-  const struct weir_plan *plan = r->plan;
-  LLVMValueRef size = r->group->size[WEIR_X];
-  unsigned least = span_of(plan, plan->general.copies ? &plan->general : &plan->fast);
-  struct counter x = begin_count(ir, "x", size, least);
+  LLVMValueRef size = r->size[WEIR_X];
+  struct counter x =
+      begin_count(ir, "x", size, span_of(r, r->general.function ? r->general : r->fast));
   LLVMValueRef next = run_bundle(r, x.value);
-  if (!x.body || !plan->guard) {
+  if (!x.body || !companion_of(r->group->unit, r->region, WEIR_ADMITS)) {
     end_count(ir, x, next, size);
     return;
   }
@@ -121,17 +144,19 @@ static void run_row(struct runner *r) {
   LLVMBasicBlockRef more = weir_new_block(ir, "more");
   LLVMBuildCondBr(ir->builder, compare(ir, LLVMIntSLT, next, size), more, done);
   build_in(ir, more);
-  move_to(r, next);
-  repeat_if(ir, x, next, weir_test_admitted(ir, plan, r->arguments), refused);
-  LLVMValueRef rest = weir_add_constant(ir, binary(ir, LLVMSub, size, next), -1);
-  LLVMValueRef for_good = weir_test_guard_constant(ir, plan, r->arguments, rest);
-  repeat_if(ir, x, next, LLVMBuildNot(ir->builder, for_good, ""), done);
+  repeat_if(ir, x, next, ask(r, WEIR_ADMITS, next), refused);
+  LLVMValueRef goes_on = LLVMBuildNot(ir->builder, ask(r, WEIR_REFUSES_REST, next), "");
+  repeat_if(ir, x, next, goes_on, weir_new_block(ir, "bounded"));
+  if (r->group->unit->verify)
+    verify_refusals(r, next);
+  LLVMBuildBr(ir->builder, done);
+  build_in(ir, done);
 }
 
 static void run_rows(struct runner *r) {
   struct weir_ir *ir = r->ir;
-  LLVMValueRef *size = r->group->size;
-  unsigned rows = r->plan->copies_along_y ? r->plan->fast.copies : 1;
+  LLVMValueRef *size = r->size;
+  unsigned rows = r->plan.copies_along_y ? r->plan.copies : 1;
   struct counter z = begin_count(ir, "z", size[WEIR_Z], 1);
   struct counter y = begin_count(ir, "y", size[WEIR_Y], rows);
   r->arguments[WEIR_Y] = y.value;
@@ -143,7 +168,7 @@ static void run_rows(struct runner *r) {
 
 static void aim_at_linear_id(struct runner *r, LLVMValueRef id) {
   struct weir_ir *ir = r->ir;
-  LLVMValueRef *size = r->group->size;
+  LLVMValueRef *size = r->size;
   LLVMValueRef row = binary(ir, LLVMUDiv, id, size[WEIR_X]);
   aim_at(r, binary(ir, LLVMURem, id, size[WEIR_X]), binary(ir, LLVMURem, row, size[WEIR_Y]),
          binary(ir, LLVMUDiv, row, size[WEIR_Y]));
@@ -160,28 +185,26 @@ static LLVMValueRef named_copy(struct weir_ir *ir, LLVMValueRef region, unsigned
   return copy;
 }
 
-static void run_straight(struct runner *r) {
+static void run_straight(struct runner *r, LLVMValueRef call) {
   struct weir_ir *ir = r->ir;
-  for (unsigned item = 0; item < r->plan->general.copies; item++) {
+  for (unsigned item = 0; item < r->plan.copies; item++) {
     aim_at_linear_id(r, integer(ir->i32, item));
-    foreach_item (input, r->plan->region->inputs) {
-      /* The region adds its item to the address that it is given. */
-      LLVMValueRef *variables = (LLVMValueRef *)weir_get(&r->group->variables, input);
+    foreach_operand (i, call) {
+      /* The region adds its own offset to the address that it is given. */
+      LLVMValueRef *variables = (LLVMValueRef *)weir_get(&r->group->variables, operand(call, i));
       if (variables)
-        r->arguments[input_index] = weir_add_constant(
-            ir, variables[item], -(int64_t)(item * size_of(ir, LLVMGetAllocatedType(input))));
+        r->arguments[i] =
+            weir_add_constant(ir, variables[item],
+                              -(int64_t)(item * size_of(ir, LLVMGetAllocatedType(variables[0]))));
     }
-    weir_call(ir, named_copy(ir, r->plan->general.function, item), r->arguments);
+    weir_call(ir, named_copy(ir, r->region, item), r->arguments);
   }
 }
 
 /* The order covers a whole group, so a smaller last group skips some of it. */
 static void run_in_order(struct runner *r) {
   struct weir_ir *ir = r->ir;
-  LLVMValueRef enqueued[3];
-  for (unsigned d = 0; d < 3; d++)
-    enqueued[d] = weir_get(&r->group->values, parameter(r->group->unit, WEIR_ENQUEUED_SIZE + d));
-  LLVMValueRef count = product(ir, enqueued);
+  LLVMValueRef count = resize(ir, product(ir, r->group->enqueued_size), ir->i32);
   struct counter position = begin_count(ir, "position", count, 1);
   LLVMValueRef entry =
       LLVMBuildGEP2(ir->builder, ir->i32, r->group->item_order, &position.value, 1, "");
@@ -189,30 +212,43 @@ static void run_in_order(struct runner *r) {
   struct weir_fork fork =
       weir_begin_fork(ir, compare(ir, LLVMIntULT, id, product(ir, r->group->size)));
   aim_at_linear_id(r, id);
-  weir_call(ir, r->plan->general.function, r->arguments);
+  weir_call(ir, r->region, r->arguments);
   weir_switch_fork(ir, &fork, NULL);
   weir_end_fork(ir, &fork, NULL);
   end_count(ir, position, step_from(ir, position.value, 1), count);
 }
 
-void weir_run_items(struct weir_group *group, const struct weir_plan *plan) {
+static struct version version_of(const struct runner *r, const char *suffix) {
+  LLVMValueRef function = companion_of(r->group->unit, r->region, suffix);
+  if (!function)
+    return (struct version){0};
+  return (struct version){function, (unsigned)weir_marked_number(function, WEIR_LANES_MARK),
+                          (unsigned)weir_marked_number(function, WEIR_COPIES_MARK)};
+}
+
+void weir_run_items(struct weir_group *group, LLVMValueRef call) {
   struct weir_ir *ir = group->ir;
-  weir_values inputs = plan->region->inputs;
-  struct runner r = {group, ir, plan,
-                     weir_new(ir->pool, LLVMValueRef, inputs.count + WEIR_EXTRA_PARAMETERS)};
-  foreach_item (input, inputs) {
-    if (LLVMIsALoadInst(input))
-      r.arguments[input_index] = weir_read_uniform(group, operand(input, 0));
-    else
-      r.arguments[input_index] =
-          input_index < WEIR_ID_COUNT ? integer(ir->i32, 0) : weir_get(&group->values, input);
-  }
-  if (plan->runs_once)
-    weir_call(ir, plan->general.function, r.arguments);
-  else if (plan->straight)
-    run_straight(&r);
+  struct runner r = {.group = group, .ir = ir, .region = LLVMGetCalledValue(call)};
+  r.plan = weir_plan_of(r.region);
+  r.fast = r.plan.lanes > 1
+               ? version_of(&r, WEIR_FAST)
+               : (struct version){r.plan.copies > 1 ? r.region : NULL, 1, r.plan.copies};
+  r.general = r.plan.lanes > 1 ? version_of(&r, WEIR_GENERAL) : (struct version){r.region, 1, 1};
+  r.arguments = weir_new(ir->pool, LLVMValueRef, weir_operand_count(call) + WEIR_EXTRA_PARAMETERS);
+  foreach_operand (i, call)
+    r.arguments[i] = i < WEIR_ID_COUNT ? integer(ir->i32, 0) : operand(call, i);
+  LLVMBasicBlockRef rest = weir_open_before(ir, call);
+  for (unsigned axis = 0; axis < 3; axis++)
+    r.size[axis] = r.plan.spans_rows ? integer(ir->i32, axis ? 1 : group_items(group->unit))
+                                     : group->size[axis];
+  if (r.plan.runs_once)
+    weir_call(ir, r.region, r.arguments);
+  else if (r.plan.straight)
+    run_straight(&r, call);
   else if (group->item_order)
     run_in_order(&r);
   else
     run_rows(&r);
+  weir_close_before(ir, rest);
+  LLVMInstructionEraseFromParent(call);
 }

@@ -6,7 +6,7 @@ kernel void keeping(global int *restrict out, global const int *restrict in, int
   int common = in[0] * n;
   barrier(CLK_GLOBAL_MEM_FENCE);
   // CHECK: region 1, {{.*}} after a barrier
-  // CHECK-DAG: carried index: recomputed
+  // CHECK-DAG: carried index: rematerialised
   // CHECK-DAG: carried loaded: saved, 256 bytes per group
   // CHECK-DAG: carried common: uniform
   // CHECK-NOT: load from in

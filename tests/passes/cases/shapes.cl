@@ -1,6 +1,6 @@
 // How each address varies over the lanes.
-// RUN(CHECK): --local-size=64 --compact --require-simd --explain -o /dev/null
-// RUN(LARGE): --local-size=64 --require-simd --explain -o /dev/null
+// RUN(CHECK): --local-size=64 --lanes=16 --compact --require-simd --explain -o /dev/null
+// RUN(LARGE): --local-size=64 --lanes=16 --require-simd --explain -o /dev/null
 kernel void shapes(global int *out, global const int *in, local int *t, int n) {
   int l = get_local_id(0), g = get_global_id(0), sum = 0;
   // CHECK: line [[@LINE+1]]: load from in: uniform

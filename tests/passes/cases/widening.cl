@@ -39,7 +39,7 @@ kernel void record(global const float2 *in, global float *out) {
   out[get_global_id(0)] = z.x * z.x - z.y;
 }
 
-// WHOLE: region 0, {{.*}}: 4 lanes
+// WHOLE: its vectors stay whole
 // WHOLE: load from in: contiguous
 kernel void whole(global const float4 *in, global float4 *out) {
   out[get_global_id(0)] += in[get_global_id(0)];

@@ -1,0 +1,24 @@
+/* What keeps code from running in step: an operation with no wide form, or a spin loop. */
+#ifndef WEIR_LEGALITY_H
+#define WEIR_LEGALITY_H
+
+#include "llvmopencl/analysis/flow.h"
+
+/* The first instruction whose type has no wide form, or NULL. */
+LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function);
+
+/* The atomic or volatile accesses by which a loop may wait for another work-item. */
+struct weir_spin {
+  /* Any whose result is used, in a loop with no barrier. Work-items may then take turns at memory,
+   * and load different values from one address with no race. */
+  LLVMValueRef poll;
+  /* One that looks like a lock. Its work-item would wait for ever for a lane of its own vector. */
+  LLVMValueRef lock;
+};
+
+struct weir_spin weir_find_spin(const struct weir_flow *flow);
+
+/* Whether the loop holds a barrier of either scope. */
+bool weir_holds_cut(const struct weir_flow *flow, const struct weir_loop *loop);
+
+#endif

@@ -1,0 +1,11 @@
+/* The passes after the loops over the group are written, in their order. */
+#ifndef WEIR_FINISH_H
+#define WEIR_FINISH_H
+
+#include "llvmopencl/unit/unit.h"
+
+void weir_lower_operations(struct weir_unit *unit);
+void weir_finish(struct weir_unit *unit);
+void weir_widen_masks(struct weir_unit *unit);
+
+#endif

@@ -1,0 +1,40 @@
+/* The passes that leave one scalar function for one work-item, ready to be cut. */
+#ifndef WEIR_PREPARE_H
+#define WEIR_PREPARE_H
+
+#include "llvmopencl/unit/unit.h"
+
+/* In their order. */
+void weir_link(struct weir_unit *unit);
+void weir_define_arithmetic(struct weir_unit *unit);
+void weir_inline(struct weir_unit *unit);
+void weir_promote(struct weir_unit *unit);
+void weir_tag_memory(struct weir_unit *unit);
+void weir_lower_ids(struct weir_unit *unit);
+void weir_simplify(struct weir_unit *unit);
+void weir_unroll_loops(struct weir_unit *unit);
+void weir_split_vectors(struct weir_unit *unit);
+void weir_normalise(struct weir_unit *unit);
+void weir_rebase_pointers(struct weir_unit *unit);
+void weir_place_private(struct weir_unit *unit);
+void weir_lower_sub_groups(struct weir_unit *unit);
+void weir_split_inductions(struct weir_unit *unit);
+
+/* Runs LLVM's passes on the code of a work-item: on one function, or for NULL on all. Then it mends
+ * what they may do that is right for one thread only, and leaves the form WEIR_NORMAL. Until the
+ * code is widened, no pass runs them in another way. */
+void weir_optimise(struct weir_unit *unit, LLVMValueRef function, const char *passes);
+
+/* On a parameter of the kernel that the source declares `restrict`. */
+#define WEIR_RESTRICT_MARK "weir-restrict"
+
+#define WEIR_COMBINE "instcombine<no-verify-fixpoint>"
+
+/* Parts of the passes. */
+void weir_guard_divisions(struct weir_ir *ir, LLVMValueRef function);
+void weir_choose_geometry(struct weir_unit *unit);
+void weir_answer_queries(struct weir_unit *unit);
+void weir_expand_copies(struct weir_ir *ir, LLVMValueRef function);
+bool weir_vectors_are_better_whole(struct weir_unit *unit);
+
+#endif
