@@ -3,7 +3,7 @@
  *   printf(format, i, v)  ->  ulong values[] = {i, bits of v.s0, bits of v.s1};
  *                             __call_printf(format, {int, float2, end}, values)
  *
- * With the types at hand, the host can refuse a format that does not suit its arguments. */
+ * With the types at hand, the host can cope with a format that does not suit its arguments. */
 #include "llvmopencl/library/printf.h"
 
 #include "llvmopencl/base/ir.h"
@@ -66,16 +66,17 @@ static LLVMValueRef build_types(const struct lowering *lowering, LLVMValueRef ca
   return table;
 }
 
-static LLVMValueRef allocate_values(const struct lowering *lowering, LLVMValueRef call) {
+static bool calls_printf(LLVMValueRef call, LLVMValueRef printf_function) {
+  return LLVMIsACallInst(call) && LLVMGetCalledValue(call) == printf_function &&
+         LLVMGetNumArgOperands(call) > 0 &&
+         describe(LLVMTypeOf(LLVMGetOperand(call, 0))).kind == WEIR_PRINT_POINTER;
+}
+
+static unsigned count_words(LLVMValueRef call) {
   unsigned words = 0;
   for (unsigned i = 1; i < LLVMGetNumArgOperands(call); i++)
     words += describe(LLVMTypeOf(LLVMGetOperand(call, i))).components;
-  if (words == 0)
-    return LLVMConstNull(lowering->generic_pointer);
-  LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
-  LLVMPositionBuilderBefore(lowering->builder,
-                            LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-  return LLVMBuildAlloca(lowering->builder, LLVMArrayType2(lowering->word, words), "printf.values");
+  return words;
 }
 
 static void store_values(const struct lowering *lowering, LLVMValueRef call, LLVMValueRef values) {
@@ -95,9 +96,8 @@ static void store_values(const struct lowering *lowering, LLVMValueRef call, LLV
   }
 }
 
-static void lower_call(const struct lowering *lowering, LLVMValueRef call) {
+static void lower_call(const struct lowering *lowering, LLVMValueRef call, LLVMValueRef values) {
   LLVMBuilderRef builder = lowering->builder;
-  LLVMValueRef values = allocate_values(lowering, call);
   LLVMPositionBuilderBefore(builder, call);
   LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(call));
   store_values(lowering, call, values);
@@ -119,9 +119,28 @@ static void lower_call(const struct lowering *lowering, LLVMValueRef call) {
   LLVMSetCurrentDebugLocation2(builder, NULL);
 }
 
-static bool passes_format(LLVMValueRef call) {
-  return LLVMIsACallInst(call) && LLVMGetNumArgOperands(call) > 0 &&
-         describe(LLVMTypeOf(LLVMGetOperand(call, 0))).kind == WEIR_PRINT_POINTER;
+/* The calls share one array, whose address would otherwise stay live for each of them. */
+static void lower_calls(const struct lowering *lowering, LLVMValueRef caller,
+                        LLVMValueRef printf_function) {
+  unsigned words = 0;
+  foreach_block (block, caller)
+    foreach_instruction (call, block)
+      if (calls_printf(call, printf_function) && count_words(call) > words)
+        words = count_words(call);
+  LLVMValueRef values = LLVMConstNull(lowering->generic_pointer);
+  if (words > 0) {
+    LLVMPositionBuilderBefore(lowering->builder,
+                              LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(caller)));
+    values =
+        LLVMBuildAlloca(lowering->builder, LLVMArrayType2(lowering->word, words), "printf.values");
+  }
+  foreach_block (block, caller) {
+    for (LLVMValueRef call = LLVMGetFirstInstruction(block), next; call; call = next) {
+      next = LLVMGetNextInstruction(call);
+      if (calls_printf(call, printf_function))
+        lower_call(lowering, call, values);
+    }
+  }
 }
 
 void weir_lower_printf(LLVMModuleRef module) {
@@ -136,10 +155,7 @@ void weir_lower_printf(LLVMModuleRef module) {
       .word = LLVMInt64TypeInContext(context),
       .generic_pointer = LLVMPointerTypeInContext(context, WEIR_GENERIC_SPACE),
   };
-  for (LLVMUseRef use = LLVMGetFirstUse(function), next; use; use = next) {
-    next = LLVMGetNextUse(use);
-    if (passes_format(LLVMGetUser(use)))
-      lower_call(&lowering, LLVMGetUser(use));
-  }
+  foreach_function (caller, module)
+    lower_calls(&lowering, caller, function);
   LLVMDisposeBuilder(lowering.builder);
 }
