@@ -14,9 +14,10 @@ struct plan {
   struct weir_routine *routine;
   struct weir_launch launch;
   struct weir_grid grid;
-  struct weir_variant wanted;
   size_t memory_count;
   bool shares_memory; /* through SVM, with a host that may be running */
+  /* Last, since its long list of known arguments is not cleared. */
+  struct weir_variant wanted;
 };
 
 static void note_known(struct weir_variant *wanted, uint32_t index, uint32_t value) {
@@ -197,6 +198,13 @@ static cl_int enqueue_plan(const struct weir_submission *submission, struct plan
   return weir_enqueue(submission, command);
 }
 
+static void start_plan(struct plan *plan, cl_kernel kernel, cl_uint device) {
+  memset(plan, 0, offsetof(struct plan, wanted.known));
+  plan->kernel = kernel;
+  plan->device = device;
+  plan->routine = kernel->routines[device];
+}
+
 static cl_int enqueue_range(const struct weir_submission *submission, cl_kernel kernel,
                             const struct weir_ndrange *range) {
   WEIR_TRY(weir_check_submission(submission));
@@ -204,7 +212,8 @@ static cl_int enqueue_range(const struct weir_submission *submission, cl_kernel 
   WEIR_REQUIRE(kernel->program->context == submission->queue->context, CL_INVALID_CONTEXT,
                "the kernel is of another context than the queue");
   cl_uint device = weir_device_index(&kernel->program->context->devices, submission->queue->device);
-  struct plan plan = {.kernel = kernel, .device = device, .routine = kernel->routines[device]};
+  struct plan plan;
+  start_plan(&plan, kernel, device);
   WEIR_REQUIRE(plan.routine, CL_INVALID_PROGRAM_EXECUTABLE,
                "the program has not been built for the queue's device");
   WEIR_TRY(weir_lay_out_grid(plan.routine->info, submission->queue->device, range, &plan.launch,

@@ -36,6 +36,13 @@ static bool same(const struct weir_variant *one, const struct weir_variant *othe
   return memcmp(one, other, offsetof(struct weir_variant, known[one->known_count])) == 0;
 }
 
+/* A copy that can be hashed. */
+static struct weir_variant cleared_beyond_count(const struct weir_variant *variant) {
+  struct weir_variant copy = {0};
+  memcpy(&copy, variant, offsetof(struct weir_variant, known[variant->known_count]));
+  return copy;
+}
+
 static struct weir_variant generic_of(const struct weir_variant *variant) {
   struct weir_variant generic = *variant;
   memset(generic.local_size, 0, sizeof generic.local_size);
@@ -154,8 +161,9 @@ cl_int weir_choose_code(struct weir_routine *routine, const struct weir_variant 
   *choice = find_choice(routine, wanted);
   if (!*choice || is_due(*choice)) {
     struct search search = {routine->executable->container, routine, log};
+    struct weir_variant whole = cleared_beyond_count(wanted);
     pthread_mutex_lock(&routine->lock);
-    cl_int error = add_choice(&search, wanted, choice);
+    cl_int error = add_choice(&search, &whole, choice);
     if (error == CL_SUCCESS && is_due(*choice))
       promote(search, *choice);
     pthread_mutex_unlock(&routine->lock);
