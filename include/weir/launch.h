@@ -18,6 +18,8 @@ enum {
   WEIR_MEMORY_PADDING = 4096,
   /* Each argument starts at the next multiple of this in the argument block. */
   WEIR_ARGUMENT_ALIGNMENT = 8,
+  /* What recursion may take of the calling thread's stack. */
+  WEIR_MAX_RECURSION_BYTES = 1 << 20,
 };
 
 /* What a kernel may ask of its caller. */
@@ -56,6 +58,8 @@ enum weir_code_flags {
   WEIR_CODE_LANES_ALONG_Y = 2,
   /* Private memory is too large to be rounded up: see weir_private_bytes. */
   WEIR_CODE_EXACT_ITEMS = 4,
+  /* See weir_ran_too_deep. */
+  WEIR_CODE_RECURSES = 8,
 };
 
 /* A kernel's shared object exports one of these as WEIR_CODE_SYMBOL. */
@@ -73,6 +77,12 @@ struct weir_code {
 };
 
 #define WEIR_CODE_SYMBOL "weir_code"
+
+/* After `run`: whether it gave up, because recursion needed more stack. The byte before local
+ * memory says so. */
+static inline int weir_ran_too_deep(const struct weir_code *code, const void *local_memory) {
+  return code->flags & WEIR_CODE_RECURSES && ((const char *)local_memory)[-1];
+}
 
 /* Arrays with an element for each work-item have a multiple of this many elements. */
 enum {

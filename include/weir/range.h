@@ -108,9 +108,10 @@ static inline int weir_launch_range(const struct weir_code *code, const struct w
     return EINVAL;
   uint64_t slack = weir_align_up((uintptr_t)scratch, WEIR_MEMORY_ALIGNMENT) - (uintptr_t)scratch;
   char *local_memory = (char *)scratch + slack + weir_padded(0);
-  if (first < end)
-    code->run(launch, local_memory, local_memory + weir_padded(launch->local_bytes), first, end);
-  return 0;
+  if (first == end)
+    return 0;
+  code->run(launch, local_memory, local_memory + weir_padded(launch->local_bytes), first, end);
+  return weir_ran_too_deep(code, local_memory) ? ENOMEM : 0;
 }
 
 static inline int weir_launch_all(const struct weir_code *code, const struct weir_launch *launch) {

@@ -60,6 +60,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/prepare/geometry.c \
   lib/llvmopencl/prepare/ids.c \
   lib/llvmopencl/prepare/inductions.c \
+  lib/llvmopencl/prepare/inline.c \
   lib/llvmopencl/prepare/link.c \
   lib/llvmopencl/prepare/prepare.h \
   lib/llvmopencl/prepare/private.c \
@@ -70,6 +71,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/prepare/sub_groups.c \
   lib/llvmopencl/prepare/tags.c \
   lib/llvmopencl/prepare/unrolling.c \
+  lib/llvmopencl/prepare/warps.c \
   lib/llvmopencl/prepare/whole_vectors.c \
   lib/llvmopencl/regions/cut.c \
   lib/llvmopencl/regions/describe.c \
@@ -91,6 +93,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/unit/unit.c \
   lib/llvmopencl/unit/unit.h \
   lib/llvmopencl/vectorise/addresses.c \
+  lib/llvmopencl/vectorise/calls.c \
   lib/llvmopencl/vectorise/components.c \
   lib/llvmopencl/vectorise/gather.c \
   lib/llvmopencl/vectorise/instructions.c \
@@ -109,6 +112,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/verify/forms.h \
   lib/llvmopencl/workgroup/items.c \
   lib/llvmopencl/workgroup/replicate.c \
+  lib/llvmopencl/workgroup/stack.c \
   lib/llvmopencl/workgroup/storage.c \
   lib/llvmopencl/workgroup/workgroup.h
 

@@ -37,6 +37,7 @@ static const struct pass {
     {"inline", weir_inline, 0, ONE_BODY},
     /* Before anything that could remove an access. */
     {"checks", weir_insert_checks, 0, ONE_BODY},
+    {"warps", weir_step_warps, 0, ONE_BODY},
     {"promote", weir_promote, 0, ONE_BODY},
     /* While the local variables and arguments are still apart. */
     {"tags", weir_tag_memory, 0, ONE_BODY},
@@ -130,6 +131,7 @@ static void run_pipeline(struct weir_unit *unit) {
   }
   unsigned held = ~missing_forms(unit, first);
   for (const struct pass *pass = first; pass <= last && !unit->failed; pass++) {
+    LLVMSetCurrentDebugLocation2(unit->ir->builder, NULL);
     pass->run(unit);
     if (is_named(pass, job->print_after))
       dump(unit);

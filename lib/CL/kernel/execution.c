@@ -33,6 +33,10 @@ static void run_groups(struct weir_command *command, uint64_t first, uint64_t en
   else if (!weir_watch_run(execution->watch, execution->code, launch, local,
                            scratch + private_start))
     atomic_store(&command->error, WEIR_NO_MEMORY());
+  if (weir_ran_too_deep(execution->code, local))
+    atomic_store(&command->error,
+                 WEIR_FAIL(CL_OUT_OF_RESOURCES, "recursion took over %d bytes of stack",
+                           WEIR_MAX_RECURSION_BYTES));
   weir_restore_float_state(&callers);
 }
 

@@ -1,6 +1,7 @@
 #include "llvmopencl/analysis/legality.h"
 
 #include "llvmopencl/analysis/primitives.h"
+#include "llvmopencl/base/marks.h"
 
 static bool is_scalar(LLVMTypeRef type) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -42,12 +43,24 @@ static bool takes_vectors(LLVMValueRef instruction) {
 static bool has_wide_form(LLVMValueRef instruction, LLVMValueRef value) {
   LLVMTypeRef type = LLVMTypeOf(value);
   if (is_vector_of_numbers(type))
-    return takes_vectors(instruction);
+    return true;
   if (!is_struct_of_scalars(type))
     return is_scalar(type);
-  bool makes_it = value == instruction &&
-                  (LLVMIsACallInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction));
+  bool makes_it =
+      value == instruction && ((LLVMIsACallInst(instruction) && !weir_called_body(instruction)) ||
+                               LLVMIsAAtomicCmpXchgInst(instruction));
   return makes_it || LLVMIsAExtractValueInst(instruction);
+}
+
+bool weir_is_serial_on_vectors(LLVMValueRef instruction) {
+  bool has_vectors = kind_of(instruction) == LLVMVectorTypeKind;
+  foreach_operand (i, instruction)
+    has_vectors |= kind_of(operand(instruction, i)) == LLVMVectorTypeKind;
+  return has_vectors && !weir_called_body(instruction) && !takes_vectors(instruction);
+}
+
+bool weir_has_clones(LLVMValueRef function) {
+  return !weir_marked(function, WEIR_RECURSIVE_MARK) && !weir_obstacle_to_widening(function);
 }
 
 LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function) {

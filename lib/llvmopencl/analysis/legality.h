@@ -4,6 +4,13 @@
 
 #include "llvmopencl/analysis/flow.h"
 
+/* On a function that is part of a cycle of calls. Its variables are on the stack. */
+#define WEIR_RECURSIVE_MARK "weir-recursive"
+
+/* Whether a function that stays a call can be widened. Otherwise it is called lane by lane. */
+bool weir_has_clones(LLVMValueRef function);
+/* Whether an instruction on OpenCL's vectors must run lane by lane. */
+bool weir_is_serial_on_vectors(LLVMValueRef instruction);
 /* The first instruction whose type has no wide form, or NULL. */
 LLVMValueRef weir_obstacle_to_widening(LLVMValueRef function);
 

@@ -10,7 +10,8 @@ static bool follows_from_ids(const struct weir_shapes *shapes, LLVMValueRef valu
 static LLVMValueRef shared_at(const struct weir_shapes *shapes, LLVMValueRef instruction) {
   /* The lanes' addresses are reckoned from lane 0's, which may be inactive. */
   if (weir_address(instruction))
-    return shapes->bundle.lanes && !is_full(shapes, node_of(shapes->flow, instruction))
+    return shapes->bundle.lanes && (shapes->bundle.is_masked ||
+                                    !is_full(shapes, node_of(shapes->flow, instruction)))
                ? weir_address(instruction)
                : NULL;
   struct weir_shape shape = weir_shape_of(shapes, instruction);

@@ -232,7 +232,8 @@ bool weir_has_divergent_operand(const struct weir_shapes *shapes, LLVMValueRef i
 
 bool weir_is_pure(LLVMValueRef instruction) {
   if (LLVMIsACallInst(instruction))
-    return !weir_touches_memory(instruction) && !is_sub_group_operation(instruction);
+    return !weir_touches_memory(instruction) && !weir_called_body(instruction) &&
+           !is_sub_group_operation(instruction);
   return !weir_touches_memory(instruction) && !LLVMIsAPHINode(instruction) &&
          !LLVMIsAAllocaInst(instruction) && !LLVMIsATerminatorInst(instruction);
 }

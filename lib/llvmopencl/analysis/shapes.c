@@ -56,6 +56,10 @@ static void seed_ids(struct analysis *a) {
     shape.per_copy = bundle.copies_along_y && (id == WEIR_ITEM || id == copy_axis_of(bundle.axis));
     lower_to(a, LLVMGetParam(a->shapes->flow->function, id), shape);
   }
+  LLVMValueRef function = a->shapes->flow->function;
+  for (unsigned i = WEIR_ID_COUNT; bundle.parameters && i < LLVMCountParams(function); i++)
+    if (bundle.parameters[i] != WEIR_UNIFORM)
+      lower_to(a, LLVMGetParam(function, i), (struct weir_shape){.kind = bundle.parameters[i]});
 }
 
 static struct weir_shape phi_shape(const struct weir_shapes *shapes, LLVMValueRef phi) {

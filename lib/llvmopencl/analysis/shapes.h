@@ -70,6 +70,10 @@ struct weir_bundle {
   bool versioned;
   /* The length of a row, or 0 if it is not known. */
   unsigned row;
+  /* In the clone of a function: the kind of each parameter, and whether it is called under a mask.
+   */
+  const enum weir_shape_kind *parameters;
+  bool is_masked;
   /* Take no load for uniform: memory may change between two work-items' loads. */
   bool distrust_memory;
   /* Unless NULL, a set of instructions that are varying whatever their operands are. */
@@ -140,7 +144,7 @@ static inline unsigned first_waiting(const struct weir_shapes *shapes,
   return weir_next_bit(shapes->divergence[node->index].waiting, 0);
 }
 
-/* Every work-item of the bundle is here when the node runs. */
+/* Every work-item that entered the function is here when the node runs. */
 static inline bool is_full(const struct weir_shapes *shapes, const struct weir_node *node) {
   return first_waiting(shapes, node) == WEIR_NO_BIT;
 }

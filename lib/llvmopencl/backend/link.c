@@ -21,8 +21,8 @@ static const struct {
   const char *name;
 } LIBRARIES[] = {
     {"Sleef_", "libsleef.so.3"}, {"_ZGV", "libmvec.so.1"}, {"mem", "libc.so.6"},
-    {"abort", "libc.so.6"},      {"dprintf", "libc.so.6"}, {"__", "libgcc_s.so.1"},
-    {"", "libm.so.6"},
+    {"abort", "libc.so.6"},      {"_setjmp", "libc.so.6"}, {"_longjmp", "libc.so.6"},
+    {"dprintf", "libc.so.6"},    {"__", "libgcc_s.so.1"},  {"", "libm.so.6"},
 };
 
 enum {

@@ -77,6 +77,11 @@ const char *weir_callee(LLVMValueRef value) {
   return function ? weir_name(function) : "";
 }
 
+LLVMValueRef weir_called_body(LLVMValueRef value) {
+  LLVMValueRef function = called_function(value);
+  return function && !LLVMIsDeclaration(function) ? function : NULL;
+}
+
 bool weir_calls_function(LLVMValueRef value, const char *name) {
   return strcmp(weir_callee(value), name) == 0;
 }
@@ -249,6 +254,19 @@ LLVMValueRef weir_new_variable(struct weir_ir *ir, LLVMTypeRef type, const char 
   LLVMValueRef variable = LLVMBuildAlloca(builder, type, name);
   LLVMDisposeBuilder(builder);
   return variable;
+}
+
+LLVMValueRef weir_thread_variable(struct weir_ir *ir, const char *name, uint64_t bytes) {
+  LLVMValueRef variable = LLVMGetNamedGlobal(ir->module, name);
+  if (!variable) {
+    LLVMTypeRef type = LLVMArrayType2(ir->i8, bytes);
+    variable = LLVMAddGlobal(ir->module, type, name);
+    LLVMSetInitializer(variable, LLVMConstNull(type));
+    LLVMSetLinkage(variable, LLVMInternalLinkage);
+    LLVMSetThreadLocal(variable, true);
+    LLVMSetAlignment(variable, 16);
+  }
+  return weir_call_intrinsic(ir, "llvm.threadlocal.address", ir->pointer, &variable, 1);
 }
 
 LLVMValueRef weir_read_variable(struct weir_ir *ir, LLVMValueRef variable) {

@@ -73,6 +73,8 @@ unsigned weir_operand_count(LLVMValueRef instruction);
 const char *weir_stem(struct weir_pool *pool, LLVMValueRef value);
 /* The name of the function that `value` calls, or "". */
 const char *weir_callee(LLVMValueRef value);
+/* The function that `value` calls, if the module defines it; else NULL. */
+LLVMValueRef weir_called_body(LLVMValueRef value);
 bool weir_calls_function(LLVMValueRef value, const char *name);
 /* Also matches any continuation of the name, such as an intrinsic's types. */
 bool weir_calls_family(LLVMValueRef value, const char *prefix);
@@ -100,6 +102,10 @@ static inline const char *weir_name(LLVMValueRef value) {
 
 static inline unsigned attribute_kind(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+static inline bool has_attribute(LLVMValueRef function, const char *name) {
+  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
 }
 
 static inline unsigned metadata_kind(LLVMContextRef context, const char *name) {
@@ -243,6 +249,8 @@ LLVMBasicBlockRef weir_open_before(struct weir_ir *ir, LLVMValueRef instruction)
 void weir_close_before(struct weir_ir *ir, LLVMBasicBlockRef rest);
 /* An alloca at the start of the function being built. */
 LLVMValueRef weir_new_variable(struct weir_ir *ir, LLVMTypeRef type, const char *name);
+/* The address of the running thread's copy of a zeroed variable, which is defined if need be. */
+LLVMValueRef weir_thread_variable(struct weir_ir *ir, const char *name, uint64_t bytes);
 LLVMValueRef weir_read_variable(struct weir_ir *ir, LLVMValueRef variable);
 void weir_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block);
 /* A function that this module alone calls, and that is always inlined. It has no blocks yet. */

@@ -14,7 +14,7 @@ void weir_unmark(LLVMValueRef holder, const char *key);
 const char *weir_marked(LLVMValueRef holder, const char *key);
 uint64_t weir_marked_number(LLVMValueRef holder, const char *key);
 
-/* Gives a parameter the marks of another. */
+/* Gives a function or a parameter all the string attributes of another. */
 void weir_copy_marks(LLVMValueRef to, LLVMValueRef from);
 
 #endif

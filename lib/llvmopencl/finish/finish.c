@@ -41,6 +41,17 @@ static void guard_trip_counts(struct weir_ir *ir, LLVMValueRef function) {
 void weir_finish(struct weir_unit *unit) {
   if (!(unit->job->variant.flags & WEIR_VARIANT_DEBUG))
     LLVMStripModuleDebugInfo(unit->ir->module);
+  /* Functions that stay calls pass vectors as the kernel does, and get only the ids that they use.
+   */
+  bool makes_calls = false;
+  foreach_value (function, weir_bodies(unit->ir, NULL)) {
+    if (function == unit->kernel || has_attribute(function, "alwaysinline"))
+      continue;
+    makes_calls = true;
+    weir_copy_marks(function, unit->kernel);
+  }
+  if (makes_calls && unit->optimise)
+    weir_run_stock_passes(unit, NULL, "globaldce,function(adce),deadargelim");
   weir_run_stock_passes(unit, NULL, passes_for(unit));
   if (unit->optimise && unit->has_scalar_loops)
     weir_run_stock_passes(unit, NULL,

@@ -66,6 +66,8 @@ static LLVMValueRef wide_form(struct widening *w, LLVMValueRef mask) {
   }
   if (LLVMIsAInstruction(mask))
     build_before(ir, LLVMGetNextInstruction(mask));
+  else if (LLVMIsAArgument(mask))
+    build_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(LLVMGetParamParent(mask))));
   wide = resize_signed(ir, mask, type);
   weir_put(ir->pool, &w->wide, mask, wide);
   return wide;

@@ -26,9 +26,7 @@ static void swap_ids(struct weir_ir *ir, LLVMValueRef function, enum weir_id axi
   LLVMValueRef ids[] = {LLVMGetParam(function, WEIR_X), LLVMGetParam(function, axis)};
   foreach_value (user, weir_instructions(ir, function)) {
     /* A callee's ids are swapped with its own. */
-    LLVMValueRef callee = LLVMIsACallInst(user) ? LLVMIsAFunction(LLVMGetCalledValue(user)) : NULL;
-    for (unsigned i = callee && !LLVMIsDeclaration(callee) ? WEIR_ID_COUNT : 0;
-         i < weir_operand_count(user); i++)
+    for (unsigned i = weir_called_body(user) ? WEIR_ID_COUNT : 0; i < weir_operand_count(user); i++)
       if (operand(user, i) == ids[0] || operand(user, i) == ids[1])
         LLVMSetOperand(user, i, ids[operand(user, i) == ids[0]]);
   }

@@ -201,6 +201,14 @@ static unsigned fewest_lanes(struct planner *p, const struct weir_shapes *shapes
   return lanes;
 }
 
+/* A clone's lanes lie along one row. */
+static bool makes_calls(const struct planner *p) {
+  foreach_value (instruction, weir_instructions(p->unit->ir, p->flow->function))
+    if (weir_called_body(instruction))
+      return true;
+  return false;
+}
+
 static void offer_vectors(struct planner *p, const struct weir_shapes *shapes) {
   struct weir_unit *unit = p->unit;
   unsigned row = shapes->bundle.row;
@@ -217,7 +225,8 @@ static void offer_vectors(struct planner *p, const struct weir_shapes *shapes) {
   if (p->axis == WEIR_X && unit->optimise && group_items(unit) > row && row % across &&
       across > 1 && !unit->geometry.sub_group_lanes &&
       unit->private_bytes * across <= MAX_BUNDLE_PRIVATE_BYTES)
-    offer_lanes(p, across, true);
+    if (!makes_calls(p))
+      offer_lanes(p, across, true);
 }
 
 static const char *why_no_lanes(struct planner *p, LLVMValueRef *culprit) {

@@ -54,6 +54,9 @@ static struct weir_price arithmetic_price(const struct weir_costs *cost, LLVMVal
                                           double operation) {
   if (is_free(instruction))
     return (struct weir_price){0, 0};
+  /* Only a large function stays a call. */
+  if (weir_called_body(instruction))
+    return (struct weir_price){10 * CALL, 0};
   if (is_real_call(instruction))
     return (struct weir_price){CALL, CALL};
   if (divides(instruction))
@@ -92,6 +95,12 @@ struct weir_price weir_vector_price(const struct weir_unit *unit, const struct w
   struct weir_price price = weir_scalar_price(unit, instruction);
   if (calls(instruction, WEIR_CLAIM) || has_opcode(instruction, LLVMFence))
     return price;
+  if (weir_called_body(instruction) && weir_has_clones(weir_called_body(instruction)))
+    return (struct weir_price){2 * price.cycles *
+                                   weir_registers_for(unit, operand(instruction, WEIR_X), lanes),
+                               price.latency};
+  if (weir_is_serial_on_vectors(instruction))
+    return (struct weir_price){(price.cycles + 4 * cost->gather) * lanes, GATHER_LATENCY};
   if (has_opcode(instruction, LLVMAtomicRMW) && is_uniform(shapes, weir_address(instruction)))
     return (struct weir_price){price.cycles + 4, price.latency + 4};
   if (weir_touches_memory(instruction) && !is_sub_group_operation(instruction))

@@ -28,7 +28,7 @@ static enum weir_visibility visibility_of(struct weir_ir *ir) {
 
 /* Whether a sub-group may run on from one row into the next. */
 static bool sub_groups_span_rows(const struct weir_unit *unit, const uint32_t size[3]) {
-  return !size[0] || (size[0] % unit->sub_group_size && size[1] * size[2] > 1);
+  return !size[0] || (size[0] % widest_step(unit) && size[1] * size[2] > 1);
 }
 
 void weir_choose_geometry(struct weir_unit *unit) {

@@ -50,49 +50,67 @@ static const char *name_of_parameter(struct weir_unit *unit, unsigned index) {
   return weir_format(unit->ir->pool, "%s.%u", triples[index / 3], index % 3);
 }
 
-static void set_range(struct weir_unit *unit, unsigned index, uint64_t least, uint64_t end) {
-  unsigned kind = attribute_kind("range");
+static void set_range(struct weir_ir *ir, LLVMValueRef function, unsigned index, uint64_t least,
+                      uint64_t end) {
   LLVMAddAttributeAtIndex(
-      unit->kernel, index + 1,
-      LLVMCreateConstantRangeAttribute(unit->ir->context, kind, 32, &least, &end));
+      function, index + 1,
+      LLVMCreateConstantRangeAttribute(ir->context, attribute_kind("range"), 32, &least, &end));
 }
 
-static void describe_parameters(struct weir_unit *unit) {
+static void describe_parameters(struct weir_unit *unit, LLVMValueRef function) {
+  struct weir_ir *ir = unit->ir;
   for (unsigned index = 0; index < WEIR_ARGUMENTS; index++)
-    weir_set_name(parameter(unit, index), name_of_parameter(unit, index));
+    weir_set_name(LLVMGetParam(function, index), name_of_parameter(unit, index));
+  for (unsigned d = 0; d < 3; d++) {
+    weir_mark(LLVMGetParam(function, WEIR_FIRST_ID + d), WEIR_FIRST_ID_MARK, "");
+    weir_mark(LLVMGetParam(function, WEIR_GROUP_ID + d), WEIR_GROUP_ID_MARK, "");
+  }
+  weir_mark_object(LLVMGetParam(function, WEIR_LOCAL_MEMORY), WEIR_OWNED_OBJECT);
+  weir_mark_object(LLVMGetParam(function, WEIR_PRIVATE_MEMORY), WEIR_OWNED_OBJECT);
+  LLVMAddAttributeAtIndex(function, WEIR_LAUNCH + 1, weir_attribute(ir, "readonly", 0));
+}
+
+/* Only the kernel has these, since they do not hold once the axes are chosen and groups merged. */
+static void describe_ranges(struct weir_unit *unit) {
   for (unsigned axis = 0; axis < 3; axis++) {
     unsigned size = unit->geometry.size[axis] ? unit->geometry.size[axis] : WEIR_MAX_GROUP_SIZE;
-    set_range(unit, axis, 0, unit->geometry.merged && axis == WEIR_X ? INT32_MAX : size);
+    set_range(unit->ir, unit->kernel, axis, 0,
+              unit->geometry.merged && axis == WEIR_X ? INT32_MAX : size);
   }
   for (unsigned index = WEIR_LOCAL_SIZE; index < WEIR_GROUP_ID; index++)
-    set_range(unit, index, 1, WEIR_MAX_GROUP_SIZE + 1);
+    set_range(unit->ir, unit->kernel, index, 1, WEIR_MAX_GROUP_SIZE + 1);
   for (unsigned index = WEIR_GROUP_ID; unit->compact && index < WEIR_WORK_DIM; index++)
-    set_range(unit, index, 0, WEIR_COMPACT_LIMIT + 1);
-  for (unsigned d = 0; d < 3; d++) {
-    weir_mark(parameter(unit, WEIR_FIRST_ID + d), WEIR_FIRST_ID_MARK, "");
-    weir_mark(parameter(unit, WEIR_GROUP_ID + d), WEIR_GROUP_ID_MARK, "");
-  }
-  weir_mark_object(parameter(unit, WEIR_LOCAL_MEMORY), WEIR_OWNED_OBJECT);
-  weir_mark_object(parameter(unit, WEIR_PRIVATE_MEMORY), WEIR_OWNED_OBJECT);
-  LLVMAddAttributeAtIndex(unit->kernel, WEIR_LAUNCH + 1, weir_attribute(unit->ir, "readonly", 0));
+    set_range(unit->ir, unit->kernel, index, 0, WEIR_COMPACT_LIMIT + 1);
 }
 
-static LLVMValueRef declare_item_function(struct weir_unit *unit, LLVMValueRef kernel) {
+/* A function with the old one's body and parameters, behind those of enum weir_parameter. The old
+ * parameters are still in use. */
+static LLVMValueRef add_parameters(struct weir_unit *unit, LLVMValueRef old, const char *name) {
   struct weir_ir *ir = unit->ir;
-  unsigned count = WEIR_ARGUMENTS + LLVMCountParams(kernel);
+  unsigned count = WEIR_ARGUMENTS + LLVMCountParams(old);
   LLVMTypeRef *types = weir_new(ir->pool, LLVMTypeRef, count);
   for (unsigned i = 0; i < WEIR_ARGUMENTS; i++)
     types[i] = type_of_parameter(unit, i);
   for (unsigned i = WEIR_ARGUMENTS; i < count; i++) {
-    LLVMValueRef argument = LLVMGetParam(kernel, i - WEIR_ARGUMENTS);
-    types[i] = is_local_pointer(argument) ? ir->i64 : LLVMTypeOf(argument);
+    LLVMValueRef argument = LLVMGetParam(old, i - WEIR_ARGUMENTS);
+    types[i] = old == unit->kernel && is_local_pointer(argument) ? ir->i64 : LLVMTypeOf(argument);
   }
-  const char *name = weir_format(ir->pool, "%s.item", unit->name);
-  LLVMValueRef item =
-      LLVMAddFunction(ir->module, name, LLVMFunctionType(ir->none, types, count, false));
-  weir_add_function_attribute(ir, item, "convergent");
-  weir_add_function_attribute(ir, item, "nounwind");
-  return item;
+  LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(old));
+  LLVMValueRef function = LLVMAddFunction(ir->module, weir_format(ir->pool, "%s.item", name),
+                                          LLVMFunctionType(result, types, count, false));
+  weir_add_function_attribute(ir, function, "convergent");
+  weir_add_function_attribute(ir, function, "nounwind");
+  describe_parameters(unit, function);
+  for (unsigned i = WEIR_ARGUMENTS; i < count; i++)
+    weir_set_name(LLVMGetParam(function, i), weir_name(LLVMGetParam(old, i - WEIR_ARGUMENTS)));
+  for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(old));) {
+    LLVMRemoveBasicBlockFromParent(block);
+    LLVMAppendExistingBasicBlock(function, block);
+  }
+  if (LLVMGetSubprogram(old))
+    LLVMSetSubprogram(function, LLVMGetSubprogram(old));
+  build_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+  return function;
 }
 
 static bool find_known(const struct weir_unit *unit, unsigned index, uint32_t *value) {
@@ -106,36 +124,44 @@ static bool find_known(const struct weir_unit *unit, unsigned index, uint32_t *v
   return false;
 }
 
+static unsigned alignment_of_struct(struct weir_ir *ir, LLVMValueRef parameter) {
+  LLVMAttributeRef stated = weir_parameter_attribute(parameter, "align");
+  return stated ? (unsigned)LLVMGetEnumAttributeValue(stated)
+                : LLVMABIAlignmentOfType(ir->layout, weir_struct_passed(parameter));
+}
+
 /* Each work-item may change its own copy. LLVM drops a copy that is only read. */
-static LLVMValueRef copy_struct(struct weir_unit *unit, unsigned index, LLVMTypeRef type,
-                                unsigned align) {
+static LLVMValueRef copy_struct(struct weir_ir *ir, LLVMValueRef old, LLVMValueRef given) {
+  unsigned align = alignment_of_struct(ir, old);
+  LLVMValueRef copy = weir_new_variable(ir, weir_struct_passed(old), weir_name(given));
+  LLVMSetAlignment(copy, align);
+  LLVMBuildMemCpy(ir->builder, copy, align, given, align,
+                  integer(ir->i64, (int64_t)weir_argument_bytes(old)));
+  return copy;
+}
+
+static void describe_struct(struct weir_unit *unit, LLVMValueRef old, LLVMValueRef given) {
   struct weir_ir *ir = unit->ir;
+  uint64_t bytes = weir_argument_bytes(old);
+  unsigned align = alignment_of_struct(ir, old);
   const LLVMAttributeRef attributes[] = {
       weir_attribute(ir, "noalias", 0), weir_attribute(ir, "readonly", 0),
-      weir_attribute(ir, "align", align), weir_attribute(ir, "dereferenceable", size_of(ir, type))};
-  for (unsigned i = 0; i < 4 && size_of(ir, type); i++)
-    LLVMAddAttributeAtIndex(unit->kernel, index + 1, attributes[i]);
-  LLVMValueRef copy = weir_new_variable(ir, type, weir_name(parameter(unit, index)));
-  LLVMSetAlignment(copy, align);
-  LLVMBuildMemCpy(ir->builder, copy, align, parameter(unit, index), align,
-                  integer(ir->i64, (int64_t)size_of(ir, type)));
-  return copy;
+      weir_attribute(ir, "align", align), weir_attribute(ir, "dereferenceable", bytes)};
+  for (unsigned i = 0; i < 4 && bytes; i++)
+    LLVMAddAttributeAtIndex(unit->kernel, weir_parameter_index(given) + 1, attributes[i]);
+  weir_mark_number(given, WEIR_COPY_BYTES_MARK, bytes);
+  weir_mark_number(given, WEIR_COPY_ALIGNMENT_MARK, align);
+  weir_mark_object(given, WEIR_SMALL_OBJECT);
 }
 
 /* What stands for the kernel's argument in the item function. */
 static LLVMValueRef take_argument(struct weir_unit *unit, LLVMValueRef old, unsigned index) {
   struct weir_ir *ir = unit->ir;
   LLVMValueRef given = parameter(unit, WEIR_ARGUMENTS + index);
-  LLVMTypeRef by_value = weir_struct_passed(old);
   uint32_t known = 0;
-  if (by_value) {
-    LLVMAttributeRef stated = weir_parameter_attribute(old, "align");
-    unsigned align = stated ? (unsigned)LLVMGetEnumAttributeValue(stated)
-                            : LLVMABIAlignmentOfType(ir->layout, by_value);
-    weir_mark_number(given, WEIR_COPY_BYTES_MARK, size_of(ir, by_value));
-    weir_mark_number(given, WEIR_COPY_ALIGNMENT_MARK, align);
-    weir_mark_object(given, WEIR_SMALL_OBJECT);
-    return copy_struct(unit, WEIR_ARGUMENTS + index, by_value, align);
+  if (weir_struct_passed(old)) {
+    describe_struct(unit, old, given);
+    return copy_struct(ir, old, given);
   }
   if (is_local_pointer(old))
     return advance(ir, parameter(unit, WEIR_LOCAL_MEMORY), given);
@@ -146,23 +172,43 @@ static LLVMValueRef take_argument(struct weir_unit *unit, LLVMValueRef old, unsi
   return given;
 }
 
-static void move_body(struct weir_unit *unit, LLVMValueRef kernel) {
-  struct weir_ir *ir = unit->ir;
-  for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
-    weir_set_name(parameter(unit, WEIR_ARGUMENTS + i), weir_name(LLVMGetParam(kernel, i)));
-  for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(kernel));) {
-    LLVMRemoveBasicBlockFromParent(block);
-    LLVMAppendExistingBasicBlock(unit->kernel, block);
-  }
-  if (LLVMGetSubprogram(kernel))
-    LLVMSetSubprogram(unit->kernel, LLVMGetSubprogram(kernel));
-  build_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(unit->kernel)));
+static void take_arguments(struct weir_unit *unit, LLVMValueRef kernel) {
   uint64_t offset = 0;
   for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
     LLVMValueRef old = LLVMGetParam(kernel, i);
     LLVMReplaceAllUsesWith(old, take_argument(unit, old, i));
     weir_mark_number(parameter(unit, WEIR_ARGUMENTS + i), WEIR_OFFSET_MARK, offset);
     offset = weir_next_argument(old, offset);
+  }
+}
+
+/* A function that stays a call gets the same leading parameters, and each caller hands on its own.
+ */
+static void convert_callees(struct weir_unit *unit, weir_values callees) {
+  struct weir_ir *ir = unit->ir;
+  weir_values converted = {0};
+  foreach_item (old, callees) {
+    LLVMValueRef function = add_parameters(unit, old, weir_name(old));
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    if (weir_marked(old, WEIR_RECURSIVE_MARK))
+      weir_mark(function, WEIR_RECURSIVE_MARK, "");
+    for (LLVMValueRef each = LLVMGetFirstParam(old); each; each = LLVMGetNextParam(each)) {
+      LLVMValueRef given = LLVMGetParam(function, WEIR_ARGUMENTS + weir_parameter_index(each));
+      LLVMReplaceAllUsesWith(each, weir_struct_passed(each) ? copy_struct(ir, each, given) : given);
+    }
+    weir_push(ir->pool, converted, function);
+  }
+  foreach_item (old, callees) {
+    LLVMValueRef function = converted.at[old_index];
+    LLVMValueRef *arguments = weir_new(ir->pool, LLVMValueRef, LLVMCountParams(function));
+    foreach_value (call, weir_users(ir, old)) {
+      for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        arguments[i] = i < WEIR_ARGUMENTS ? LLVMGetParam(function_of(call), i)
+                                          : operand(call, i - WEIR_ARGUMENTS);
+      build_before(ir, call);
+      weir_replace_with_name(ir, call, weir_call(ir, function, arguments));
+    }
+    LLVMDeleteFunction(old);
   }
 }
 
@@ -219,10 +265,15 @@ void weir_lower_ids(struct weir_unit *unit) {
   LLVMValueRef kernel = unit->kernel;
   unit->sub_group_size = choose_sub_group_size(kernel, &unit->job->variant);
   weir_choose_geometry(unit);
-  unit->kernel = declare_item_function(unit, kernel);
-  describe_parameters(unit);
-  move_body(unit, kernel);
+  weir_values callees = {0};
+  foreach_value (function, weir_bodies(ir, NULL))
+    if (function != kernel)
+      weir_push(ir->pool, callees, function);
+  unit->kernel = add_parameters(unit, kernel, unit->name);
+  describe_ranges(unit);
+  take_arguments(unit, kernel);
   LLVMDeleteFunction(kernel);
+  convert_callees(unit, callees);
   place_local_variables(unit);
   foreach_value (call, weir_calls(ir, primitive_name(WEIR_ASK_IMAGE_FORMAT))) {
     build_before(ir, call);

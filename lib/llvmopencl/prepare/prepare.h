@@ -8,6 +8,7 @@
 void weir_link(struct weir_unit *unit);
 void weir_define_arithmetic(struct weir_unit *unit);
 void weir_inline(struct weir_unit *unit);
+void weir_step_warps(struct weir_unit *unit);
 void weir_promote(struct weir_unit *unit);
 void weir_tag_memory(struct weir_unit *unit);
 void weir_lower_ids(struct weir_unit *unit);
@@ -30,11 +31,19 @@ void weir_optimise(struct weir_unit *unit, LLVMValueRef function, const char *pa
 
 #define WEIR_COMBINE "instcombine<no-verify-fixpoint>"
 
+/* The most work-items that must be in step: a sub-group or a warp. */
+static inline unsigned widest_step(const struct weir_unit *unit) {
+  unsigned warp = unit->job->variant.warp;
+  return warp > unit->sub_group_size ? warp : unit->sub_group_size;
+}
+
 /* Parts of the passes. */
 void weir_guard_divisions(struct weir_ir *ir, LLVMValueRef function);
+bool weir_steps_warp(LLVMValueRef instruction);
 void weir_choose_geometry(struct weir_unit *unit);
 void weir_answer_queries(struct weir_unit *unit);
 void weir_expand_copies(struct weir_ir *ir, LLVMValueRef function);
+bool weir_has_serial_vectors(struct weir_ir *ir, LLVMValueRef function);
 bool weir_vectors_are_better_whole(struct weir_unit *unit);
 
 #endif

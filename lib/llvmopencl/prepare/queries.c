@@ -5,7 +5,7 @@
 
 static LLVMValueRef known_size(struct weir_unit *unit, unsigned first, unsigned dimension) {
   uint32_t size = unit->local_size[dimension];
-  return size ? integer(unit->ir->i32, size) : parameter(unit, first + dimension);
+  return size ? integer(unit->ir->i32, size) : own_parameter(unit->ir, first + dimension);
 }
 
 static LLVMValueRef local_size(struct weir_unit *unit, unsigned dimension) {
@@ -17,7 +17,7 @@ static LLVMValueRef enqueued_size(struct weir_unit *unit, unsigned dimension) {
 }
 
 static LLVMValueRef position_in_rows(struct weir_unit *unit, unsigned dimension) {
-  LLVMValueRef rest = parameter(unit, WEIR_X);
+  LLVMValueRef rest = own_parameter(unit->ir, WEIR_X);
   for (unsigned d = 0; d < dimension; d++)
     rest = weir_build_division(unit->ir, LLVMUDiv, rest, local_size(unit, d));
   return weir_build_division(unit->ir, LLVMURem, rest, local_size(unit, dimension));
@@ -28,7 +28,7 @@ static LLVMValueRef position(struct weir_unit *unit, unsigned dimension) {
   if (unit->geometry.flattened)
     return position_in_rows(unit, dimension);
   return unit->geometry.size[dimension] == 1 ? integer(unit->ir->i32, 0)
-                                             : parameter(unit, dimension);
+                                             : own_parameter(unit->ir, dimension);
 }
 
 static bool is_merged(const struct weir_unit *unit, unsigned dimension) {
@@ -36,7 +36,7 @@ static bool is_merged(const struct weir_unit *unit, unsigned dimension) {
 }
 
 static LLVMValueRef add_to_parameter(struct weir_unit *unit, unsigned index, LLVMValueRef added) {
-  LLVMValueRef first = parameter(unit, index);
+  LLVMValueRef first = own_parameter(unit->ir, index);
   LLVMValueRef sum =
       LLVMBuildNUWAdd(unit->ir->builder, first, resize(unit->ir, added, LLVMTypeOf(first)), "");
   LLVMSetNSW(sum, unit->compact);
@@ -50,7 +50,7 @@ static LLVMValueRef local_id(struct weir_unit *unit, unsigned dimension) {
 
 static LLVMValueRef group_id(struct weir_unit *unit, unsigned dimension) {
   if (!is_merged(unit, dimension))
-    return parameter(unit, WEIR_GROUP_ID + dimension);
+    return own_parameter(unit->ir, WEIR_GROUP_ID + dimension);
   LLVMValueRef passed = binary(unit->ir, LLVMUDiv, position(unit, 0), local_size(unit, 0));
   return add_to_parameter(unit, WEIR_GROUP_ID, passed);
 }
@@ -61,7 +61,7 @@ static LLVMValueRef global_id(struct weir_unit *unit, unsigned dimension) {
 
 static LLVMValueRef linear_local_id(struct weir_unit *unit) {
   if (unit->geometry.flattened)
-    return parameter(unit, WEIR_X);
+    return own_parameter(unit->ir, WEIR_X);
   LLVMBuilderRef builder = unit->ir->builder;
   LLVMValueRef id = local_id(unit, 2);
   for (unsigned dimension = 2; dimension-- > 0;)
@@ -111,7 +111,7 @@ static const struct query {
 static LLVMValueRef answer_in(struct weir_unit *unit, const struct query *query,
                               unsigned dimension) {
   LLVMValueRef answer = query->in_dimension ? query->in_dimension(unit, dimension)
-                                            : parameter(unit, query->parameter + dimension);
+                                            : own_parameter(unit->ir, query->parameter + dimension);
   return resize(unit->ir, answer, unit->ir->i64);
 }
 
@@ -120,8 +120,8 @@ static LLVMValueRef answer(struct weir_unit *unit, const struct query *query, LL
   if (query->overall)
     return query->overall(unit);
   if (!weir_operand_count(call))
-    return LLVMBuildPointerCast(ir->builder, parameter(unit, query->parameter), LLVMTypeOf(call),
-                                "");
+    return LLVMBuildPointerCast(ir->builder, own_parameter(unit->ir, query->parameter),
+                                LLVMTypeOf(call), "");
   LLVMValueRef result = integer(ir->i64, query->beyond);
   for (unsigned dimension = 0; dimension < 3; dimension++) {
     LLVMValueRef asked = compare(ir, LLVMIntEQ, operand(call, 0), integer(ir->i32, dimension));

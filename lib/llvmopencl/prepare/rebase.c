@@ -40,16 +40,16 @@ static void fill_operands(struct weir_ir *ir, LLVMValueRef merge, LLVMValueRef o
   }
 }
 
-void weir_rebase_pointers(struct weir_unit *unit) {
+static void rebase_in(struct weir_unit *unit, LLVMValueRef function) {
   struct weir_ir *ir = unit->ir;
   weir_values merges = {0};
   weir_values objects = {0};
-  foreach_value (instruction, weir_instructions(ir, unit->kernel)) {
+  foreach_value (instruction, weir_instructions(ir, function)) {
     LLVMValueRef object =
         weir_merges_pointers(instruction) ? weir_object_of(ir, instruction) : NULL;
     /* Only an alloca of the entry block is sure to dominate the merge. */
     if (object && (!LLVMIsAAllocaInst(object) ||
-                   LLVMGetInstructionParent(object) == LLVMGetEntryBasicBlock(unit->kernel))) {
+                   LLVMGetInstructionParent(object) == LLVMGetEntryBasicBlock(function))) {
       weir_push(ir->pool, merges, instruction);
       weir_push(ir->pool, objects, object);
     }
@@ -62,5 +62,10 @@ void weir_rebase_pointers(struct weir_unit *unit) {
   foreach_item (merge, merges)
     LLVMInstructionEraseFromParent(merge);
   if (merges.count)
-    weir_optimise(unit, unit->kernel, "adce");
+    weir_optimise(unit, function, "adce");
+}
+
+void weir_rebase_pointers(struct weir_unit *unit) {
+  foreach_value (function, weir_bodies(unit->ir, NULL))
+    rebase_in(unit, function);
 }

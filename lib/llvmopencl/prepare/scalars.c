@@ -107,7 +107,7 @@ static void split_in(struct weir_unit *unit, LLVMValueRef function) {
   if (!unit->optimise)
     return;
   weir_optimise(unit, function, "early-cse<memssa>," WEIR_COMBINE ",simplifycfg,adce");
-  if (splits || (has_lanes && weir_obstacle_to_widening(function)))
+  if (splits || (has_lanes && weir_has_serial_vectors(unit->ir, function)))
     scalarise(unit, function);
 }
 

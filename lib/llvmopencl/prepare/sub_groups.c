@@ -39,7 +39,11 @@ static bool may_come_apart(struct weir_unit *unit, const struct weir_flow *flow,
 
 static bool vector_can_be_sub_group(struct weir_unit *unit, weir_values operations) {
   unsigned asked = unit->job->variant.lanes;
-  if (unit->method != WEIR_METHOD_SIMD || (asked && asked != unit->sub_group_size) ||
+  /* A barrier may hold more than a sub-group, but an exchange may not. */
+  foreach_item (operation, operations)
+    if (widest_step(unit) != unit->sub_group_size && !calls(operation, WEIR_SUB_GROUP_BARRIER))
+      return false;
+  if (unit->method != WEIR_METHOD_SIMD || (asked && asked != widest_step(unit)) ||
       weir_obstacle_to_widening(unit->kernel))
     return false;
   const struct weir_flow *flow = weir_analyse_flow(unit->ir, unit->kernel);
@@ -114,7 +118,7 @@ void weir_lower_sub_groups(struct weir_unit *unit) {
   if (!operations.count)
     return;
   if (vector_can_be_sub_group(unit, operations)) {
-    unit->geometry.sub_group_lanes = unit->sub_group_size;
+    unit->geometry.sub_group_lanes = widest_step(unit);
     weir_remark(unit, unit->kernel, "each vector is a sub-group");
     foreach_value (barrier, weir_calls(ir, primitive_name(WEIR_SUB_GROUP_BARRIER))) {
       build_before(ir, barrier);

@@ -28,6 +28,8 @@ static void tag(struct weir_unit *unit, LLVMValueRef access, struct weir_map *na
   struct weir_ir *ir = unit->ir;
   LLVMValueRef object = weir_object_of(ir, weir_address(access));
   unsigned space = space_of(object ? object : weir_address(access));
+  /* A callee's parameters may point anywhere. */
+  object = function_of(access) == unit->kernel ? object : NULL;
   if (space >= WEIR_GENERIC_SPACE)
     return;
   if ((space == WEIR_LOCAL_SPACE && is_distinct_local(object)) ||
@@ -49,7 +51,8 @@ static void tag(struct weir_unit *unit, LLVMValueRef access, struct weir_map *na
 
 void weir_tag_memory(struct weir_unit *unit) {
   struct weir_map names = {0};
-  foreach_value (instruction, weir_instructions(unit->ir, unit->kernel))
-    if (weir_address(instruction) && !weir_tag_name(unit->ir, instruction))
-      tag(unit, instruction, &names);
+  foreach_value (function, weir_bodies(unit->ir, NULL))
+    foreach_value (instruction, weir_instructions(unit->ir, function))
+      if (weir_address(instruction) && !weir_tag_name(unit->ir, instruction))
+        tag(unit, instruction, &names);
 }

@@ -42,8 +42,15 @@ static void add_instruction(struct costs *costs, const struct weir_shapes *shape
   }
 }
 
+bool weir_has_serial_vectors(struct weir_ir *ir, LLVMValueRef function) {
+  foreach_value (instruction, weir_instructions(ir, function))
+    if (weir_is_serial_on_vectors(instruction))
+      return true;
+  return weir_obstacle_to_widening(function);
+}
+
 bool weir_vectors_are_better_whole(struct weir_unit *unit) {
-  if (!unit->optimise || !unit->sub_group_size || weir_obstacle_to_widening(unit->kernel))
+  if (!unit->optimise || !unit->sub_group_size || weir_has_serial_vectors(unit->ir, unit->kernel))
     return false;
   struct weir_bundle bundle = {.lanes = native_lanes(unit), .copies = 1, .versioned = true};
   while (unit->geometry.size[bundle.axis] == 1)

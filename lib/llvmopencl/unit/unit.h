@@ -2,6 +2,7 @@
 #ifndef WEIR_UNIT_H
 #define WEIR_UNIT_H
 
+#include "llvmopencl/analysis/legality.h"
 #include "llvmopencl/analysis/objects.h"
 #include "llvmopencl/analysis/primitives.h"
 #include "llvmopencl/analysis/shapes.h"
@@ -123,6 +124,11 @@ static inline LLVMValueRef parameter(const struct weir_unit *unit, unsigned inde
 
 static inline bool is_saved_slot(struct weir_ir *ir, LLVMValueRef alloca) {
   return LLVMGetMetadata(alloca, metadata_kind(ir->context, WEIR_SAVED_MARK));
+}
+
+/* Of the function that is being built in. */
+static inline LLVMValueRef own_parameter(struct weir_ir *ir, unsigned index) {
+  return LLVMGetParam(LLVMGetBasicBlockParent(LLVMGetInsertBlock(ir->builder)), index);
 }
 
 /* The work-items of a group, or 0 if that is not known. */

@@ -206,6 +206,8 @@ static void widen_copy(struct weir_widener *w, LLVMValueRef instruction, unsigne
   if (shape.kind == WEIR_LINEAR && shape.step && shape.bits == width_of(instruction) &&
       shape.from_parameters && (has_opcode(instruction, LLVMAnd) || weir_division_of(instruction)))
     wide->vector[copy] = weir_ramp(w, wide->first[copy], shape.stride);
+  else if (weir_is_serial_on_vectors(instruction))
+    wide->vector[copy] = weir_run_lanes(w, instruction, copy);
   else if (moves_components(instruction))
     wide->vector[copy] = weir_widen_components(w, instruction, copy);
   else if (widens(w, instruction))
@@ -221,7 +223,8 @@ static void verify_copies(struct weir_widener *w, LLVMValueRef instruction) {
   if (shape.kind == WEIR_LINEAR && !shape.step && !*weir_variable_of(w->unit, instruction))
     return;
   if (shape.kind > WEIR_LINEAR || !width_of(instruction) ||
-      !weir_has_divergent_operand(w->shapes, instruction) || !widens(w, instruction))
+      !weir_has_divergent_operand(w->shapes, instruction) || !widens(w, instruction) ||
+      weir_is_serial_on_vectors(instruction))
     return;
   for (unsigned c = 0; c < w->copies; c++)
     weir_verify_shape(w, instruction, c, for_all_lanes(w, instruction, c));
@@ -243,7 +246,7 @@ void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction) {
       widen_copy(w, instruction, c);
     if (w->unit->verify)
       verify_copies(w, instruction);
-  } else if (!weir_combine_atomic(w, instruction)) {
+  } else if (!weir_combine_atomic(w, instruction) && !weir_widen_call(w, instruction)) {
     for (unsigned c = 0; c < w->copies; c++) {
       if (calls(instruction, WEIR_SHUFFLE))
         widen_shuffle(w, instruction, c);

@@ -24,6 +24,7 @@ struct linearizer {
   struct weir_widener w;
   struct weir_mask entry_mask;
   struct emitted *nodes;     /* by node index */
+  LLVMValueRef result;       /* a variable, in the clone of a function that has one */
   struct weir_map variables; /* from a phi to a struct weir_wide of allocas */
 };
 
@@ -246,6 +247,13 @@ static void emit_block(struct linearizer *l, const struct weir_node *node) {
     if (!variable && !LLVMIsATerminatorInst(instruction))
       weir_widen_instruction(w, instruction);
   }
+  LLVMValueRef leaving = LLVMGetBasicBlockTerminator(node->block);
+  if (l->result && LLVMIsAReturnInst(leaving)) {
+    LLVMValueRef returned = weir_all_lanes(w, operand(leaving, 0), 0);
+    if (w->mask.of[0])
+      returned = weir_blend(w, w->mask.of[0], returned, weir_read_variable(w->ir, l->result));
+    LLVMBuildStore(w->ir->builder, returned, l->result);
+  }
   leave_node(l, node);
 }
 
@@ -253,13 +261,15 @@ static void emit_node(struct linearizer *l, const struct weir_node *node) {
   struct weir_widener *w = &l->w;
   build_in(w->ir, l->nodes[node->index].start);
   w->mask = l->nodes[node->index].mask = enter_node(l, node);
-  w->first_lane_active = is_full(w->shapes, node);
+  w->first_lane_active = is_full(w->shapes, node) && !w->shapes->bundle.is_masked;
   verify_mask(l, node);
   if (node->block) {
     emit_block(l, node);
   } else if (is_continue(node)) {
     assign_mask(l, node->loop->header, w->mask, false);
     LLVMBuildBr(w->ir->builder, l->nodes[node->loop->header->index].start);
+  } else if (l->result) {
+    LLVMBuildRet(w->ir->builder, weir_read_variable(w->ir, l->result));
   } else {
     LLVMBuildRetVoid(w->ir->builder);
   }
@@ -297,8 +307,10 @@ static void take_parameters(struct weir_widener *w, LLVMValueRef function) {
   unsigned count = LLVMCountParams(region);
   for (unsigned i = 0; i < count; i++) {
     struct weir_wide *wide = weir_define_wide(w, LLVMGetParam(region, i));
-    LLVMValueRef step = step_between_copies(w, i, LLVMGetParam(function, count));
-    wide->first[0] = LLVMGetParam(function, i);
+    LLVMValueRef step =
+        w->copies > 1 ? step_between_copies(w, i, LLVMGetParam(function, count)) : NULL;
+    bool is_wide = LLVMTypeOf(LLVMGetParam(function, i)) != LLVMTypeOf(LLVMGetParam(region, i));
+    *(is_wide ? wide->vector : wide->first) = LLVMGetParam(function, i);
     for (unsigned c = 1; step && c < w->copies; c++) {
       wide->first[c] = LLVMBuildNSWAdd(w->ir->builder, wide->first[c - 1], step, "");
       LLVMSetNUW(wide->first[c], true);
@@ -327,6 +339,13 @@ void weir_widen(struct weir_unit *unit, const struct weir_shapes *shapes, LLVMVa
   for (unsigned c = 0; partial && c < l.w.copies; c++)
     l.entry_mask.of[c] = compare(ir, LLVMIntSLT, weir_steps(&l.w, ir->i32, 1),
                                  weir_splat(&l.w, LLVMGetLastParam(function)));
+  if (shapes->bundle.is_masked)
+    l.entry_mask.of[0] = LLVMGetLastParam(function);
+  LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+  if (result != ir->none) {
+    l.result = weir_new_variable(ir, result, "result");
+    LLVMBuildStore(ir->builder, LLVMConstNull(result), l.result);
+  }
   foreach_item (node, flow->nodes)
     declare_node(&l, node, function);
   LLVMBuildBr(ir->builder, l.nodes[0].start);

@@ -247,13 +247,7 @@ static LLVMValueRef last_active_value(struct weir_widener *w, LLVMValueRef value
   LLVMValueRef all = weir_all_lanes(w, value, copy);
   if (kind_of(value) != LLVMVectorTypeKind)
     return weir_get_lane(w, all, lane);
-  unsigned count = components_of(LLVMTypeOf(value));
-  LLVMValueRef vector = LLVMGetPoison(LLVMTypeOf(value));
-  for (unsigned i = 0; i < count; i++)
-    vector =
-        weir_set_lane(w, vector, integer(ir->i32, i),
-                      weir_get_lane(w, all, weir_add_constant(ir, weir_scale(ir, lane, count), i)));
-  return vector;
+  return weir_get_components(w, all, lane, components_of(LLVMTypeOf(value)));
 }
 
 static void move_uniform(struct weir_widener *w, LLVMValueRef instruction) {

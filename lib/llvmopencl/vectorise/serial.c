@@ -6,6 +6,7 @@
 struct source {
   LLVMValueRef scalar; /* the operand, or the address that `offsets` are added to */
   LLVMValueRef vector;
+  unsigned components; /* of each lane, if the operand is a vector itself */
   /* A variable that holds the lanes' offsets. Read from there, they keep updates of one table
    * several times quicker on AMD's cores than if they are extracted from a register. */
   LLVMValueRef offsets;
@@ -19,7 +20,9 @@ static struct source source_of(struct weir_widener *w, LLVMValueRef instruction,
     return (struct source){.scalar = weir_first_lane(w, value, copy)};
   bool is_address = weir_address(instruction) && index == has_opcode(instruction, LLVMStore);
   if (!is_address || !is_in_small_object(value))
-    return (struct source){.vector = weir_all_lanes(w, value, copy)};
+    return (struct source){
+        .vector = weir_all_lanes(w, value, copy),
+        .components = kind_of(value) == LLVMVectorTypeKind ? components_of(LLVMTypeOf(value)) : 0};
   LLVMValueRef offsets = weir_narrow_offset(w, value, copy, true);
   LLVMValueRef base = weir_first_lane(w, weir_base_of(value), 0);
   struct source source = {.scalar = LLVMBuildPointerCast(ir->builder, base, LLVMTypeOf(value), "")};
@@ -31,6 +34,8 @@ static struct source source_of(struct weir_widener *w, LLVMValueRef instruction,
 static LLVMValueRef operand_in_lane(struct weir_widener *w, struct source source,
                                     LLVMValueRef lane) {
   struct weir_ir *ir = w->ir;
+  if (source.components)
+    return weir_get_components(w, source.vector, lane, source.components);
   if (!source.offsets)
     return source.vector ? weir_get_lane(w, source.vector, lane) : source.scalar;
   LLVMValueRef offset =

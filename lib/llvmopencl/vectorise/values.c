@@ -74,8 +74,29 @@ LLVMValueRef weir_get_lane(struct weir_widener *w, LLVMValueRef wide, LLVMValueR
   return LLVMBuildExtractElement(w->ir->builder, wide, lane, "");
 }
 
+static LLVMValueRef element_of(struct weir_ir *ir, LLVMValueRef lane, unsigned count,
+                               unsigned component) {
+  return weir_add_constant(ir, weir_scale(ir, lane, count), component);
+}
+
+LLVMValueRef weir_get_components(struct weir_widener *w, LLVMValueRef wide, LLVMValueRef lane,
+                                 unsigned count) {
+  LLVMValueRef vector = LLVMGetPoison(LLVMVectorType(component_type(LLVMTypeOf(wide)), count));
+  for (unsigned i = 0; i < count; i++)
+    vector = weir_set_lane(w, vector, integer(w->ir->i32, i),
+                           weir_get_lane(w, wide, element_of(w->ir, lane, count, i)));
+  return vector;
+}
+
 LLVMValueRef weir_set_lane(struct weir_widener *w, LLVMValueRef wide, LLVMValueRef lane,
                            LLVMValueRef scalar) {
+  if (kind_of(scalar) == LLVMVectorTypeKind) {
+    unsigned count = components_of(LLVMTypeOf(scalar));
+    for (unsigned i = 0; i < count; i++)
+      wide = weir_set_lane(w, wide, element_of(w->ir, lane, count, i),
+                           weir_get_lane(w, scalar, integer(w->ir->i32, i)));
+    return wide;
+  }
   if (!field_count(LLVMTypeOf(wide)))
     return LLVMBuildInsertElement(w->ir->builder, wide, scalar, lane, "");
   for (unsigned i = 0; i < field_count(LLVMTypeOf(wide)); i++)

@@ -62,6 +62,9 @@ LLVMValueRef weir_splat(struct weir_widener *w, LLVMValueRef scalar);
 LLVMValueRef weir_steps(struct weir_widener *w, LLVMTypeRef type, int64_t step);
 LLVMValueRef weir_ramp(struct weir_widener *w, LLVMValueRef first, int64_t stride);
 LLVMValueRef weir_get_lane(struct weir_widener *w, LLVMValueRef wide, LLVMValueRef lane);
+/* The same, where each lane has a vector of that many. */
+LLVMValueRef weir_get_components(struct weir_widener *w, LLVMValueRef wide, LLVMValueRef lane,
+                                 unsigned count);
 LLVMValueRef weir_set_lane(struct weir_widener *w, LLVMValueRef wide, LLVMValueRef lane,
                            LLVMValueRef scalar);
 LLVMValueRef weir_blend(struct weir_widener *w, LLVMValueRef mask, LLVMValueRef if_set,
@@ -126,6 +129,10 @@ LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move 
 static inline const struct weir_target *target_of(const struct weir_widener *w) {
   return w->unit->job->target;
 }
+
+/* calls.c: returns false unless the call is of a function that has clones. */
+
+bool weir_widen_call(struct weir_widener *w, LLVMValueRef call);
 
 /* serial.c */
 

@@ -58,17 +58,7 @@ void weir_claim_equal(struct weir_unit *unit, LLVMValueRef first, LLVMValueRef s
 }
 
 static LLVMValueRef noted_word(struct weir_ir *ir, unsigned index) {
-  static const char name[] = "weir.group";
-  LLVMValueRef noted = LLVMGetNamedGlobal(ir->module, name);
-  if (!noted) {
-    LLVMTypeRef type = LLVMArrayType2(ir->i64, NOTED_WORDS);
-    noted = LLVMAddGlobal(ir->module, type, name);
-    LLVMSetInitializer(noted, LLVMConstNull(type));
-    LLVMSetLinkage(noted, LLVMInternalLinkage);
-    LLVMSetThreadLocal(noted, true);
-  }
-  LLVMValueRef address =
-      weir_call_intrinsic(ir, "llvm.threadlocal.address", ir->pointer, &noted, 1);
+  LLVMValueRef address = weir_thread_variable(ir, "weir.group", NOTED_WORDS * sizeof(uint64_t));
   return weir_add_constant(ir, address, (int64_t)(index * sizeof(uint64_t)));
 }
 

@@ -221,7 +221,7 @@ static void declare_function(struct writer *w) {
   }
 }
 
-static void define_descriptor(struct writer *w) {
+static void define_descriptor(struct writer *w, LLVMValueRef run) {
   struct weir_ir *ir = w->ir;
   const struct weir_code *code = &w->unit->code;
   LLVMValueRef fields[] = {
@@ -231,7 +231,7 @@ static void define_descriptor(struct writer *w) {
       integer(ir->i64, (int64_t)code->private_fixed_bytes),
       integer(ir->i64, (int64_t)code->private_item_bytes),
       integer(ir->i64, (int64_t)code->items_at_once),
-      w->group.function,
+      run,
   };
   LLVMValueRef value =
       LLVMConstStructInContext(ir->context, fields, sizeof fields / sizeof(LLVMValueRef), false);
@@ -255,7 +255,7 @@ void weir_replicate(struct weir_unit *unit) {
   unpack_arguments(&w);
   provide(&w, WEIR_CAPACITY, weir_lay_out_private_memory(&w.group));
   run_groups(&w);
-  define_descriptor(&w);
+  define_descriptor(&w, weir_guard_stack(unit, w.group.function));
   LLVMDeleteFunction(unit->kernel);
   unit->kernel = w.group.function;
   foreach_item (region, regions) {

@@ -27,6 +27,9 @@ struct weir_group {
 
 /* storage.c: gives the slots their memory, and returns the value of WEIR_CAPACITY. */
 LLVMValueRef weir_lay_out_private_memory(struct weir_group *group);
+/* stack.c: returns the function for the descriptor, which is `groups` unless the kernel recurses.
+ */
+LLVMValueRef weir_guard_stack(struct weir_unit *unit, LLVMValueRef groups);
 /* items.c: replaces the call of a region by its runs for every work-item of the current group. */
 void weir_run_items(struct weir_group *group, LLVMValueRef call);
 

@@ -1,0 +1,200 @@
+/* Inlines the kernel's helpers and built-ins, as far as the code stays linear in the source.
+ *
+ * Nearly every kernel becomes one function. Where that would be very large, and several times the
+ * size of the source, large functions with several callers stay calls. So does recursion. What
+ * needs the work-items together, or must be seen from the kernel, is inlined whatever it costs. */
+#include "llvmopencl/prepare/prepare.h"
+#include "llvmopencl/unit/remarks.h"
+
+/* In instructions as Clang writes them, which is about three times what is left of them. */
+enum {
+  ROOMY_KERNEL = 30000,
+  MAX_GROWTH = 6,
+  SMALL_FUNCTION = 150,
+  /* What the copies of a larger function may add. */
+  MAX_ADDED = 2000,
+  /* Taken for a loop that the source asks to unroll. */
+  UNROLLED_TRIPS = 8,
+};
+
+struct callee {
+  LLVMValueRef function;
+  double own_size, size; /* without and with what is inlined into it */
+  bool is_running, is_recursive, must_inline, stays;
+};
+
+struct inliner {
+  struct weir_unit *unit;
+  struct weir_ir *ir;
+  struct weir_map callees;
+  WEIR_LIST(struct callee *) bottom_up;
+  WEIR_LIST(struct callee *) running;
+};
+
+static struct callee *callee_of(const struct inliner *inliner, LLVMValueRef instruction) {
+  return LLVMIsACallInst(instruction) ? weir_get(&inliner->callees, LLVMGetCalledValue(instruction))
+                                      : NULL;
+}
+
+static bool names_local_variable(LLVMValueRef user) {
+  foreach_operand (i, user) {
+    LLVMValueRef value = operand(user, i);
+    if (LLVMIsAGlobalVariable(value) ? space_of(value) == WEIR_LOCAL_SPACE
+                                     : LLVMIsAConstantExpr(value) && names_local_variable(value))
+      return true;
+  }
+  return false;
+}
+
+static bool belongs_in_kernel(const struct weir_unit *unit, LLVMValueRef instruction) {
+  /* A lock must be taken and released in one function, and a warp steps at its accesses. */
+  if (weir_address(instruction) && !weir_is_plain_access(instruction) &&
+      LLVMGetFirstUse(instruction))
+    return true;
+  return primitive_row(instruction)->visibility == WEIR_SHARES_WITH_GROUP ||
+         is_sub_group_operation(instruction) || names_local_variable(instruction) ||
+         (unit->job->variant.warp && weir_steps_warp(instruction));
+}
+
+static void visit(struct inliner *inliner, LLVMValueRef function) {
+  struct weir_pool *pool = inliner->ir->pool;
+  struct callee *own = weir_get(&inliner->callees, function);
+  if (own) {
+    for (unsigned i = inliner->running.count; own->is_running && i-- > 0;) {
+      inliner->running.at[i]->is_recursive = true;
+      if (inliner->running.at[i] == own)
+        break;
+    }
+    return;
+  }
+  own = weir_new(pool, struct callee, 1);
+  *own = (struct callee){.function = function, .is_running = true};
+  weir_put(pool, &inliner->callees, function, own);
+  weir_push(pool, inliner->running, own);
+  foreach_value (instruction, weir_instructions(inliner->ir, function)) {
+    own->must_inline |= belongs_in_kernel(inliner->unit, instruction);
+    if (!weir_called_body(instruction))
+      continue;
+    visit(inliner, weir_called_body(instruction));
+    const struct callee *callee = callee_of(inliner, instruction);
+    own->must_inline |= callee->must_inline && !callee->is_recursive;
+    /* It may be on a cycle through that one, which was closed by another way. */
+    own->is_recursive |= callee->is_recursive && !has_attribute(function, "norecurse");
+  }
+  own->is_running = false;
+  inliner->running.count--;
+  weir_push(pool, inliner->bottom_up, own);
+}
+
+static bool asks_to_unroll(struct weir_ir *ir, LLVMValueRef branch) {
+  LLVMValueRef hints = LLVMGetMetadata(branch, metadata_kind(ir->context, "llvm.loop"));
+  for (unsigned i = 1; hints && i < LLVMGetMDNodeNumOperands(hints); i++) {
+    LLVMValueRef hint = operand(hints, i);
+    unsigned length = 0;
+    bool is_tuple =
+        hint && LLVMGetMetadataKind(LLVMValueAsMetadata(hint)) == LLVMMDTupleMetadataKind;
+    const char *name = is_tuple && LLVMGetMDNodeNumOperands(hint)
+                           ? LLVMGetMDString(operand(hint, 0), &length)
+                           : NULL;
+    if (name && (strncmp(name, "llvm.loop.unroll.enable", length) == 0 ||
+                 strncmp(name, "llvm.loop.unroll.full", length) == 0))
+      return true;
+  }
+  return false;
+}
+
+/* Clang lays out a loop's blocks together, with the back edge last. */
+static void measure(struct inliner *inliner, struct callee *own) {
+  struct weir_map starts = {0};
+  own->own_size = own->size = 0;
+  foreach_block (block, own->function) {
+    double *start = weir_new(inliner->ir->pool, double, 2);
+    start[0] = own->own_size;
+    start[1] = own->size;
+    weir_put(inliner->ir->pool, &starts, block, start);
+    foreach_instruction (instruction, block) {
+      const struct callee *callee = callee_of(inliner, instruction);
+      own->own_size++;
+      own->size += callee && !callee->stays && !callee->is_recursive ? callee->size : 1;
+    }
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    start =
+        asks_to_unroll(inliner->ir, branch) ? weir_get(&starts, LLVMGetSuccessor(branch, 0)) : NULL;
+    if (start) {
+      own->own_size += (UNROLLED_TRIPS - 1) * (own->own_size - start[0]);
+      own->size += (UNROLLED_TRIPS - 1) * (own->size - start[1]);
+    }
+  }
+}
+
+static void choose_calls(struct inliner *inliner) {
+  struct weir_unit *unit = inliner->unit;
+  double source_size = 0;
+  foreach_item (callee, inliner->bottom_up) {
+    measure(inliner, callee);
+    /* So that small kernels test calls too. */
+    bool is_tested = unit->verify && unit->optimise && !unit->job->variant.checks &&
+                     !callee->must_inline && callee->function != unit->kernel &&
+                     has_attribute(callee->function, "noinline");
+    callee->stays = callee->is_recursive || is_tested;
+    source_size += callee->own_size;
+  }
+  const struct callee *kernel = weir_get(&inliner->callees, unit->kernel);
+  /* The checker, and a debugger, see one function. */
+  if (kernel->size <= ROOMY_KERNEL || kernel->size <= MAX_GROWTH * source_size ||
+      unit->job->variant.checks || unit->keep_variables)
+    return;
+  foreach_item (callee, inliner->bottom_up) {
+    measure(inliner, callee);
+    double copies = weir_users(inliner->ir, callee->function).count - 1.0;
+    callee->stays |= callee != kernel && !callee->must_inline && callee->size > SMALL_FUNCTION &&
+                     copies * callee->size > MAX_ADDED;
+  }
+}
+
+/* With `restrict`, LLVM would carry a loaded value across a barrier. */
+static void strip_attributes(LLVMValueRef function_or_call, unsigned parameters) {
+  weir_remove_attribute(function_or_call, LLVMAttributeFunctionIndex, "optnone");
+  weir_remove_attribute(function_or_call, LLVMAttributeFunctionIndex, "noinline");
+  weir_remove_attribute(function_or_call, LLVMAttributeFunctionIndex, "alwaysinline");
+  for (unsigned index = LLVMAttributeReturnIndex; index <= parameters; index++) {
+    weir_remove_attribute(function_or_call, index, "noalias");
+    weir_remove_attribute(function_or_call, index, "noundef");
+  }
+}
+
+static void prepare_for_inlining(struct weir_ir *ir, LLVMValueRef function) {
+  LLVMSetFunctionCallConv(function, LLVMCCallConv);
+  strip_attributes(function, LLVMCountParams(function));
+  foreach_value (call, weir_instructions(ir, function)) {
+    if (LLVMIsACallInst(call)) {
+      LLVMSetInstructionCallConv(call, LLVMCCallConv);
+      strip_attributes(call, LLVMGetNumArgOperands(call));
+    }
+  }
+}
+
+void weir_inline(struct weir_unit *unit) {
+  struct inliner inliner = {.unit = unit, .ir = unit->ir};
+  for (LLVMValueRef each = LLVMGetFirstParam(unit->kernel); each; each = LLVMGetNextParam(each))
+    if (weir_parameter_attribute(each, "noalias"))
+      weir_mark(each, WEIR_RESTRICT_MARK, "");
+  visit(&inliner, unit->kernel);
+  choose_calls(&inliner);
+  foreach_function (function, unit->ir->module)
+    prepare_for_inlining(unit->ir, function);
+  foreach_item (callee, inliner.bottom_up) {
+    if (callee->is_recursive)
+      weir_mark(callee->function, WEIR_RECURSIVE_MARK, "");
+    if (callee->stays)
+      weir_remark(unit, unit->kernel, "%s stays a call, since it is %s",
+                  weir_name(callee->function),
+                  callee->is_recursive ? "recursive" : "too large to copy");
+    else if (callee->function != unit->kernel)
+      weir_add_function_attribute(unit->ir, callee->function, "alwaysinline");
+    if (callee->is_recursive && unit->job->variant.checks)
+      weir_fail(unit, "the checker cannot follow the recursive function '%s'",
+                weir_name(callee->function));
+  }
+  weir_run_stock_passes(unit, NULL, "always-inline,globaldce");
+}
