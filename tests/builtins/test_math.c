@@ -64,6 +64,10 @@ static long double seventh_root(long double x) {
   return copysignl(powl(fabsl(x), 1.0L / 7), x);
 }
 
+static long double cube(long double x) {
+  return powl(x, 3);
+}
+
 static long double inverse_fifth_power(long double x) {
   return powl(x, -5);
 }
@@ -84,25 +88,25 @@ static struct function functions[] = {
     UNARY(asinh, 4),
     UNARY(atan, 2),
     UNARY(atanh, 5),
-    UNARY(cbrt, 2),
+    UNARY(cbrt, 1),
     UNARY(cos, 3.5),
     UNARY(cosh, 4),
-    UNARY(erf, 4),
+    UNARY(erf, 3.5),
     UNARY(erfc, 8),
     UNARY(exp, 1.5),
     UNARY(exp2, 1.5),
     UNARY(exp10, 1.5),
-    UNARY(expm1, 3),
+    UNARY(expm1, 2.5),
     UNARY(log, 1),
     UNARY(log2, 2),
     UNARY(log10, 2.5),
-    UNARY(log1p, 2),
+    UNARY(log1p, 1.5),
     UNARY(logb, 0),
     UNARY(round, 0),
     UNARY(sin, 3.5),
     UNARY(sinh, 4),
     UNARY(sqrt, 0.5),
-    UNARY(tan, 4),
+    UNARY(tan, 5),
     UNARY(tanh, 3),
     UNARY(tgamma, 16),
     BINARY(atan2, 2.5),
@@ -110,10 +114,11 @@ static struct function functions[] = {
     BINARY(hypot, 4),
     BINARY(pow, 2),
     BINARY(remainder, 0),
-    OTHER("sinpi(x)", sinpi_reference, 4),
-    OTHER("cospi(x)", cospi_reference, 4),
+    OTHER("sinpi(x)", sinpi_reference, 2.5),
+    OTHER("cospi(x)", cospi_reference, 2.5),
     OTHER("rsqrt(x)", rsqrt_reference, 2),
     OTHER("rootn(x, 7)", seventh_root, 16),
+    OTHER("pow(x, 3)", cube, 1.5),
     OTHER("pown(x, -5)", inverse_fifth_power, 16),
     {.call = "atan2pi(x, y)", .binary = atan2pi_reference, .ulps = 6},
     HALF(exp, 0),
@@ -125,6 +130,7 @@ static struct function functions[] = {
     QUICK("native_rsqrt(x)", rsqrt_reference, 5, .normal_only = true),
     RELAXED(exp, 3, .domain = 0.5),
     RELAXED(exp2, 3, .absolute = 0),
+    RELAXED(log, 3, .absolute = 0x1p-21),
     RELAXED(sin, 0, .domain = 100, .absolute = 2e-7),
     RELAXED(cos, 0, .domain = 100, .absolute = 2e-7),
     {.call = "(pow(x, y))",

@@ -17,17 +17,12 @@ HELPER double scaled_erfc(double x) {
                     4.842273714137122, 5.117905842117703, 3.3186270652112775, 1);
 }
 
-/* An odd polynomial up to 1. From there it is 1 - 2^p(x), with p fitted for the absolute error. */
+/* 1 - e^(x * p(x)). Past 4 the fit is loose, but the result is 1. */
 ROUTINE(float, erf_full, float x) {
-  float a = at_most(MAGNITUDE(x), 4.0f), s = a * a;
-  float excess = POLYNOMIAL(s, 7.807063e-05f, -0.0007997888f, 0.0051871645f, -0.026853347f,
-                            0.11283579f, -0.37612626f, 0.12837917f);
-  float p = POLYNOMIAL(a, 0.00026763874f, -0.0042401524f, 0.031455405f, -0.14864555f, -0.92077154f,
-                       -1.6259713f, -0.00051119813f);
-  float rounder = ROUNDER(float) + EXPONENT_BIAS(float), shifted = p + rounder;
-  float power = quick_exp2_near_zero(p - (shifted - rounder));
-  float far = multiply_add(-power, with_exponent(word_of(shifted)), 1.0f);
-  return WITH_SIGN(pick(a < 1, multiply_add(a, excess, a), far), x);
+  float a = at_most(MAGNITUDE(x), 5.0f);
+  float p = POLYNOMIAL(a, -3.502826e-05f, 0.00034478732f, -0.0011643275f, -0.00030625873f,
+                       0.01937856f, -0.10282902f, -0.63661516f, -1.1283792f);
+  return WITH_SIGN(moderate_expm1(a * p), x);
 }
 
 BUILTIN float erf(float x) {
@@ -54,7 +49,8 @@ ROUTINE(T, erfc_full, T x) {
   T a = at_most(MAGNITUDE(x), (T)BY_PRECISION(T, 10.1, 27.3));
   T shifted = multiply_add(a * a, (T)-M_LOG2E, SCALING_ROUNDER(T));
   T r = reduced_square(a, shifted - SCALING_ROUNDER(T));
-  T tail = times_two_to(exp_near_zero(r) * scaled_erfc(a), shifted);
+  T factor = scaled_erfc(a);
+  T tail = times_two_to(multiply_add(expm1_near_zero(r), factor, factor), shifted);
   return pick(x < 0, 2 - tail, tail);
 }
 

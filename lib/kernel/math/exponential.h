@@ -8,7 +8,9 @@
 
 /* (e^r - 1 - r) / r^2, for |r| <= ln(2) / 2. */
 HELPER float exp_tail(float r) {
-  return POLYNOMIAL(r, 0.0013819825f, 0.008368687f, 0.041668277f, 0.16666521f, 0.49999994f);
+  float s = r * r;
+  return POLYNOMIAL(s, 0.0013819825f, multiply_add(r, 0.008368687f, 0.041668277f),
+                    multiply_add(r, 0.16666521f, 0.49999994f));
 }
 
 HELPER double exp_tail(double r) {
@@ -18,28 +20,37 @@ HELPER double exp_tail(double r) {
                     0.5000000000000011);
 }
 
-/* 2^r for |r| <= 1/2, to 2.5 ulp. */
-HELPER float quick_exp2_near_zero(float r) {
-  return POLYNOMIAL(r, 0.0013269405f, 0.009671294f, 0.055507112f, 0.24022247f, 0.693147f, 1);
-}
-
 #define TEMPLATE "math/exponential.h"
 #include "each/real.h"
 #undef TEMPLATE
 #else
 
-HELPER T exp_near_zero(T r) {
-  return multiply_add(multiply_add(exp_tail(r), r, (T)1), r, (T)1);
+HELPER T expm1_near_zero(T r) {
+  return multiply_add(r * r, exp_tail(r), r);
 }
 
 HELPER T less_multiple_of_ln2(T x, T n) {
   return multiply_add(n, -LN2_LOW(T), multiply_add(n, -LN2_HIGH(T), x));
 }
 
+/* e^x - 1 with no cancellation, where e^x is a normal number. */
+HELPER T moderate_expm1(T x) {
+  T rounder = ROUNDER(T) + EXPONENT_BIAS(T), shifted = multiply_add(x, (T)M_LOG2E, rounder);
+  T r = less_multiple_of_ln2(x, shifted - rounder), scale = with_exponent(word_of(shifted));
+  return multiply_add(expm1_near_zero(r), scale, scale - 1);
+}
+
 /* x * 2^n, given n + SCALING_ROUNDER. In two steps, it overflows and underflows as it should. */
 HELPER T times_two_to(T x, T shifted) {
   UNSIGNED(T) first = word_of(shifted) >> 1;
   return x * with_exponent(first) * with_exponent(word_of(shifted) - first);
+}
+
+/* The same for 1 + x. The first step shares an operation with the sum. */
+HELPER T one_plus_times_two_to(T x, T shifted) {
+  UNSIGNED(T) first = word_of(shifted) >> 1;
+  return multiply_add(x, with_exponent(first), with_exponent(first)) *
+         with_exponent(word_of(shifted) - first);
 }
 
 #endif

@@ -48,7 +48,15 @@ ROUTINE(T, log10_full, T x) {
   return logarithm_or(x, multiply_add(exponent, LOG10_2_HIGH(T), part));
 }
 
+/* The logarithm of the rounded sum, corrected by the slope for what the sum lost. */
+ROUTINE(T, log1p_full, T x) {
+  T sum = 1 + x, exponent, f = split_normal(sum, &exponent);
+  T part = f + log_tail(f, multiply_add(exponent, LN2_LOW(T), (x - (sum - 1)) / sum));
+  return pick(x == 0, x, logarithm_or(sum, multiply_add(exponent, LN2_HIGH(T), part)));
+}
+
 BUILTIN_FROM(log, full)
+BUILTIN_FROM(log1p, full)
 BUILTIN_FROM(log2, full)
 BUILTIN_FROM(log10, full)
 BUILTIN_FROM(atanh, u10)
@@ -58,16 +66,12 @@ HELPER bool is_huge(T x) {
   return x > (T)0x1p60f;
 }
 
-BUILTIN T log1p(T x) {
-  return is_huge(x) ? log_u10(x) : log1p_u10(x);
-}
-
 BUILTIN T asinh(T x) {
-  return is_huge(MAGNITUDE(x)) ? WITH_SIGN(log_u10(MAGNITUDE(x)) + (T)M_LN2, x) : asinh_u10(x);
+  return is_huge(MAGNITUDE(x)) ? WITH_SIGN(log_full(MAGNITUDE(x)) + (T)M_LN2, x) : asinh_u10(x);
 }
 
 BUILTIN T acosh(T x) {
-  return is_huge(x) ? log_u10(x) + (T)M_LN2 : acosh_u10(x);
+  return is_huge(x) ? log_full(x) + (T)M_LN2 : acosh_u10(x);
 }
 
 #endif

@@ -5,25 +5,47 @@
 #include "math/logarithm.h"
 #include "math/power.h"
 
-BUILTIN float log(float x);
-BUILTIN float log2(float x);
-BUILTIN float log10(float x);
 BUILTIN float sin(float x);
 BUILTIN float cos(float x);
 BUILTIN float tan(float x);
 
-ROUTINE(float, exp2_relaxed, float x) {
+/* 2^r - 1 for |r| <= 1/2, to 2.5 ulp of the power. */
+HELPER float quick_exp2m1(float r) {
+  return r * POLYNOMIAL(r, 0.0013269405f, 0.009671294f, 0.055507112f, 0.24022247f, 0.693147f);
+}
+
+HELPER float quick_exp2(float x) {
   x = within(x, -152.0f, 152.0f);
   float shifted = x + SCALING_ROUNDER(float);
-  return times_two_to(quick_exp2_near_zero(x - (shifted - SCALING_ROUNDER(float))), shifted);
+  return one_plus_times_two_to(quick_exp2m1(x - (shifted - SCALING_ROUNDER(float))), shifted);
+}
+
+/* Within 3 ulp, but for an absolute error of 2^-22 between 1/2 and 2. */
+HELPER float quick_log2(float x) {
+  float exponent, f = split(x, &exponent);
+  float z = f / (2 + f), s = z * z;
+  float slope = POLYNOMIAL(s, 0.4797717f, 0.57460475f, 0.96182185f, 2.88539f);
+  return logarithm_or(x, multiply_add(z, slope, exponent));
+}
+
+ROUTINE(float, exp2_relaxed, float x) {
+  return quick_exp2(x);
+}
+
+ROUTINE(float, log2_relaxed, float x) {
+  return quick_log2(x);
+}
+
+ROUTINE(float, pow_relaxed, float x, float y) {
+  return signed_power(x, y, quick_exp2(finite_exponent(y) * quick_log2(MAGNITUDE(x))));
 }
 
 /* Scales in one step, by 2^(n - 1), so what is below 2^-125.5 becomes 0. */
 ROUTINE(float, exp2_native, float x) {
   x = within(x, -126.0f, 129.0f);
   float rounder = ROUNDER(float) + EXPONENT_BIAS(float) - 1, shifted = x + rounder;
-  float power = quick_exp2_near_zero(x - (shifted - rounder));
-  return (power + power) * with_exponent(word_of(shifted));
+  return multiply_add(quick_exp2m1(x - (shifted - rounder)), 2.0f, 2.0f) *
+         with_exponent(word_of(shifted));
 }
 
 /* A subnormal counts as 0. */
@@ -68,6 +90,7 @@ ROUTINE(float, rsqrt_native, float x) {
 }
 
 #define LOG2_10 ((float)(M_LN10 / M_LN2))
+#define LOG10_2 ((float)(M_LN2 / M_LN10))
 
 #define QUICK(name, parameters, for_native, for_half)                                              \
   BUILTIN float native_##name parameters {                                                         \
@@ -85,10 +108,10 @@ QUICK(rsqrt, (float x), rsqrt_native(x), 1 / SQUARE_ROOT(x))
 QUICK(exp2, (float x), exp2_native(x), exp2_relaxed(x))
 QUICK(exp, (float x), exp2_native(x * M_LOG2E_F), exp2_relaxed(x * M_LOG2E_F))
 QUICK(exp10, (float x), exp2_native(x * LOG2_10), exp2_relaxed(x * LOG2_10))
-QUICK(log2, (float x), log2_native(x), log2(x))
-QUICK(log, (float x), log2_native(x) * M_LN2_F, log(x))
-QUICK(log10, (float x), log2_native(x) * (float)(M_LN2 / M_LN10), log10(x))
-QUICK(powr, (float x, float y), exp2_native(y * log2_native(x)), exp2_relaxed(y * log2(x)))
+QUICK(log2, (float x), log2_native(x), log2_relaxed(x))
+QUICK(log, (float x), log2_native(x) * M_LN2_F, log2_relaxed(x) * M_LN2_F)
+QUICK(log10, (float x), log2_native(x) * LOG10_2, log2_relaxed(x) * LOG10_2)
+QUICK(powr, (float x, float y), exp2_native(y * log2_native(x)), exp2_relaxed(y * log2_relaxed(x)))
 QUICK(sin, (float x), sin_native(x), sin(x))
 QUICK(cos, (float x), cos_native(x), cos(x))
 QUICK(tan, (float x), sin_native(x) / cos_native(x), tan(x))
@@ -100,6 +123,14 @@ BUILTIN float __weir_relaxed_exp(float x) {
 
 BUILTIN float __weir_relaxed_exp2(float x) {
   return half_exp2(x);
+}
+
+BUILTIN float __weir_relaxed_log(float x) {
+  return half_log(x);
+}
+
+BUILTIN float __weir_relaxed_log2(float x) {
+  return half_log2(x);
 }
 
 BUILTIN float __weir_relaxed_sin(float x) {
@@ -119,7 +150,7 @@ BUILTIN float __weir_relaxed_cos(float x) {
 FOR_WRITABLE_SPACES(RELAXED_SINCOS)
 
 BUILTIN float __weir_relaxed_pow(float x, float y) {
-  return y == 2 ? x * x : signed_power(x, y, half_powr(MAGNITUDE(x), y));
+  return y == 2 ? x * x : pow_relaxed(x, y);
 }
 
 BUILTIN float __weir_relaxed_powr(float x, float y) {

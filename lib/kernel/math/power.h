@@ -1,17 +1,27 @@
 /* The rules of pow for signs and for 1. */
-#ifndef WEIR_POWER_H
-#define WEIR_POWER_H
+#ifndef T
+#include "math/routine.h"
 
-#include "real.h"
+#define TEMPLATE "math/power.h"
+#include "each/real.h"
+#undef TEMPLATE
+#else
 
-/* x^y, given 2^(y * log2|x|). The tests of y fold where it is constant, and are made once where it
- * is uniform. */
-HELPER float signed_power(float x, float y, float magnitude) {
-  bool is_whole = TRUNCATED(y) == y, is_odd = is_whole & (TRUNCATED(y / 2) * 2 != y);
-  bool is_one = (y == 0) | ((MAGNITUDE(x) == 1) & is_infinite(y)) | ((x == 1) & is_nan(y));
-  bool is_complex = (x < 0) & (x > -INFINITY) & !is_whole;
-  float power = as_float(bits_of(is_one ? 1 : magnitude) | (bits_of(x) & (is_odd ? INT_MIN : 0)));
-  return is_complex ? NAN : power;
+/* An infinite exponent counts as this even number, whose product with log(1) is 0. */
+HELPER T finite_exponent(T y) {
+  return within(y, (T)-0x1p70f, (T)0x1p70f);
+}
+
+/* x^y, given e^(y * log|x|). */
+HELPER T signed_power(T x, T y, T magnitude) {
+  /* From here up every number is whole, and from twice this, even. */
+  T least = BY_PRECISION(T, 0x1p23, 0x1p52), size = MAGNITUDE(y);
+  T offset = pick(size < least, least, (T)0), rounded = size + offset;
+  bool is_whole = rounded - offset == size;
+  T odd = BIT_CAST(T, word_of(rounded) << (BITS(T) - 1));
+  UNSIGNED(T) sign = word_of(x) & word_of(pick(is_whole & (size < 2 * least), odd, (T)0));
+  T power = flipped(pick((y == 0) | (x == 1), (T)1, magnitude), sign);
+  return pick((x < 0) & (x > (T)-INFINITY) & !is_whole, (T)NAN, power);
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* fmod, remainder and remquo: exact for all operands, which SLEEF's are not. Floats go by way of
  * double, which holds their results exactly. */
 #ifndef T
-#include "real.h"
+#include "math/routine.h"
 
 /* A step of the long division yields this many bits, so that its digit fits an int. */
 enum {
@@ -46,6 +46,16 @@ HELPER double divide_to_nearest(double x, double y, private int *quotient) {
   return (beyond_half ? rest - divisor : rest) * WITH_SIGN(1.0, x);
 }
 
+/* x less y times their truncated ratio, with one rounding. */
+ROUTINE(float, quick_rest, float x, float y) {
+  float n = (int)(x / y);
+  return pick(is_fused(), multiply_add(-n, y, x), (float)(x - (double)n * y));
+}
+
+HELPER double quick_rest(double x, double y) {
+  return __builtin_elementwise_fma((double)-(int)(x / y), y, x);
+}
+
 #define REMQUO(space)                                                                              \
   BUILTIN T remquo(T x, T y, space int *quotient) {                                                \
     int low_bits;                                                                                  \
@@ -58,9 +68,15 @@ HELPER double divide_to_nearest(double x, double y, private int *quotient) {
 #include "each/real.h"
 #else
 
+/* Where the quotient is small, its rounded value is right or one too large, and what is left of x
+ * has no more bits than y. */
 BUILTIN T fmod(T x, T y) {
+  T a = MAGNITUDE(x), b = MAGNITUDE(y);
   uint quotient;
-  return WITH_SIGN((T)divide(MAGNITUDE(x), MAGNITUDE(y), &quotient), x);
+  if (!(a < b * (T)0x1p23 && is_finite(y)))
+    return WITH_SIGN((T)divide(a, b, &quotient), x);
+  T rest = quick_rest(a, b);
+  return WITH_SIGN(rest < 0 ? rest + b : rest, x);
 }
 
 BUILTIN T remainder(T x, T y) {

@@ -52,6 +52,9 @@ __attribute__((const)) float rsqrt_estimate(float x) __asm__("__weir_rsqrt_estim
   /* As pick, but `rare`, a call of SLEEF, is made only if a lane needs it. Nothing may follow. */ \
   __attribute__((overloadable, const)) T rarely(bool condition, T rare,                            \
                                                 T usual) __asm__("__weir_rarely_" #T);             \
+  /* Opaque, so that it stays the test that a blend makes for nothing. */                          \
+  __attribute__((overloadable, const)) bool has_top_bit(UNSIGNED(T) word) __asm__(                 \
+      "__weir_has_top_bit_" #T);                                                                   \
   HELPER T pick(bool condition, T if_true, T if_false) {                                           \
     return condition ? if_true : if_false;                                                         \
   }                                                                                                \

@@ -49,38 +49,43 @@ HELPER bool is_many_turns(T x) {
   return MAGNITUDE(x) > (T)BY_PRECISION(T, 0x1p18, 0x1p20);
 }
 
-/* Gives the sine and cosine of r, for |x|, and returns a word that ends with n. */
+/* Gives the sine and cosine of r, and returns a word that ends with n. The three parts of pi / 2
+ * are rounded down, and the cube has 0 added, so that -0 keeps its sign. */
 HELPER UNSIGNED(T) reduce(T x, private T *sine, private T *cosine) {
-  T a = MAGNITUDE(x);
-  T shifted = multiply_add(a, (T)M_2_PI, ROUNDER(T)), n = shifted - ROUNDER(T);
-  T r = multiply_add(n, -HALF_PI_LOW(T), multiply_add(n, (T)-M_PI_2, a));
-  r = multiply_add(n, (T)BY_PRECISION(T, 0x1.ee59dap-50, 0x1.f1976b7ed8fbcp-110), r);
-  r = pick(is_fused(), r, unfused_reduction(a, n));
-  T s = r * r;
-  *sine = multiply_add(r * s, sine_tail(s), r);
+  T shifted = multiply_add(x, (T)M_2_PI, ROUNDER(T)), n = shifted - ROUNDER(T);
+  T coarse = multiply_add(n, (T)-BY_PRECISION(T, 0x1.921fb4p0, M_PI_2), x);
+  coarse = multiply_add(n, (T)-BY_PRECISION(T, 0x1.4442dp-24, 0x1.1a62633145c06p-54), coarse);
+  T r = multiply_add(n, (T)-BY_PRECISION(T, 0x1.846988p-48, 0x1.c1cd129024e08p-107), coarse);
+  r = pick(is_fused(), r, unfused_reduction(x, n));
+  /* The square need not wait for the last part. */
+  T root = pick(is_fused(), coarse, r), s = root * root;
+  *sine = multiply_add(multiply_add(r, s, (T)0), sine_tail(s), r);
   *cosine = cosine_near_zero(s);
   return word_of(shifted);
+}
+
+/* The sine or cosine n quarter turns on, from its value and its value one quarter on. */
+HELPER T quarters_on(UNSIGNED(T) n, T value, T next) {
+  return flipped(pick(has_top_bit(n << (BITS(T) - 1)), next, value), n << (BITS(T) - 2));
 }
 
 ROUTINE(T, sin_full, T x) {
   T sine, cosine;
   UNSIGNED(T) n = reduce(x, &sine, &cosine);
-  T result = flipped(pick(n & 1, cosine, sine), n << (BITS(T) - 2) ^ word_of(x));
-  return rarely(is_many_turns(x), sin_u35(x), result);
+  return rarely(is_many_turns(x), sin_u35(x), quarters_on(n, sine, cosine));
 }
 
 ROUTINE(T, cos_full, T x) {
   T sine, cosine;
   UNSIGNED(T) n = reduce(x, &sine, &cosine);
-  T result = flipped(pick(n & 1, -sine, cosine), n << (BITS(T) - 2));
-  return rarely(is_many_turns(x), cos_u35(x), result);
+  return rarely(is_many_turns(x), cos_u35(x), quarters_on(n, cosine, -sine));
 }
 
 ROUTINE(T, tan_full, T x) {
   T sine, cosine;
-  UNSIGNED(T) n = reduce(x, &sine, &cosine);
-  T ratio = pick(n & 1, cosine, sine) / pick(n & 1, -sine, cosine);
-  return rarely(is_many_turns(x), tan_u35(x), flipped(ratio, word_of(x)));
+  bool is_odd = has_top_bit(reduce(x, &sine, &cosine) << (BITS(T) - 1));
+  return rarely(is_many_turns(x), tan_u35(x),
+                pick(is_odd, cosine, sine) / pick(is_odd, -sine, cosine));
 }
 
 BUILTIN_FROM(sin, full)
@@ -89,20 +94,33 @@ BUILTIN_FROM(tan, full)
 
 FOR_WRITABLE_SPACES(SINCOS)
 
-/* Exactly x less its whole turns, since SLEEF's sinpi and cospi have a limited range. */
-HELPER T within_turn(T x) {
-  return x - 2 * NEAREST(x / 2);
+/* As reduce, for the angle |x| * pi. Taking away whole turns, and then quarters, is exact. */
+HELPER UNSIGNED(T) reduce_half_turns(T x, private T *sine, private T *cosine) {
+  T a = MAGNITUDE(x), even = BY_PRECISION(T, 0x1p24, 0x1p53);
+  T rest = a - pick(a < even, a + even - even, a);
+  T shifted = multiply_add(rest, (T)2, ROUNDER(T));
+  T r = multiply_add(shifted - ROUNDER(T), (T)-0.5, rest), angle = r * (T)M_PI, s = angle * angle;
+  *sine =
+      multiply_add(r, (T)M_PI, angle * multiply_add(s, sine_tail(s), HALF_PI_LOW(T) / (T)M_PI_2));
+  *cosine = cosine_near_zero(s);
+  return word_of(shifted);
 }
 
 /* The specification fixes the signs of the zeros. */
-BUILTIN T sinpi(T x) {
-  T sine = sinpi_u05(within_turn(x));
-  return sine == 0 ? WITH_SIGN((T)0, x) : sine;
+ROUTINE(T, sinpi_full, T x) {
+  T sine, cosine;
+  UNSIGNED(T) n = reduce_half_turns(x, &sine, &cosine);
+  return flipped(quarters_on(n, sine, cosine) + 0, word_of(x));
 }
 
-BUILTIN T cospi(T x) {
-  return cospi_u05(within_turn(x)) + 0;
+ROUTINE(T, cospi_full, T x) {
+  T sine, cosine;
+  UNSIGNED(T) n = reduce_half_turns(x, &sine, &cosine);
+  return quarters_on(n, cosine, -sine) + 0;
 }
+
+BUILTIN_FROM(sinpi, full)
+BUILTIN_FROM(cospi, full)
 
 BUILTIN T tanpi(T x) {
   return sinpi(x) / cospi(x);

@@ -19,10 +19,10 @@ enum {
   MAX_LANES = 64,
   NARROWEST_BITS = 128,
   /* The instructions that inlining may add to a kernel. */
-  INLINING_BUDGET = 1500,
+  INLINING_BUDGET = 1000,
   /* The most calls of one function in a batch, and instructions between two of them. */
   MAX_BATCH = 8,
-  MAX_GAP = 8,
+  MAX_GAP = 32,
   /* How many instructions ahead a call with the same operand is looked for. */
   PARTNER_REACH = 256
 };
@@ -173,11 +173,10 @@ static void bind_batch(struct binder *b, const struct batch *batch) {
     LLVMInstructionEraseFromParent(call);
 }
 
-static bool uses_any(LLVMValueRef instruction, weir_values values) {
+static bool uses_any(LLVMValueRef instruction, const struct weir_map *values) {
   foreach_operand (i, instruction)
-    foreach_item (value, values)
-      if (operand(instruction, i) == value)
-        return true;
+    if (weir_get(values, operand(instruction, i)))
+      return true;
   return false;
 }
 
@@ -194,19 +193,46 @@ static void add_with_partners(struct binder *b, struct batch *batch, LLVMValueRe
       weir_push(b->ir->pool, batch->calls, next);
 }
 
+static bool may_sink(const struct binder *b, LLVMValueRef instruction) {
+  return !binding_of(b, instruction) && !weir_touches_memory(instruction) &&
+         !weir_has_side_effects(instruction) && !LLVMIsATerminatorInst(instruction);
+}
+
+static void move_after(struct weir_ir *ir, weir_values instructions, LLVMValueRef position) {
+  build_before(ir, LLVMGetNextInstruction(position));
+  LLVMSetCurrentDebugLocation2(ir->builder, NULL);
+  foreach_item (instruction, instructions) {
+    LLVMInstructionRemoveFromParent(instruction);
+    LLVMInsertIntoBuilderWithName(ir->builder, instruction, "");
+  }
+}
+
+/* The batch that starts with this call. What uses its results moves below its last call. */
 static struct batch gather(struct binder *b, LLVMValueRef first) {
+  struct weir_pool *pool = b->ir->pool;
   struct batch batch = {.index = b->batches.count};
-  unsigned gap = 0, copies = 0;
-  for (LLVMValueRef next = first;
-       next && gap++ <= MAX_GAP && copies < MAX_BATCH && !uses_any(next, batch.calls);
+  struct weir_map dependent = {0};
+  weir_values users = {0};
+  unsigned gap = 0, copies = 0, sunk = 0;
+  for (LLVMValueRef next = first; next && gap++ <= MAX_GAP && copies < MAX_BATCH;
        next = LLVMGetNextInstruction(next)) {
-    if (binding_of(b, next) == binding_of(b, first) && !weir_get(&b->batched, next)) {
+    if (uses_any(next, &dependent)) {
+      if (!b->budget || !may_sink(b, next))
+        break;
+      weir_insert(pool, &dependent, next);
+      weir_push(pool, users, next);
+    } else if (binding_of(b, next) == binding_of(b, first) && !weir_get(&b->batched, next)) {
       add_with_partners(b, &batch, next);
+      foreach_item (call, batch.calls)
+        weir_insert(pool, &dependent, call);
       batch.position = next;
+      sunk = users.count;
       gap = 0;
       copies++;
     }
   }
+  users.count = sunk;
+  move_after(b->ir, users, batch.position);
   return batch;
 }
 

@@ -61,6 +61,8 @@ static LLVMValueRef copy_call(struct expansion *e, LLVMValueRef call, LLVMValueR
   unsigned intrinsic = weir_called_intrinsic(call);
   if (weir_calls_function(call, "__weir_rsqrt_estimate"))
     return estimate_rsqrt(e, operands[0]);
+  if (weir_calls_family(call, "__weir_has_top_bit_"))
+    return compare(ir, LLVMIntSLT, operands[0], LLVMConstNull(LLVMTypeOf(operands[0])));
   if (!intrinsic)
     return weir_call(ir, weir_declare_sleef(ir, e->target, LLVMGetCalledValue(call), type),
                      operands);

@@ -55,6 +55,9 @@ FACTS(results_that_a_format_holds_are_exact) {
           pow(FLOAT(10), FLOAT(i)) == power);
     CHECK(exp10(FLOAT(i)) == power && exp10(DOUBLE(i)) == power);
   }
+  for (int i = -99; i < 99; i++)
+    CHECK(cbrt(FLOAT(i * i * i)) == i && cbrt(DOUBLE(i * i * i)) == i &&
+          pow(DOUBLE(i), DOUBLE(7)) == (long)(i * i * i) * (i * i * i) * i);
   CHECK(log2(FLOAT(0x1p-149f)) == -149 && exp2(DOUBLE(-1074)) == 0x1p-1074);
   CHECK(exp(FLOAT(0)) == 1 && log(DOUBLE(1)) == 0 && erfc(FLOAT(0)) == 1 && erfc(DOUBLE(-7)) == 2);
   CHECK(erf(FLOAT(INFINITY)) == 1 && tanh(FLOAT(-INFINITY)) == -1 && tanh(DOUBLE(20)) == 1);
