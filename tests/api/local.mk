@@ -11,6 +11,7 @@ API_TESTS = \
   tests/api/hosts \
   tests/api/images \
   tests/api/launches \
+  tests/api/overlap \
   tests/api/placement \
   tests/api/programs \
   tests/api/scarcity \
@@ -46,6 +47,8 @@ tests_api_images_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_images_LDADD = $(API_LIBS) -lm
 tests_api_launches_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_launches_LDADD = $(API_LIBS)
+tests_api_overlap_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_overlap_LDADD = $(API_LIBS)
 tests_api_programs_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_programs_LDADD = $(API_LIBS)
 tests_api_scarcity_CPPFLAGS = $(SUPPORT_CPPFLAGS)

@@ -20,33 +20,34 @@ enum {
 
 #define PARAMETERS global const uint *in, global uint *out, uint total, uint one, uint five
 
-typedef void phase(PARAMETERS, uint *t, uint size, uint g, uint l);
-
 struct form {
   const char *body;
-  phase *before;
-  phase *after;
+  void (*run_group)(PARAMETERS, uint *t, uint size, uint first);
 };
 
 /* A body uses only some of what it is given. */
-#define PHASE(name, ...)                                                                           \
-  static void name(PARAMETERS, uint *t, uint size, uint g, uint l) {                               \
-    (void)in, (void)out, (void)total, (void)one, (void)five, (void)t, (void)size, (void)g,         \
-        (void)l;                                                                                   \
+#define DEFINE(name, text, ...)                                                                    \
+  static void name##_group(PARAMETERS, uint *t, uint size, uint first) {                           \
+    (void)in, (void)out, (void)total, (void)one, (void)five, (void)t;                              \
+    __VA_ARGS__                                                                                    \
+  }                                                                                                \
+  static struct form name = {text, name##_group};
+#define EACH_ITEM(...)                                                                             \
+  for (uint l = 0, g = first; l < size; l++, g++) {                                                \
     __VA_ARGS__                                                                                    \
   }
-#define FLAT(name, ...)                                                                            \
-  PHASE(name##_body, __VA_ARGS__)                                                                  \
-  static struct form name = {#__VA_ARGS__, name##_body, NULL};
+#define LOCAL "local uint t[4 * 128];"
+#define BARRIER "barrier(CLK_LOCAL_MEM_FENCE);"
+#define FLAT(name, ...) DEFINE(name, #__VA_ARGS__, EACH_ITEM(__VA_ARGS__))
 #define FORM(name, before, after)                                                                  \
-  PHASE(name##_before, before)                                                                     \
-  PHASE(name##_after, after)                                                                       \
-  static struct form name = {"local uint t[4 * 128];" #before                                      \
-                             "barrier(CLK_LOCAL_MEM_FENCE);" #after,                               \
-                             name##_before, name##_after};
+  DEFINE(name, LOCAL #before BARRIER #after, EACH_ITEM(before) EACH_ITEM(after))
+#define LOOP(name, before, header, body)                                                           \
+  DEFINE(name, LOCAL #before "for" #header "{" BARRIER #body "}",                                  \
+         EACH_ITEM(before) for header EACH_ITEM(body))
 #include "forms.inc"
 #undef FLAT
 #undef FORM
+#undef LOOP
 
 /* Memory with unreadable pages around it, which touches the one before or the one after. */
 struct fenced {
@@ -75,12 +76,8 @@ static cl_mem buffer_on(struct fenced memory, size_t bytes) {
 
 static void run_on_host(const struct form *form, const uint *in, uint *out, uint size) {
   uint t[LOCAL_WORDS_PER_ITEM * MAX_SIZE] = {0};
-  for (uint first = 0; first < GROUPS * size; first += size) {
-    for (uint l = 0; l < size; l++)
-      form->before(in, out, GROUPS * size, 1, 5, t, size, first + l, l);
-    for (uint l = 0; form->after && l < size; l++)
-      form->after(in, out, GROUPS * size, 1, 5, t, size, first + l, l);
-  }
+  for (uint first = 0; first < GROUPS * size; first += size)
+    form->run_group(in, out, GROUPS * size, 1, 5, t, size, first);
 }
 
 static void check_size(const struct form *form, cl_kernel kernel, uint size, bool at_end) {
@@ -131,6 +128,7 @@ static void check_form(void **state) {
 int main(void) {
 #define FLAT(form, ...) {.name = #form, .test_func = check_form, .initial_state = &(form)},
 #define FORM FLAT
+#define LOOP FLAT
   const struct CMUnitTest tests[] = {
 #include "forms.inc"
   };

@@ -1,10 +1,13 @@
 /* Kernels that each take the vectoriser down one of its paths. They are written in what C and
  * OpenCL C share, so the host's compiler gives the expected result.
  *
- * FORM(name, before, after) runs `before`, a barrier, and `after`; FLAT(name, body) has no barrier
- * and no local memory. There are `total` work-items in groups of `size`, with ids `g` and `l`.
- * `in` and `out` have 16 words for each work-item, and unreadable pages on both sides. The local
- * array `t` has 4 words for each. `one` and `five` are known only at run time. */
+ * FORM(name, before, after) runs `before`, a barrier, and `after`. FLAT(name, body) has no barrier
+ * and no local memory. LOOP(name, before, (header), body) runs `before`, and then a `for` loop of a
+ * barrier and `body`.
+ *
+ * There are `total` work-items in groups of `size`, with ids `g` and `l`. `in` and `out` have 16
+ * words for each work-item, and unreadable pages on both sides. The local array `t` has 4 words for
+ * each. `one` and `five` are known only at run time. */
 
 /* Addresses whose first lanes are inactive, and have wrapped round. */
 FLAT(unsigned_index_below_zero, if (g > 0) out[g] = in[g - 1];)
@@ -19,6 +22,7 @@ FLAT(promise_moved_out_of_a_branch,
     below = i + eight < (int)(7 + five);
   }
   out[g] = (uint)below;)
+FLAT(window_on_the_id, if (l - five < 16) out[g] = in[l - five + 16 * (g / size)] - l;)
 FLAT(last_words_of_the_buffer,
   if (g < total - 1) out[16 * total - total + g + 1] = in[16 * total - total + g + 1];)
 
@@ -72,6 +76,8 @@ FLAT(store_between_loads,
   uint a = out[2 * g];
   out[2 * g + 1] += a;
   out[2 * g] = out[2 * g + 1] + 1;)
+FLAT(stores_with_a_gap, out[4 * g] = g; out[4 * g + 2] = five;)
+FLAT(stencil, out[g] = in[g] + in[g + 1] + in[g + 2];)
 FLAT(whole_vectors,
   uint4 sum = ((global const uint4 *)in)[g];
   for (uint i = 1; i < 4 * one; i++) sum += ((global const uint4 *)in)[i * total + g];
@@ -94,10 +100,36 @@ FLAT(walk_along_a_row,
   uint sum = 0;
   for (uint k = 0; k < 3 * five; k++) sum = 5 * sum + in[g * (3 * five + 1) + 1 + k];
   out[g] = sum;)
+FLAT(walk_back_along_a_row,
+  for (int k = (int)(3 * five); k >= (int)one; k--) out[16 * g + k] = in[16 * g + k] + k;)
+FLAT(walk_down_a_column,
+  uint sum = 0;
+  for (uint k = 0; k < 3 * five; k++) sum = 5 * sum + in[k * total + g];
+  out[g] = sum;)
+FLAT(walk_of_uneven_length,
+  uint sum = 0;
+  for (uint k = 0, n = in[g] % 16; k < n; k++) sum = 5 * sum + in[16 * g + k];
+  out[g] = sum;)
+FLAT(sum_in_memory, for (uint j = 0; j < 3 * five; j++) out[g] += in[j];)
+FLAT(masks_across_blocks,
+  uint v = in[g];
+  for (uint i = 0; i < 3 * five && v > 9; i++) {
+    if (v & 1 && i != l) out[i * total + g] = v;
+    v >>= 1 + v % 4;
+  })
 FLAT(data_dependent_trips,
   uint v = in[g] % 50 + 1, steps = 0;
   for (; v != 1; steps++) v = v & 1 ? 3 * v + 1 : v / 2;
   out[g] = steps;)
+
+/* Barrier loops. */
+LOOP(halving, t[l] = in[g];, (uint s = size / 2; s > 0; s /= 2),
+  if (l < s) out[g] = t[l] += t[l + s];)
+LOOP(doubling, t[l] = in[g];, (uint s = 1; s < size; s *= 2),
+  if (l % (2 * s) == 0 && l + s < size) out[g] = t[l] += t[l + s];)
+LOOP(halving_from_a_run_time_count, t[l] = in[g];, (uint s = size / 2 * one; s > 0; s /= 2),
+  if (l < s) out[g] = t[l] += t[l + s];)
+LOOP(counting, t[l] = in[g];, (uint s = 0; s < size; s++), out[g] = 3 * out[g] + t[s];)
 
 /* Id tests as bounds. */
 FORM(first_few, t[l] = in[g];, if (l < five) out[g] = t[size - 1 - l];)
@@ -106,6 +138,10 @@ FORM(only_one, t[l] = in[g];, if (l == 8 * five) out[g] = t[0];)
 FORM(both_ends, t[l] = in[g];, if (l - five > size - 2 * five) out[g] = t[l];)
 
 /* Private memory. */
+FLAT(private_array_behind_a_chosen_pointer,
+  uint a[4] = {1, 2, 3, 4}, b[4] = {5, 6, 7, 8};
+  (in[g] & 1 ? a : b)[g % 4] = g;
+  out[g] = a[one] + 9 * b[five % 4];)
 FLAT(private_array_of_mixed_widths,
   uint a[4] = {1, 2, 3, 4};
   ((uchar *)a)[in[g] % 16] = (uchar)g;
