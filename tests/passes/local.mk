@@ -1,4 +1,6 @@
-# Tests of the compiler's passes, with FileCheck.
+# Tests of the compiler's passes, through weircc.
 
-TESTS += tests/passes/filecheck.sh tests/passes/growth.sh
-EXTRA_DIST += tests/passes/filecheck.sh tests/passes/growth.sh tests/passes/cases
+pass_tests = tests/passes/alone.sh tests/passes/filecheck.sh tests/passes/growth.sh \
+  tests/passes/verify.sh
+TESTS += $(pass_tests)
+EXTRA_DIST += $(pass_tests) tests/passes/cases tests/passes/passes.bash tests/passes/programs

@@ -58,6 +58,8 @@ test_unknown_choices_are_listed() {
   refuses "method 'fast'; the choices are simd, replicate, loops" "$EXAMPLE" --method fast
   refuses "format 'exe'; the choices are obj, " "$EXAMPLE" --emit exe
   refuses "lanes '3'; the choices are 1, 2, 4" "$EXAMPLE" --lanes 3
+  refuses "copies '3'; the choices are 1, 2, 4, 8" "$EXAMPLE" --copies 3
+  refuses "axis 'w'; the choices are x, y, z" "$EXAMPLE" --axis w
   refuses "pass 'none'; the choices are frontend, " "$EXAMPLE" --print-after none
 }
 
@@ -149,6 +151,18 @@ test_bad_ir() {
   fails 'k.ll:1:8: error' k.ll
   : >k.ll
   fails 'defines no function' k.ll
+}
+
+test_an_undefined_internal_function() {
+  local format
+  printf 'declare void @__weir_absent()\ndefine spir_kernel void @k() {\n%s\n}\n' \
+    'call void @__weir_absent() ret void' >k.ll
+  for format in obj shared asm; do
+    fails "'__weir_absent'" k.ll --emit $format
+  done
+  fails "'__weir_absent'" k.ll --verify --emit llvm
+  printf 'void __weir_absent(void);\nkernel void k(void) { __weir_absent(); }\n' >k.cl
+  fails "'__weir_absent'" k.cl --header made.h
 }
 
 test_one_unwritable_output_stops_all() {

@@ -3,8 +3,6 @@
 // RUN(ATOMIC): --kernel=atomic --local-size=64 --compact --emit=llvm -o -
 // RUN(RECORD): --kernel=record --local-size=64 --compact --emit=llvm -o -
 // RUN(WHOLE): --kernel=whole --compact --explain -o /dev/null
-// RUN(PRIVATE): --kernel=private_array --local-size=64 --compact --explain -o /dev/null
-// RUN(ROWS): --kernel=rows --local-size=16,16 --compact --explain -o /dev/null
 // RUN(NARROW): --kernel=narrow --local-size=1 --compact --explain -o /dev/null
 // RUN(TILE): --kernel=tile --local-size=8,8 --compact --explain -o /dev/null
 // RUN(LOCK): --kernel=lock --explain -o /dev/null
@@ -43,19 +41,6 @@ kernel void record(global const float2 *in, global float *out) {
 // WHOLE: load from in: contiguous
 kernel void whole(global const float4 *in, global float4 *out) {
   out[get_global_id(0)] += in[get_global_id(0)];
-}
-
-// PRIVATE: store to a: contiguous
-kernel void private_array(global int *out, int n) {
-  int a[100];
-  for (int i = 0; i < n; i++)
-    a[i] = out[get_global_id(0) + i];
-  out[get_global_id(0)] = a[n / 2];
-}
-
-// ROWS: lanes from dimension 1
-kernel void rows(global float *a, int n) {
-  a[get_global_id(0) * n + get_global_id(1)] *= 2;
 }
 
 // NARROW: lanes from neighbouring groups

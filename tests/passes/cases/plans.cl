@@ -1,0 +1,55 @@
+// The planner, where there is no doubt, and the loops that a plan becomes. Every kernel that runs is
+// a twin.
+
+// RUN(FULL) on AVX512 AVX2 NEON: --kernel=scale --compact --require-simd --explain -o /dev/null
+// FULL-AVX512: region 0, {{.*}}: {{16|32}} lanes
+// FULL-AVX2: region 0, {{.*}}: {{8|16}} lanes
+// FULL-NEON: region 0, {{.*}}: {{4|8}} lanes
+//
+// RUN(PINNED) on AVX512 AVX2 NEON: --kernel=scale --lanes=4 --copies=2 --compact --explain -o /dev/null
+// PINNED: region 0, {{.*}}: 4 lanes x 2 copies
+// RUN(COPIES): --kernel=scale --lanes=4 --copies=2 --compact --stop-after=vectorise
+// COPIES: define {{.*}} @scale.region0.fast(
+// COPIES-COUNT-2: fmul <4 x float>
+// COPIES-NOT: fmul
+// COPIES: {{^}}}
+//
+// RUN(ONE): --kernel=scale --lanes=1 --explain -o /dev/null
+// ONE: scalar, because one lane was asked for
+// RUN(NARROW): --kernel=scale --lanes=1 --stop-after=vectorise
+// NARROW-NOT: x float>
+// NARROW: fmul float
+// NARROW-NOT: x float>
+//
+// A small group is written out whole, and a large one is a loop.
+// RUN(STRAIGHT): --kernel=scale --method=replicate --local-size=3 --stop-after=replicate
+// STRAIGHT-COUNT-3: call void @scale.region0
+// STRAIGHT-NOT: call void @scale.region0
+// RUN(LOOPED): --kernel=scale --method=loops --local-size=64 --stop-after=replicate
+// LOOPED: call void @scale.region0
+// LOOPED-NOT: call void @scale.region0
+kernel void scale(global float *x) {
+  x[get_global_id(0)] *= 3;
+}
+
+// Copies stay within a row.
+// RUN(SHORT): --kernel=short_row --local-size=8 --lanes=4 --copies=8 --compact --explain -o /dev/null
+// SHORT: region 0, {{.*}}: 4 lanes x 2 copies
+// RUN(ALONE): --kernel=short_row --local-size=1 --explain -o /dev/null
+// ALONE: scalar, because the group has one work-item
+kernel void short_row(local float *t) {
+  t[get_local_id(0)] *= 3;
+}
+
+// Rows of 4 would leave three quarters of a vector empty.
+// RUN(SPANS): --kernel=tile --local-size=4,4 --compact --explain -o /dev/null
+// SPANS: region 0, {{.*}}: 16 lanes across rows
+// RUN(FILLS): --kernel=tile --local-size=16,4 --compact --explain -o /dev/null
+// FILLS: region 0, {{.*}}: 16 lanes x
+kernel void tile(local float *t, int n) {
+  int at = get_local_id(1) * get_local_size(0) + get_local_id(0);
+  float v = t[at];
+  for (int i = 0; i < n; i++)
+    v = v * v + 1;
+  t[at] = v;
+}
