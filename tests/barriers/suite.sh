@@ -16,10 +16,12 @@ SETTINGS=(
 number=0
 status=0
 
-# Nothing may be skipped, and the platform must be Weir.
+# Nothing may be skipped, and the platform must be Weir. A verifying build with many copies may take
+# ten times as long as a plain one.
 run() {
   local title=$1 output result=ok
   shift
+  [[ ! ${WEIR_VERIFY-} ]] || set -- --timeout 600 "$@"
   output=$("${builddir:?}/weir-barriers" --platform Weir --save "$builddir/tests/barriers" "$@" 2>&1)
   if [[ $output != *' passed, 0 failed' ]]; then
     result='not ok'
@@ -48,10 +50,12 @@ run_suite() {
   done
   export WEIR_METHOD=simd
   WEIR_LANES=64 run_random '64 lanes' '' "$count"
+  WEIR_LANES=64 run '64 lanes, named'
   export WEIR_VERIFY=1
   run 'verified, named'
+  WEIR_METHOD=loops run 'verified loops, named'
   for kind in "${KINDS[@]}"; do
-    run_random verified "$kind" $(((count + 1) / 2))
+    run_random verified "$kind" "$count"
   done
 }
 

@@ -102,6 +102,29 @@ END
   has regions.ll '"weir-dispatches"'
 }
 
+# A verifying build keeps a call where the source asks for one.
+test_a_call() {
+  local HELPERS='__attribute__((noinline)) uint at(uint *p, uint i) { return p[i % 4] += i; }'
+  chains 16 1 --lanes 4 --verify <<'END'
+  uint p[4] = {1, 2, 3, g};
+  if (l > five) a[g] = at(p, a[g]);
+  a[g] += at(p, five);
+END
+  has vectorise.ll '^define .*<4 x i32> @at\.'
+}
+
+# Only the driver asks for the checker or for warps.
+test_passes_that_were_not_asked_for_change_nothing() {
+  local pass
+  write_kernel <<<'local uint t[4]; t[l % 4] = atomic_inc(a); b[g] = t[0];'
+  "$WEIRCC" k.cl --stop-after link -o given.ll
+  for pass in atomics checks warps; do
+    "$WEIRCC" given.ll --pass $pass | sed -n '/^define/,/^}/s/ *;.*//; /^ /p' >made
+    sed -n '/^define/,/^}/s/ *;.*//; /^ /p' given.ll | cmp - made
+  done
+  has made 'atomicrmw add'
+}
+
 # refuses PASS EARLIER PATTERN: the pass does not take k.cl as that other pass leaves it.
 refuses() {
   "$WEIRCC" k.cl --stop-after "$2" -o given.ll

@@ -7,9 +7,9 @@
 read -ra PASSES < <("$WEIRCC" --pass '?' 2>&1 | sed 's/.*choices are //; s/,//g')
 
 # write_kernel: makes k.cl of the body on the standard input, for programs/host.c. The body starts
-# on line 3.
+# on line 3, and may call the functions in HELPERS, which is one line.
 write_kernel() {
-  echo 'kernel void k(global uint *a, global uint *b, uint five) {'
+  echo "${HELPERS-}" 'kernel void k(global uint *a, global uint *b, uint five) {'
   echo '  uint l = get_local_id(0), g = get_global_id(1) * get_global_size(0) + get_global_id(0);'
   cat
   echo '}'
@@ -18,11 +18,14 @@ write_kernel() {
 # chain_after PASS OPTION...: takes PASS.ll through each later pass, to a file of that pass's name.
 # The last is also finished.ll.
 chain_after() {
-  local from=$1 pass is_later=
+  local from=$1 pass kernel is_later=
   [[ $from != frontend ]] || is_later=yes
   for pass in "${PASSES[@]}"; do
     if [[ $is_later ]]; then
-      "$WEIRCC" "$from.ll" --pass "$pass" -o "$pass.ll" "${@:2}"
+      # From "ids" on, the module says which function is the kernel.
+      kernel=()
+      grep -q '"weir-kernel"' "$from.ll" || kernel=(--kernel k)
+      "$WEIRCC" "$from.ll" --pass "$pass" -o "$pass.ll" "${kernel[@]}" "${@:2}"
       from=$pass
     elif [[ $pass == "$from" ]]; then
       is_later=yes
