@@ -20,7 +20,11 @@ API_TESTS = \
   tests/api/threads
 check_PROGRAMS += $(API_TESTS)
 TESTS += $(API_TESTS) tests/api/library.sh
-EXTRA_DIST += tests/api/library.sh
+EXTRA_DIST += tests/api/applications.sh tests/api/library.sh
+
+.PHONY: check-applications
+check-applications:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/api/applications.sh
 
 check_LIBRARIES += tests/api/libcommon.a
 tests_api_libcommon_a_CPPFLAGS = $(SUPPORT_CPPFLAGS)
