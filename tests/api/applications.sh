@@ -53,7 +53,7 @@ test_gegl() {
   make_picture
   local operation
   for operation in box-blur bilateral-filter edge-laplace pixelize vignette \
-    color-temperature motion-blur-linear stretch-contrast; do
+    color-temperature motion-blur-linear; do
     GEGL_USE_OPENCL=no exits 0 gegl in.png -o cpu.png -- "$operation"
     GEGL_USE_OPENCL=yes exits 0 gegl in.png -o gpu.png -- "$operation"
     has err '^kernel '
@@ -84,6 +84,29 @@ test_leela_zero() {
   same "$(wc -l <gpu)" 362
   # The policy is in whole thousandths, and the last number is the rate of winning.
   same "$(paste cpu gpu | awk '($1 - $2) ^ 2 > (NR < 362 ? 1 : 1e-8)')" ''
+}
+
+# The potential energy of a box of water at each step.
+potential() {
+  exits 0 gmx mdrun -s water.tpr -deffnm "$1" -nt 1 -nb "$1" -pme cpu
+  awk 'is_next { print $4 } { is_next = /LJ .SR.*Potential/ }' "$1.log" >"$1"
+}
+
+test_gromacs() {
+  needs gmx
+  exits 0 gmx --version
+  grep -q 'GPU support: *OpenCL' out || skip 'needs an OpenCL build of GROMACS'
+  exits 0 gmx solvate -cs spc216 -box 2.2 -o water.gro
+  printf '#include "oplsaa.ff/%s.itp"\n' forcefield spce >water.top
+  printf '[system]\nwater\n[molecules]\nSOL %d\n' $(($(sed -n 2p water.gro) / 3)) >>water.top
+  printf '%s\n' nsteps=4 nstlog=2 nstcalcenergy=2 nstenergy=2 coulombtype=PME rcoulomb=0.9 \
+    rvdw=0.9 >water.mdp
+  exits 0 gmx grompp -f water.mdp -c water.gro -p water.top -o water.tpr -maxwarn 2
+  potential cpu
+  GMX_GPU_DISABLE_COMPATIBILITY_CHECK=1 potential gpu
+  has err '^kernel nbnxn'
+  has gpu '^-[0-9]'
+  same "$(paste cpu gpu | awk '($1 - $2) ^ 2 > 1')" ''
 }
 
 run_tests

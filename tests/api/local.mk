@@ -17,7 +17,8 @@ API_TESTS = \
   tests/api/scarcity \
   tests/api/scheduling \
   tests/api/settings \
-  tests/api/threads
+  tests/api/threads \
+  tests/api/warps
 check_PROGRAMS += $(API_TESTS)
 TESTS += $(API_TESTS) tests/api/library.sh
 EXTRA_DIST += tests/api/applications.sh tests/api/library.sh
@@ -63,6 +64,8 @@ tests_api_settings_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_settings_LDADD = $(API_LIBS)
 tests_api_threads_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_threads_LDADD = $(API_LIBS)
+tests_api_warps_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_warps_LDADD = $(API_LIBS)
 
 tests_api_placement_SOURCES = \
   tests/api/placement.c lib/CL/scheduler/placement.c lib/CL/scheduler/quota.c

@@ -56,6 +56,7 @@ bool weir_open_inspection(struct weir_inspection *inspection, void *local_memory
   uint64_t items = launch->local_size[0] * launch->local_size[1] * launch->local_size[2];
   uint64_t groups = launch->num_groups[0] * launch->num_groups[1] * launch->num_groups[2];
   inspection->sub_group_size = weir_sub_group_size(kernel->sub_group_size);
+  inspection->warp = weir_settings()->trusts_warps ? weir_settings()->warp : 0;
   inspection->shadows = calloc(shadow_count(inspection), sizeof(struct weir_shadow));
   inspection->shadow_of = calloc(shadow_count(inspection), sizeof(struct weir_shadow *));
   inspection->is_initialised = malloc(launch->local_bytes + 1);

@@ -113,6 +113,7 @@ struct weir_inspection {
   const struct weir_launch *launch;
   uint32_t checks;
   uint32_t sub_group_size;
+  uint32_t warp; /* the work-items that are trusted to run in step, or 0 */
   bool is_out_of_memory;
 
   /* The kernel's table, from its first event on. */

@@ -80,6 +80,17 @@ static bool is_own_and_recent(const struct visit *visit, struct record record) {
          record.tick >= visit->sub_group->fenced[visit->fence];
 }
 
+static uint32_t flags_of(const struct visit *visit, struct record record) {
+  return visit->inspection->sites[site_of(record)].flags;
+}
+
+/* For a record of this group. Of volatile accesses, only the loads are known as such. */
+static bool is_in_step(const struct visit *visit, struct record record) {
+  return (item_of(record) ^ visit->touch->item) < visit->inspection->warp &&
+         (visit->fence == WEIR_LOCAL_FENCE ||
+          (visit->touch->flags | flags_of(visit, record)) & WEIR_SITE_POLLS);
+}
+
 static bool is_unordered(const struct visit *visit, struct record record) {
   const struct weir_inspection *inspection = visit->inspection;
   const struct weir_group_state *group = &inspection->group;
@@ -87,6 +98,7 @@ static bool is_unordered(const struct visit *visit, struct record record) {
     if (!record.tick || visit->fence == WEIR_LOCAL_FENCE)
       return false;
   } else if (record.tick < group->fenced[visit->fence] || item_of(record) == visit->touch->item ||
+             is_in_step(visit, record) ||
              (share_sub_group(visit, record) &&
               record.tick < visit->sub_group->fenced[visit->fence])) {
     return false;
@@ -94,10 +106,6 @@ static bool is_unordered(const struct visit *visit, struct record record) {
   bool is_acquired = record.tick < group->acquired || record.tick < visit->sub_group->acquired ||
                      record.tick < inspection->items[visit->touch->item].acquired;
   return !is_acquired || record.tick >= group_at(inspection, record.tick)->released;
-}
-
-static uint32_t flags_of(const struct visit *visit, struct record record) {
-  return visit->inspection->sites[site_of(record)].flags;
 }
 
 static bool is_plain_write(uint32_t flags) {
