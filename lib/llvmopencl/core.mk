@@ -100,6 +100,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/vectorise/linearise.c \
   lib/llvmopencl/vectorise/memory.c \
   lib/llvmopencl/vectorise/serial.c \
+  lib/llvmopencl/vectorise/tested.c \
   lib/llvmopencl/vectorise/values.c \
   lib/llvmopencl/vectorise/vectorise.c \
   lib/llvmopencl/vectorise/vectorise.h \

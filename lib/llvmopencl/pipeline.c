@@ -42,8 +42,8 @@ static const struct pass {
     /* While the local variables and arguments are still apart. */
     {"tags", weir_tag_memory, 0, ONE_BODY},
     {"ids", weir_lower_ids, WEIR_INLINED, ITEM},
-    {"simplify", weir_simplify, 0, ITEM},
-    {"unroll", weir_unroll_loops, 0, ITEM},
+    {"simplify", weir_simplify, 0, NORMAL_ITEM},
+    {"unroll", weir_unroll_loops, WEIR_NORMAL, ITEM},
     {"scalars", weir_split_vectors, 0, ITEM},
     {"normalise", weir_normalise, 0, NORMAL_ITEM},
     {"rebase", weir_rebase_pointers, 0, NORMAL_ITEM},

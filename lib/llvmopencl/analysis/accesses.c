@@ -1,6 +1,7 @@
 #include "llvmopencl/analysis/accesses.h"
 
 #include "llvmopencl/analysis/induction.h"
+#include "llvmopencl/analysis/primitives.h"
 
 #include <weir/launch.h>
 
@@ -11,7 +12,7 @@ enum {
 
 /* How deep into an index its sum of terms is looked for. */
 enum {
-  MAX_EXPANSION = 7
+  MAX_EXPANSION = 10
 };
 
 /* An id times a run-time value, as in a walk down a column, is hardly ever contiguous. */
@@ -26,6 +27,40 @@ static bool has_unknown_stride(const struct weir_shapes *shapes, LLVMValueRef va
     if (has_unknown_stride(shapes, operand(value, i), depth - 1))
       return true;
   return false;
+}
+
+/* Whether a varying index is made of the ids, and of what has been carried from them, by sums and
+ * choices alone. Sets `has_id` if any id is in it. */
+static bool is_made_of_ids(const struct weir_shapes *shapes, LLVMValueRef value, unsigned depth,
+                           bool *has_id) {
+  enum weir_shape_kind kind = weir_shape_of(shapes, value).kind;
+  bool is_saved =
+      LLVMIsALoadInst(value) && weir_marked(weir_base_of(weir_address(value)), WEIR_SAVED_MARK);
+  *has_id |= is_saved || kind == WEIR_LINEAR || kind == WEIR_IRREGULAR;
+  if (kind != WEIR_VARYING || is_saved || !depth || !LLVMIsAInstruction(value))
+    return true;
+  LLVMIntPredicate predicate = LLVMIntEQ;
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+  bool passes_on = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul ||
+                   opcode == LLVMPHI || opcode == LLVMSelect || opcode == LLVMFreeze ||
+                   LLVMIsACastInst(value) || weir_division_of(value) ||
+                   weir_is_min_or_max(value, &predicate);
+  for (unsigned i = opcode == LLVMSelect; passes_on && i < weir_operand_count(value); i++)
+    passes_on = is_made_of_ids(shapes, operand(value, i), depth - 1, has_id);
+  return passes_on;
+}
+
+static bool may_be_contiguous(struct weir_ir *ir, const struct weir_shapes *shapes,
+                              LLVMValueRef address, unsigned bytes) {
+  struct weir_offset offset = weir_expand_offset(ir, address);
+  bool steps_by_one = false;
+  foreach_item (term, offset.terms) {
+    bool has_id = false;
+    if (!is_made_of_ids(shapes, term.index, 4, &has_id))
+      return false;
+    steps_by_one |= has_id && term.scale == bytes && !has_opcode(term.index, LLVMMul);
+  }
+  return steps_by_one;
 }
 
 struct expansion {
@@ -74,10 +109,13 @@ struct weir_offset weir_expand_offset(struct weir_ir *ir, LLVMValueRef pointer) 
   return expand_offset(ir, pointer, is_in_small_object(pointer) ? 32 : 64);
 }
 
+struct weir_offset weir_expand_index(struct weir_ir *ir, LLVMValueRef pointer) {
+  return expand_offset(ir, pointer, 32);
+}
+
 bool weir_trip_stride(struct weir_ir *ir, const struct weir_flow *flow,
                       const struct weir_loop *loop, LLVMValueRef pointer, int64_t *bytes) {
-  /* Only plans rest on the answer, so an index may as well be taken not to wrap round. */
-  struct weir_offset offset = expand_offset(ir, pointer, 32);
+  struct weir_offset offset = weir_expand_index(ir, pointer);
   uint64_t sum = 0;
   weir_push(ir->pool, offset.terms, ((struct weir_term){weir_base_of(pointer), 1}));
   foreach_item (term, offset.terms) {
@@ -149,6 +187,9 @@ static void classify_address(struct weir_ir *ir, const struct weir_shapes *shape
       access->kind = WEIR_SEGMENTED;
     else if (!shapes->bundle.spanned[0] && !has_unknown_stride(shapes, address, 8))
       access->kind = WEIR_TESTED;
+  } else if (is_in_small_object(address) &&
+             may_be_contiguous(ir, shapes, address, access->size * access->components)) {
+    access->kind = WEIR_TESTED;
   }
 }
 

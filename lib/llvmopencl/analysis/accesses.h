@@ -47,6 +47,9 @@ struct weir_access *weir_classify_access(struct weir_ir *ir, const struct weir_s
  * address. */
 struct weir_offset weir_expand_offset(struct weir_ir *ir, LLVMValueRef pointer);
 
+/* The same, as if no index wrapped round. Only choices may rest on it. */
+struct weir_offset weir_expand_index(struct weir_ir *ir, LLVMValueRef pointer);
+
 /* Whether each trip of a loop moves a pointer by a constant, and if so by how many bytes. */
 bool weir_trip_stride(struct weir_ir *ir, const struct weir_flow *flow,
                       const struct weir_loop *loop, LLVMValueRef pointer, int64_t *bytes);

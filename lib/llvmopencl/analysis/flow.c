@@ -3,6 +3,8 @@
  * reverse postorder. */
 #include "llvmopencl/analysis/flow.h"
 
+#include "llvmopencl/analysis/objects.h"
+
 #include <assert.h>
 
 struct analysis {
@@ -156,6 +158,9 @@ struct weir_flow *weir_analyse_flow(struct weir_ir *ir, LLVMValueRef function) {
     else
       find_dominator(node);
   }
+  struct weir_map classes = {0};
+  foreach_block (block, function)
+    weir_add_writes(ir, block, &flow->writes, &classes);
   return flow;
 }
 

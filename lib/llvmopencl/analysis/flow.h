@@ -41,6 +41,8 @@ struct weir_flow {
   weir_nodes nodes;
   WEIR_LIST(struct weir_loop *) loops;
   struct weir_map node_of_block;
+  /* One write to each class of memory that the function may change. */
+  weir_values writes;
 };
 
 struct weir_flow *weir_analyse_flow(struct weir_ir *ir, LLVMValueRef function);

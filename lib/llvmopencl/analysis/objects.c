@@ -158,7 +158,7 @@ bool weir_tags_differ(struct weir_ir *ir, LLVMValueRef first, LLVMValueRef secon
   return one && other && one != other && operand(one, 1) != other && operand(other, 1) != one;
 }
 
-bool weir_writes_memory(LLVMValueRef instruction) {
+static bool writes_memory(LLVMValueRef instruction) {
   if (LLVMIsACallInst(instruction))
     return weir_has_side_effects(instruction) && !weir_primitive_called(instruction);
   return weir_address(instruction) && !LLVMIsALoadInst(instruction);
@@ -182,10 +182,18 @@ bool weir_may_overwrite(struct weir_ir *ir, LLVMValueRef write, LLVMValueRef loa
   return !weir_tags_differ(ir, write, load);
 }
 
-void *weir_alias_class(struct weir_ir *ir, LLVMValueRef write) {
+/* The same only for writes of which weir_may_overwrite says the same. */
+static void *alias_class(struct weir_ir *ir, LLVMValueRef write) {
   if (LLVMIsAMemIntrinsic(write))
     return LLVMTypeOf(operand(write, 0));
   return type_of_access(ir, write) ? (void *)type_of_access(ir, write) : (void *)ir;
+}
+
+void weir_add_writes(struct weir_ir *ir, LLVMBasicBlockRef block, weir_values *writes,
+                     struct weir_map *classes) {
+  foreach_instruction (instruction, block)
+    if (writes_memory(instruction) && weir_insert(ir->pool, classes, alias_class(ir, instruction)))
+      weir_push(ir->pool, *writes, instruction);
 }
 
 const char *weir_tag_name(struct weir_ir *ir, LLVMValueRef access) {

@@ -62,11 +62,11 @@ void weir_copy_tag(struct weir_ir *ir, LLVMValueRef to, LLVMValueRef from);
 bool weir_tags_equal(struct weir_ir *ir, LLVMValueRef first, LLVMValueRef second);
 /* Whether the tags of two accesses say that they touch different memory. */
 bool weir_tags_differ(struct weir_ir *ir, LLVMValueRef first, LLVMValueRef second);
-/* Whether an instruction may change memory that a kernel can read. A barrier or fence does not. */
-bool weir_writes_memory(LLVMValueRef instruction);
+/* Adds a block's writes, but only one for each class of memory that `classes` does not have yet. A
+ * barrier or a fence is no write. */
+void weir_add_writes(struct weir_ir *ir, LLVMBasicBlockRef block, weir_values *writes,
+                     struct weir_map *classes);
 bool weir_may_overwrite(struct weir_ir *ir, LLVMValueRef write, LLVMValueRef load);
-/* A key that is the same only for writes of which weir_may_overwrite says the same. */
-void *weir_alias_class(struct weir_ir *ir, LLVMValueRef write);
 /* The name in an access's tag, or NULL. */
 const char *weir_tag_name(struct weir_ir *ir, LLVMValueRef access);
 

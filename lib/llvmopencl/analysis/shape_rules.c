@@ -15,6 +15,10 @@ enum {
   MAX_RAMP_STRIDE = 1 << 16
 };
 
+enum {
+  MAX_ADDRESS_DEPTH = 8
+};
+
 static const struct weir_shape irregular = {.kind = WEIR_IRREGULAR};
 
 static struct weir_shape linear(LLVMValueRef value, uint64_t stride, unsigned bits) {
@@ -238,13 +242,41 @@ bool weir_is_pure(LLVMValueRef instruction) {
          !LLVMIsAAllocaInst(instruction) && !LLVMIsATerminatorInst(instruction);
 }
 
+static bool uses_value(LLVMValueRef user, LLVMValueRef value, unsigned depth) {
+  if (user == value || !LLVMIsAInstruction(user) || !depth)
+    return user == value || LLVMIsAInstruction(user);
+  foreach_operand (i, user)
+    if (uses_value(operand(user, i), value, depth - 1))
+      return true;
+  return false;
+}
+
+/* Whether a load is as good as a parameter: every work-item of a row makes it, from one address,
+ * and nothing in the function changes what it reads. */
+static bool reads_parameter(struct weir_ir *ir, const struct weir_shapes *shapes,
+                            LLVMValueRef load) {
+  LLVMValueRef function = shapes->flow->function;
+  if (!shapes->bundle.lanes || !LLVMIsALoadInst(load) || LLVMGetVolatile(load) || !width_of(load) ||
+      LLVMGetInstructionParent(load) != LLVMGetEntryBasicBlock(function) ||
+      !weir_shape_of(shapes, weir_address(load)).from_parameters ||
+      uses_value(weir_address(load), LLVMGetParam(function, shapes->bundle.axis),
+                 MAX_ADDRESS_DEPTH))
+    return false;
+  foreach_item (write, shapes->flow->writes)
+    if (weir_may_overwrite(ir, write, load))
+      return false;
+  return true;
+}
+
 /* In a kernel without races, work-items that load one address between the same barriers agree. */
-static struct weir_shape impure_shape(const struct weir_shapes *shapes, LLVMValueRef instruction) {
+static struct weir_shape impure_shape(struct weir_ir *ir, const struct weir_shapes *shapes,
+                                      LLVMValueRef instruction) {
   struct weir_shape shape = {.kind = WEIR_VARYING, .bits = width_of(instruction), .per_copy = true};
   if (weir_is_plain_access(instruction) && !shapes->bundle.distrust_memory) {
     struct weir_shape address = weir_shape_of(shapes, weir_address(instruction));
     shape.kind = address.kind == WEIR_UNIFORM ? WEIR_UNIFORM : WEIR_VARYING;
     shape.per_copy = address.per_copy;
+    shape.from_parameters = shape.kind == WEIR_UNIFORM && reads_parameter(ir, shapes, instruction);
   } else if (shapes->bundle.lanes && is_sub_group_operation(instruction)) {
     /* Here a vector is a sub-group. */
     if (calls(instruction, WEIR_BALLOT) ||
@@ -258,7 +290,7 @@ static struct weir_shape impure_shape(const struct weir_shapes *shapes, LLVMValu
 struct weir_shape weir_derive_shape(struct weir_ir *ir, const struct weir_shapes *shapes,
                                     LLVMValueRef instruction, bool *assumed) {
   if (!weir_is_pure(instruction))
-    return impure_shape(shapes, instruction);
+    return impure_shape(ir, shapes, instruction);
   *assumed = shapes->bundle.versioned && calls(instruction, WEIR_PRESENT);
   if (*assumed || calls(instruction, WEIR_ALL))
     return (struct weir_shape){.kind = WEIR_UNIFORM, .bits = 1};

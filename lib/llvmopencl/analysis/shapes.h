@@ -51,7 +51,7 @@ struct weir_shape {
   bool per_copy;
   /* Unless 0, the kind holds only between steps, which lie this many work-items apart. */
   uint64_t step;
-  /* Computed from parameters alone, with no memory, phi or trap on the way. */
+  /* Computed from parameters alone, with no phi, trap or changing memory on the way. */
   bool from_parameters;
 };
 

@@ -50,6 +50,7 @@ static const struct kind {
       .vector_registers = 16,
       .shuffle_bits = 128,
       .least_masked_bytes = 4,
+      .word_permutation = "llvm.x86.avx2.permd",
       .line_bytes = 64,
       .way_bytes = 4096,
       .ways = 8,

@@ -356,6 +356,21 @@ void weir_hint_loop(struct weir_ir *ir, LLVMValueRef back_edge, const char *hint
                   LLVMMetadataAsValue(ir->context, node));
 }
 
+bool weir_has_loop_hint(struct weir_ir *ir, LLVMValueRef back_edge, const char *hint) {
+  LLVMValueRef all = LLVMGetMetadata(back_edge, metadata_kind(ir->context, "llvm.loop"));
+  for (unsigned i = 1; all && i < LLVMGetMDNodeNumOperands(all); i++) {
+    LLVMValueRef node = operand(all, i);
+    if (!node || LLVMGetMetadataKind(LLVMValueAsMetadata(node)) != LLVMMDTupleMetadataKind ||
+        !LLVMGetMDNodeNumOperands(node))
+      continue;
+    unsigned length = 0;
+    const char *name = LLVMGetMDString(operand(node, 0), &length);
+    if (name && length == strlen(hint) && memcmp(name, hint, length) == 0)
+      return true;
+  }
+  return false;
+}
+
 LLVMAttributeRef weir_attribute(struct weir_ir *ir, const char *name, uint64_t value) {
   return LLVMCreateEnumAttribute(ir->context, attribute_kind(name), value);
 }

@@ -287,6 +287,7 @@ void weir_replace_with_name(struct weir_ir *ir, LLVMValueRef instruction, LLVMVa
 /* Gives a loop, by the branch of its back edge, a hint for LLVM. The value may be NULL. */
 void weir_hint_loop(struct weir_ir *ir, LLVMValueRef back_edge, const char *hint,
                     LLVMValueRef value);
+bool weir_has_loop_hint(struct weir_ir *ir, LLVMValueRef back_edge, const char *hint);
 LLVMAttributeRef weir_attribute(struct weir_ir *ir, const char *name, uint64_t value);
 void weir_add_function_attribute(struct weir_ir *ir, LLVMValueRef function, const char *name);
 void weir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);

@@ -41,6 +41,8 @@ struct weir_target {
   bool has_gather;
   /* The intrinsic that picks 32-bit words from two registers of a cache line each, or NULL. */
   const char *line_permutation;
+  /* The same from one register. */
+  const char *word_permutation;
 
   /* Of the first level of cache. Addresses that lie `way_bytes` apart compete for one set. */
   unsigned line_bytes, way_bytes, ways;

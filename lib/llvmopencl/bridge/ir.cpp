@@ -49,6 +49,19 @@ LLVMValueRef weir_clone_function(LLVMValueRef function) {
   return wrap(copy);
 }
 
+void weir_swap_bodies(LLVMValueRef first, LLVMValueRef second) {
+  Function *one = unwrap<Function>(first);
+  Function *other = unwrap<Function>(second);
+  BasicBlock *own = &one->getEntryBlock();
+  one->splice(one->begin(), other);
+  other->splice(other->end(), one, own->getIterator(), one->end());
+  for (Function *function : {one, other})
+    for (Argument &argument : (function == one ? other : one)->args())
+      argument.replaceUsesWithIf(function->getArg(argument.getArgNo()), [&](Use &use) {
+        return cast<Instruction>(use.getUser())->getFunction() == function;
+      });
+}
+
 LLVMValueRef weir_splat_constant(LLVMValueRef constant, unsigned count) {
   return wrap(ConstantVector::getSplat(ElementCount::getFixed(count), unwrap<Constant>(constant)));
 }

@@ -20,6 +20,8 @@ void weir_expand_constant_users(LLVMValueRef constant, LLVMValueRef function);
 
 unsigned weir_parameter_index(LLVMValueRef parameter);
 LLVMValueRef weir_clone_function(LLVMValueRef function);
+/* Of two functions of one type. */
+void weir_swap_bodies(LLVMValueRef first, LLVMValueRef second);
 LLVMValueRef weir_splat_constant(LLVMValueRef constant, unsigned count);
 
 /* Changes the type of an instruction that nothing uses yet. */

@@ -24,7 +24,7 @@ enum {
 
 /* What a candidate must gain to be worth twice the code, and a scalar one to be believed. */
 static const double CODE_PENALTY = 1.06;
-static const double SCALAR_PENALTY = 1.1;
+static const double SCALAR_PENALTY = 1.25;
 
 struct planner {
   struct weir_unit *unit;
@@ -174,23 +174,26 @@ static void offer_lanes(struct planner *p, unsigned lanes, bool spans_rows) {
   struct versions v = profile_versions(p, plan);
   plan.versioned &= weir_size_of(v.fast) <= MAX_DOUBLED_SIZE || !weir_is_masked(v.fast);
   double one_vector = weir_cycles(unit, v.general, 1);
-  double penalty = lanes > native_lanes(unit) ? CODE_PENALTY * CODE_PENALTY : 1;
+  double penalty = lanes > native_lanes(unit) ? CODE_PENALTY * 1.02 : 1;
   penalty *= spans_rows ? CODE_PENALTY : 1;
   offer(p, plan, penalty * cycles_for_row(p, plan, v, one_vector) / v.row);
-  if (!plan.versioned || unit->geometry.sub_group_lanes ||
-      (lanes > native_lanes(unit) && !fixed_lanes(unit)))
+  if (!plan.versioned || unit->geometry.sub_group_lanes)
     return;
   plan.copies = 2;
-  if (fits(p, plan, v.fast))
+  /* Along x, more lanes than a register has are copies already. */
+  if ((lanes <= native_lanes(unit) || fixed_lanes(unit)) && fits(p, plan, v.fast))
     offer_copies(p, plan, one_vector, penalty);
   plan.copies_along_y = true;
   if (!spans_rows && fits(p, plan, v.fast))
     offer_copies(p, plan, one_vector, penalty);
 }
 
-/* Where the kernel's own vectors are whole, fewer lanes fill a register. */
+/* Where the kernel's own vectors are whole, fewer lanes fill a register. Where they walk along
+ * rows, fewer may fit the cache. */
 static unsigned fewest_lanes(struct planner *p, const struct weir_shapes *shapes) {
   unsigned lanes = shapes->bundle.lanes;
+  if (lanes > 4 && companion_of(p->unit, p->flow->function, WEIR_ROLLED))
+    lanes = 4;
   foreach_value (instruction, weir_instructions(p->unit->ir, p->flow->function))
     while (lanes > 2 && kind_of(instruction) == LLVMVectorTypeKind &&
            !LLVMIsALoadInst(instruction) && !LLVMIsAInsertElementInst(instruction) &&
@@ -256,6 +259,10 @@ struct weir_choice weir_choose_plan(struct weir_unit *unit, LLVMValueRef region,
   struct weir_plan natural = {.lanes = natural_lanes(unit, unit->geometry.size[axis]), .copies = 1};
   const struct weir_shapes *shapes = shapes_for(&p, natural);
   offer_vectors(&p, shapes);
+  if (companion_of(unit, region, WEIR_ROLLED)) {
+    p.flow = weir_analyse_flow(unit->ir, companion_of(unit, region, WEIR_ROLLED));
+    shapes = shapes_for(&p, natural);
+  }
   unsigned busy = busy_items(&p, shapes);
   scalar.cycles = SCALAR_PENALTY * weir_cycles(unit, weir_scalar_profile(unit, shapes), 1) * busy /
                   likely_row(&p, shapes->bundle);

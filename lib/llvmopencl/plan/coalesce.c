@@ -12,12 +12,15 @@ enum {
   MAX_FIELDS = 16,
   /* Keeps the search linear in a long block. */
   MAX_LOOK_AHEAD = 400,
+  MAX_LOOK_BACK = 60,
 };
 
 /* The accesses around a leader, which is at index MAX_FIELDS. */
 struct record {
   LLVMValueRef fields[2 * MAX_FIELDS];
   unsigned first, last;
+  /* The fields that a store on the way has changed. */
+  bool is_stale[2 * MAX_FIELDS];
   weir_values in_order; /* as they stand in the block */
 };
 
@@ -35,14 +38,11 @@ static uint64_t scale_of(struct weir_offset offset, LLVMValueRef index) {
   return scale;
 }
 
-/* Whether `other` lies a whole number of elements from `access`, and if so how many. */
-static bool elements_apart(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef other,
-                           int64_t *distance) {
-  if (LLVMGetInstructionOpcode(other) != LLVMGetInstructionOpcode(access) ||
-      !weir_is_plain_access(other) || !is_number(weir_accessed_type(other)) ||
-      size_of(ir, weir_accessed_type(other)) != size_of(ir, weir_accessed_type(access)) ||
-      weir_base_of(weir_address(other)) != weir_base_of(weir_address(access)) ||
-      !weir_tags_equal(ir, access, other))
+/* Whether `other` lies a constant number of bytes from `access`, and if so how many. */
+static bool bytes_apart(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef other,
+                        int64_t *bytes) {
+  if (!weir_is_plain_access(other) ||
+      weir_base_of(weir_address(other)) != weir_base_of(weir_address(access)))
     return false;
   struct weir_offset from = weir_expand_offset(ir, weir_address(access));
   struct weir_offset to = weir_expand_offset(ir, weir_address(other));
@@ -53,10 +53,17 @@ static bool elements_apart(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef
         scale_of(from, to.terms.at[term_index].index) !=
             scale_of(to, to.terms.at[term_index].index))
       return false;
-  int64_t size = (int64_t)size_of(ir, weir_accessed_type(access));
-  int64_t bytes = (int64_t)((uint64_t)to.constant - (uint64_t)from.constant);
-  *distance = bytes / size;
-  return bytes % size == 0;
+  *bytes = (int64_t)((uint64_t)to.constant - (uint64_t)from.constant);
+  /* In a small object the terms hold only in their low 32 bits. */
+  *bytes = is_in_small_object(weir_address(access)) ? sign_extend((uint64_t)*bytes, 32) : *bytes;
+  return true;
+}
+
+static bool is_like(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef other) {
+  return LLVMGetInstructionOpcode(other) == LLVMGetInstructionOpcode(access) &&
+         is_number(weir_accessed_type(other)) &&
+         size_of(ir, weir_accessed_type(other)) == size_of(ir, weir_accessed_type(access)) &&
+         weir_tags_equal(ir, access, other);
 }
 
 /* Loads move up to the first of them, and stores down to the last. */
@@ -106,12 +113,26 @@ static bool add_field(struct record *record, LLVMValueRef access, int64_t distan
   unsigned first = at < record->first ? at : record->first;
   unsigned last = at > record->last ? at : record->last;
   unsigned most_added = has_opcode(access, LLVMLoad) ? 3 : 1;
-  if (record->fields[at] || last - first >= room ||
+  if (record->fields[at] || record->is_stale[at] || last - first >= room ||
       last - first > record->last - record->first + most_added)
     return false;
   record->fields[at] = access;
   record->first = first;
   record->last = last;
+  return true;
+}
+
+/* Whether the record's accesses can move past another to the same object, which covers these bytes.
+ */
+static bool can_pass(struct record *record, int64_t size, int64_t start, int64_t length) {
+  bool loads = has_opcode(record->fields[MAX_FIELDS], LLVMLoad);
+  for (int64_t at = 0; at < 2 * MAX_FIELDS; at++) {
+    int64_t field = (at - MAX_FIELDS) * size;
+    bool overlaps = start < field + size && start > field - length;
+    if (overlaps && !loads && record->fields[at])
+      return false;
+    record->is_stale[at] |= overlaps && loads;
+  }
   return true;
 }
 
@@ -121,10 +142,15 @@ static struct record find_record(struct weir_ir *ir, LLVMValueRef leader, unsign
   weir_push(ir->pool, record.in_order, leader);
   LLVMValueRef next = LLVMGetNextInstruction(leader);
   for (unsigned seen = 0; next && seen < MAX_LOOK_AHEAD && record.in_order.count < room; seen++) {
-    int64_t distance = 0;
-    if (elements_apart(ir, leader, next, &distance) && add_field(&record, next, distance, room))
+    int64_t size = (int64_t)size_of(ir, weir_accessed_type(leader));
+    int64_t bytes = 0;
+    bool is_near = bytes_apart(ir, leader, next, &bytes);
+    if (is_near && is_like(ir, leader, next) && bytes % size == 0 &&
+        add_field(&record, next, bytes / size, room))
       weir_push(ir->pool, record.in_order, next);
-    else if (conflicts(ir, leader, next))
+    else if (conflicts(ir, leader, next) &&
+             !(is_near &&
+               can_pass(&record, size, bytes, (int64_t)size_of(ir, weir_accessed_type(next)))))
       break;
     next = LLVMGetNextInstruction(next);
   }
@@ -157,13 +183,34 @@ static void join(struct weir_ir *ir, const struct record *record) {
   weir_copy_tag(ir, stores ? weir_store(ir, all, start, align) : all, leader);
 }
 
+/* A load need not be gathered if the work-item has just stored or loaded that very element. */
+static bool forward_to(struct weir_ir *ir, LLVMValueRef load) {
+  int64_t size = (int64_t)size_of(ir, LLVMTypeOf(load));
+  LLVMValueRef earlier = LLVMGetPreviousInstruction(load);
+  for (unsigned seen = 0; earlier && seen < MAX_LOOK_BACK;
+       seen++, earlier = LLVMGetPreviousInstruction(earlier)) {
+    int64_t bytes = 0;
+    bool is_near = bytes_apart(ir, load, earlier, &bytes);
+    if (is_near && !bytes && weir_accessed_type(earlier) == LLVMTypeOf(load)) {
+      weir_replace(load, LLVMIsALoadInst(earlier) ? earlier : operand(earlier, 0));
+      return true;
+    }
+    if (conflicts(ir, load, earlier) &&
+        !(is_near &&
+          (bytes >= size || bytes <= -(int64_t)size_of(ir, weir_accessed_type(earlier)))))
+      break;
+  }
+  return false;
+}
+
 static void coalesce_in(struct weir_unit *unit, const struct weir_shapes *shapes) {
   struct weir_ir *ir = unit->ir;
   weir_values leaders = {0};
   WEIR_LIST(unsigned) rooms = {0};
   foreach_value (instruction, weir_instructions(ir, shapes->flow->function)) {
     unsigned room = room_for_fields(ir, shapes, instruction);
-    if (room > 1) {
+    if (room > 1 && !(LLVMIsALoadInst(instruction) && !LLVMGetVolatile(instruction) &&
+                      unit->optimise && forward_to(ir, instruction))) {
       weir_push(ir->pool, leaders, instruction);
       weir_push(ir->pool, rooms, room);
     }
@@ -173,6 +220,10 @@ static void coalesce_in(struct weir_unit *unit, const struct weir_shapes *shapes
     if (weir_get(&joined, leader))
       continue;
     struct record record = find_record(ir, leader, rooms.at[leader_index]);
+    /* Longer records turn well only in powers of two. */
+    unsigned length = record.last - record.first + 1;
+    if (length > 4 && !is_power_of_two(length) && length != rooms.at[leader_index])
+      record = find_record(ir, leader, length > 8 ? 8 : 4);
     if (record.in_order.count == 1)
       continue;
     weir_remark(unit, leader, "coalesced: %u %s %s are one", record.in_order.count,

@@ -21,7 +21,7 @@ enum {
 };
 
 /* The cycles' worth of instructions that the processor keeps in flight. */
-static const double WINDOW = 36;
+static const double WINDOW = 28;
 /* Going on to the next bundle, or round a loop. */
 static const double ITEM_LOOP = 1.5;
 static const double BACK_EDGE = 0.5;
@@ -29,11 +29,17 @@ static const double BACK_EDGE = 0.5;
 static const double MISPREDICTION = 3;
 /* How often one work-item takes an arm that some lane of a vector nearly always takes. */
 static const double DIVERGENT_ARM = 0.6;
-/* A divergent loop runs until its slowest lane is done: so much longer for each doubling. */
-static const double DIVERGENT_TRIPS = 0.2;
+/* A divergent loop runs until its slowest lane is done, and an arm if any lane takes it: so much
+ * longer for each doubling of the bundle. */
+static const double DIVERGENT_TRIPS = 0.15;
+static const double DIVERGENT_ARMS = 0.15;
+/* The share of the other ports' time that the busiest does not hide. */
+static const double CONTENTION = 0.4;
 /* A line from the second level of cache, and a step too long for the prefetcher to follow. */
 static const double LINE = 2.5;
 static const double JUMP = 5;
+/* A line that its neighbours in the set have evicted, which nothing has prefetched. */
+static const double CONFLICT = 14;
 static const double FORWARDING = 9;
 /* How often a pitch that only the run will tell puts all rows in one cache set. */
 static const double UNLUCKY_PITCH = 0.5;
@@ -43,10 +49,21 @@ struct amount {
   double shared, each;
 };
 
+/* The parts of the processor that work side by side. */
+enum port {
+  SCALAR_PORT,
+  VECTOR_PORT,
+  MEMORY_PORT,
+  DIVIDER_PORT,
+  PORT_COUNT
+};
+
 struct segment {
   double runs;
-  unsigned divergent_loops;
-  struct amount cycles;
+  bool diverges; /* it lies in a loop that lanes leave at different times */
+  struct amount cycles[PORT_COUNT];
+  /* The part of those that is spent in arms which only some lanes take. */
+  double in_arms;
   double chain, recurrence;
   /* Accesses that are contiguous across copies but step far on each trip, as down a column. */
   double columns, column_bytes;
@@ -93,11 +110,30 @@ static bool diverges(const struct weir_shapes *shapes, const struct weir_loop *l
          !is_full(shapes, loop->continue_node) && !weir_ends_by_id_test(shapes, loop);
 }
 
+static uint64_t magnitude(int64_t value) {
+  return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
 static double likely_trips(const struct profiler *p, const struct weir_loop *loop) {
   uint64_t trips = weir_trip_count(p->unit->ir, p->shapes->flow, loop);
   if (trips)
     return (double)trips;
-  return weir_ends_by_id_test(p->shapes, loop) ? LIKELY_STRIDES : LIKELY_TRIPS;
+  if (weir_ends_by_id_test(p->shapes, loop))
+    return LIKELY_STRIDES;
+  /* Unrolling leaves a loop with longer steps, and one for the few trips that are left. */
+  LLVMValueRef back_edge = LLVMGetBasicBlockTerminator(latch_of(loop)->block);
+  if (!weir_has_loop_hint(p->unit->ir, back_edge, "llvm.loop.unroll.disable"))
+    return LIKELY_TRIPS;
+  int64_t least = INT32_MAX;
+  foreach_phi (phi, loop->header->block) {
+    struct weir_induction induction;
+    int64_t step = 0;
+    if (weir_find_induction(p->unit->ir, p->shapes->flow, phi, &induction) &&
+        weir_constant_step(&induction, &step) && step && magnitude(step) < (uint64_t)least)
+      least = (int64_t)magnitude(step);
+  }
+  bool is_remainder = strstr(LLVMGetBasicBlockName(loop->header->block), ".epil");
+  return is_remainder ? 1 : least <= LIKELY_STRIDES ? LIKELY_TRIPS / (double)least : LIKELY_TRIPS;
 }
 
 static struct segment *segment_of(struct profiler *p, const struct weir_loop *loop) {
@@ -108,8 +144,8 @@ static struct segment *segment_of(struct profiler *p, const struct weir_loop *lo
   segment = weir_new(p->pool, struct segment, 1);
   const struct segment *outer = loop ? segment_of(p, loop->parent) : NULL;
   segment->runs = outer ? outer->runs * likely_trips(p, loop) : 1;
-  segment->divergent_loops = outer ? outer->divergent_loops + diverges(p->shapes, loop) : 0;
-  segment->cycles.shared = loop ? BACK_EDGE : ITEM_LOOP;
+  segment->diverges = outer && (outer->diverges || diverges(p->shapes, loop));
+  segment->cycles[SCALAR_PORT].shared = loop ? BACK_EDGE : ITEM_LOOP;
   weir_put(p->pool, &p->segments, key, segment);
   weir_push(p->pool, p->profile->segments, segment);
   return segment;
@@ -204,10 +240,6 @@ static void extend_chains(struct profiler *p, const struct weir_node *node,
     own->segment->recurrence = fmax(own->segment->recurrence, own->carried_depth);
 }
 
-static uint64_t magnitude(int64_t value) {
-  return value < 0 ? -(uint64_t)value : (uint64_t)value;
-}
-
 /* Each lane has a row of its own. Along it, a line is fetched once, unless the rows evict each
  * other. */
 static void add_rows(struct profiler *p, LLVMValueRef access, bool is_each) {
@@ -221,6 +253,11 @@ static void add_rows(struct profiler *p, LLVMValueRef access, bool is_each) {
     add(&segment->rows_in_set, is_each, p->profile->lanes / sets);
   add(&segment->row_lines, is_each,
       p->profile->lanes * (shape.kind == WEIR_LINEAR ? 1 : UNLUCKY_PITCH));
+}
+
+static void add_column(struct segment *segment, double bytes) {
+  segment->columns++;
+  segment->column_bytes += bytes;
 }
 
 /* What an access to a buffer adds by missing the first level of cache. */
@@ -242,13 +279,13 @@ static void add_misses(struct profiler *p, const struct weir_node *node, LLVMVal
   if (lanes_are_far && node->loop && !steps_far)
     add_rows(p, instruction, is_each);
   else if (lanes_are_far)
-    add(&facts->segment->cycles, is_each, LINE * p->profile->lanes);
+    add(&facts->segment->cycles[MEMORY_PORT], is_each, LINE * p->profile->lanes);
   else if (steps_far && is_each && !shape.per_copy && !p->is_scalar)
-    facts->segment->columns++, facts->segment->column_bytes += bytes;
+    add_column(facts->segment, bytes);
   else if (steps_far && shape.kind != WEIR_UNIFORM)
-    add(&facts->segment->cycles, is_each, JUMP + LINE * fmax(1, bytes / line));
+    add(&facts->segment->cycles[MEMORY_PORT], is_each, JUMP + LINE * fmax(1, bytes / line));
   else if (shape.kind != WEIR_UNIFORM && (step || !node->loop))
-    add(&facts->segment->cycles, is_each, LINE * bytes / line);
+    add(&facts->segment->cycles[MEMORY_PORT], is_each, LINE * bytes / line);
 }
 
 static void add_branch(struct profiler *p, const struct weir_node *node, LLVMValueRef branch) {
@@ -259,9 +296,12 @@ static void add_branch(struct profiler *p, const struct weir_node *node, LLVMVal
   bool is_latch = is_continue(node->successors[0]) || is_continue(node->successors[1]);
   bool by_data = weir_shape_of(p->shapes, LLVMGetCondition(branch)).kind == WEIR_VARYING;
   if (p->is_scalar)
-    segment->cycles.each += by_data && !is_latch ? MISPREDICTION : cost->scalar_operation;
-  else if (!is_latch || diverges(p->shapes, node->loop))
-    segment->cycles.shared += 1, segment->cycles.each += 3 * cost->vector_operation;
+    segment->cycles[SCALAR_PORT].each +=
+        by_data && !is_latch ? MISPREDICTION : cost->scalar_operation;
+  if (p->is_scalar || (is_latch && !diverges(p->shapes, node->loop)))
+    return;
+  segment->cycles[VECTOR_PORT].shared += 1;
+  segment->cycles[VECTOR_PORT].each += 3 * cost->vector_operation;
 }
 
 static struct weir_price price_of(const struct profiler *p, const struct weir_node *node,
@@ -282,6 +322,17 @@ static struct weir_price price_of(const struct profiler *p, const struct weir_no
   return weir_scalar_price(p->unit, instruction);
 }
 
+static enum port port_of(const struct profiler *p, LLVMValueRef instruction) {
+  const struct facts *facts = facts_of(p, instruction);
+  if (weir_divides(instruction))
+    return DIVIDER_PORT;
+  /* A gather is mostly shuffles. */
+  if (facts->access)
+    return p->is_scalar || facts->access->kind <= WEIR_CONTIGUOUS ? MEMORY_PORT : VECTOR_PORT;
+  return weir_is_real(instruction) || (facts->needs_lanes && !p->is_scalar) ? VECTOR_PORT
+                                                                            : SCALAR_PORT;
+}
+
 static void add_instruction(struct profiler *p, const struct weir_node *node,
                             LLVMValueRef instruction) {
   struct facts *facts = facts_of(p, instruction);
@@ -296,8 +347,11 @@ static void add_instruction(struct profiler *p, const struct weir_node *node,
     foreach_operand (i, instruction)
       is_each |= differs_among_copies(p, operand(instruction, i));
   struct weir_price price = price_of(p, node, instruction);
-  add(&facts->segment->cycles, is_each,
-      price.cycles * (p->is_scalar && is_in_arm(p, node) ? DIVERGENT_ARM : 1));
+  if (is_in_arm(p, node) && p->is_scalar)
+    price.cycles *= DIVERGENT_ARM;
+  else if (is_in_arm(p, node) && is_each)
+    facts->segment->in_arms += price.cycles;
+  add(&facts->segment->cycles[port_of(p, instruction)], is_each, price.cycles);
   extend_chains(p, node, instruction, price.latency);
   if (facts->access)
     add_misses(p, node, instruction, is_each);
@@ -405,25 +459,39 @@ static double spill_cycles(const struct weir_target *target, const struct segmen
   return spilled * (target->cost.store + 2 * target->cost.load);
 }
 
-static double segment_cycles(const struct weir_target *target, const struct segment *segment,
-                             unsigned copies) {
-  double issue = total(segment->cycles, copies) + spill_cycles(target, segment, copies);
-  issue += JUMP * segment->columns +
-           LINE * fmax(segment->columns, segment->column_bytes * copies / target->line_bytes);
-  /* Beyond the ways of the first level every line is fetched again, and soon from further away. */
+static double memory_cycles(const struct weir_target *target, const struct segment *segment,
+                            unsigned copies) {
+  double cycles =
+      spill_cycles(target, segment, copies) + JUMP * segment->columns +
+      LINE * fmax(segment->columns, segment->column_bytes * copies / target->line_bytes);
+  /* Beyond the ways of the first level every line is fetched again. */
   double crowding = total(segment->rows_in_set, copies) / target->ways;
-  if (crowding > 1)
-    issue += LINE * total(segment->row_lines, copies) * sqrt(crowding);
-  return fmax(issue, fmax(segment->recurrence, segment->chain / fmax(1, WINDOW / issue)));
+  return cycles +
+         (crowding > 1 ? CONFLICT * total(segment->row_lines, copies) * (1 - 1 / crowding) : 0);
+}
+
+static double segment_cycles(const struct weir_target *target, const struct segment *segment,
+                             unsigned lanes, unsigned copies) {
+  double busiest = 0;
+  double all = 0;
+  for (enum port port = 0; port < PORT_COUNT; port++) {
+    double cycles = total(segment->cycles[port], copies) +
+                    (port == MEMORY_PORT ? memory_cycles(target, segment, copies) : 0);
+    busiest = fmax(busiest, cycles);
+    all += cycles;
+  }
+  double doublings = log2(lanes * copies);
+  double issue = busiest + CONTENTION * (all - busiest) +
+                 segment->in_arms * copies * DIVERGENT_ARMS * doublings;
+  double cycles = fmax(issue, fmax(segment->recurrence, segment->chain / fmax(1, WINDOW / issue)));
+  return segment->diverges ? cycles * (1 + DIVERGENT_TRIPS * doublings) : cycles;
 }
 
 double weir_cycles(const struct weir_unit *unit, const struct weir_profile *profile,
                    unsigned copies) {
-  double longer = 1 + DIVERGENT_TRIPS * log2(profile->lanes * copies);
   double cycles = 0;
   foreach_item (segment, profile->segments)
-    cycles += segment->runs * pow(longer, segment->divergent_loops) *
-              segment_cycles(unit->job->target, segment, copies);
+    cycles += segment->runs * segment_cycles(unit->job->target, segment, profile->lanes, copies);
   return cycles;
 }
 

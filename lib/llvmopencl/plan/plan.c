@@ -80,6 +80,18 @@ static void report(struct weir_unit *unit, LLVMValueRef region, struct weir_choi
               weir_describe_lines(unit->ir, region), why);
 }
 
+/* Of a region and its rolled copy, leaves the one that suits the plan. */
+static void choose_code(struct weir_unit *unit, LLVMValueRef region, struct weir_plan plan) {
+  LLVMValueRef rolled = companion_of(unit, region, WEIR_ROLLED);
+  if (!rolled)
+    return;
+  if (plan.lanes == 1) {
+    weir_swap_bodies(region, rolled);
+    weir_remark(unit, region, "scalar code keeps its loops and accesses as they were");
+  }
+  LLVMDeleteFunction(rolled);
+}
+
 void weir_plan_regions(struct weir_unit *unit) {
   foreach_value (region, weir_regions_of(unit)) {
     struct weir_choice choice = weir_choose_plan(unit, region, WEIR_X);
@@ -88,6 +100,7 @@ void weir_plan_regions(struct weir_unit *unit) {
     unit->has_scalar_loops |= choice.why_scalar && unit->job->variant.lanes != 1 &&
                               group_items(unit) != 1 &&
                               weir_analyse_flow(unit->ir, region)->loops.count;
+    choose_code(unit, region, choice.plan);
     weir_record_plan(region, choice.plan);
     if (wants_remarks(unit))
       report(unit, region, choice);

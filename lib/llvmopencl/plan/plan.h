@@ -12,6 +12,9 @@ void weir_coalesce_accesses(struct weir_unit *unit);
 void weir_plan_regions(struct weir_unit *unit);
 void weir_peel_loops(struct weir_unit *unit);
 
+/* The suffix of a region's copy from before its row walks were unrolled. "plan" removes it. */
+#define WEIR_ROLLED "rolled"
+
 /* Above this group size, `replicate` puts its copies inside a loop. */
 enum {
   WEIR_MAX_STRAIGHT_GROUP = 64

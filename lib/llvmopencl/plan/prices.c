@@ -10,6 +10,8 @@ static const double DIVISION_LATENCY = 13;
 static const double LOAD_LATENCY = 5;
 static const double VECTOR_LOAD_LATENCY = 8;
 static const double GATHER_LATENCY = 20;
+static const double MATH = 10;
+static const double MATH_LATENCY = 55;
 static const double CALL = 25;
 static const double LOCKED = 15;
 
@@ -27,7 +29,7 @@ unsigned weir_registers_for(const struct weir_unit *unit, LLVMValueRef value, un
   return (unsigned)((lanes * bytes + register_bytes(unit) - 1) / register_bytes(unit));
 }
 
-static bool is_real(LLVMValueRef value) {
+bool weir_is_real(LLVMValueRef value) {
   LLVMTypeKind kind = LLVMGetTypeKind(component_type(LLVMTypeOf(value)));
   return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
 }
@@ -39,15 +41,14 @@ static bool is_free(LLVMValueRef instruction) {
          calls(instruction, WEIR_CLAIM);
 }
 
-static bool divides(LLVMValueRef instruction) {
+bool weir_divides(LLVMValueRef instruction) {
   return calls(instruction, WEIR_DIVIDE) || has_opcode(instruction, LLVMFDiv) ||
          weir_calls_family(instruction, "llvm.sqrt.");
 }
 
 static bool is_real_call(LLVMValueRef instruction) {
-  enum weir_primitive primitive = weir_primitive_called(instruction);
   return LLVMIsACallInst(instruction) && !weir_called_intrinsic(instruction) &&
-         (!primitive || primitive == WEIR_MATH);
+         !weir_primitive_called(instruction);
 }
 
 static struct weir_price arithmetic_price(const struct weir_costs *cost, LLVMValueRef instruction,
@@ -57,14 +58,16 @@ static struct weir_price arithmetic_price(const struct weir_costs *cost, LLVMVal
   /* Only a large function stays a call. */
   if (weir_called_body(instruction))
     return (struct weir_price){10 * CALL, 0};
+  if (calls(instruction, WEIR_MATH))
+    return (struct weir_price){MATH, MATH_LATENCY};
   if (is_real_call(instruction))
     return (struct weir_price){CALL, CALL};
-  if (divides(instruction))
+  if (weir_divides(instruction))
     return (struct weir_price){cost->division, DIVISION_LATENCY};
   /* By a constant, it is a multiplication and some shifts. */
   if (weir_division_of(instruction))
     return (struct weir_price){6 * operation, 2 * MULTIPLY_LATENCY};
-  if (is_real(instruction) && !LLVMIsASelectInst(instruction))
+  if (weir_is_real(instruction) && !LLVMIsASelectInst(instruction))
     return (struct weir_price){cost->vector_operation, REAL_LATENCY};
   bool multiplies = has_opcode(instruction, LLVMMul);
   return (struct weir_price){multiplies ? 2 * operation : operation,
@@ -81,7 +84,8 @@ struct weir_price weir_scalar_price(const struct weir_unit *unit, LLVMValueRef i
   if (weir_address(instruction))
     return LLVMIsALoadInst(instruction) ? (struct weir_price){registers * cost->load, LOAD_LATENCY}
                                         : (struct weir_price){registers * cost->store, 0};
-  if (LLVMIsACastInst(instruction) && !is_real(instruction) && !is_real(operand(instruction, 0)))
+  if (LLVMIsACastInst(instruction) && !weir_is_real(instruction) &&
+      !weir_is_real(operand(instruction, 0)))
     return (struct weir_price){0, 0};
   struct weir_price price = arithmetic_price(cost, instruction, cost->scalar_operation);
   price.cycles *= registers ? registers : 1;
@@ -126,7 +130,9 @@ struct weir_price weir_access_price(const struct weir_unit *unit, LLVMValueRef i
   const struct weir_costs *cost = &target->cost;
   bool stores = has_opcode(instruction, LLVMStore);
   double move = stores ? cost->store : cost->load;
-  double masked_move = move + (stores ? cost->masked_store : cost->load);
+  double masked_move =
+      move +
+      (stores ? cost->masked_store * fmax(1, (double)lanes / native_lanes(unit)) : cost->load);
   double pieces = weir_registers_for(unit, instruction, 1);
   double scattered = lanes * ((stores ? cost->scatter : cost->gather) + (pieces - 1) * move);
   double registers = weir_registers_for(unit, instruction, lanes);
@@ -147,7 +153,9 @@ struct weir_price weir_access_price(const struct weir_unit *unit, LLVMValueRef i
     return (struct weir_price){is_masked ? scattered : lanes * (pieces * move + cost->shuffle / 2),
                                GATHER_LATENCY};
   case WEIR_TESTED:
-    return (struct weir_price){price.cycles + 1 + scattered / 2, GATHER_LATENCY};
+    /* The longer the vector, the more often the test fails. */
+    return (struct weir_price){price.cycles + 1 + scattered * lanes / (3.0 * native_lanes(unit)),
+                               GATHER_LATENCY};
   default:
     return (struct weir_price){scattered, GATHER_LATENCY};
   }

@@ -10,6 +10,10 @@ struct weir_price {
   double latency; /* until its result can be used */
 };
 
+bool weir_is_real(LLVMValueRef value);
+/* Whether an instruction needs the divider. */
+bool weir_divides(LLVMValueRef instruction);
+
 /* How many registers the wide form of a value, or of what a store writes, fills. */
 unsigned weir_registers_for(const struct weir_unit *unit, LLVMValueRef value, unsigned lanes);
 

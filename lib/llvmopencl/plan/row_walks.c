@@ -1,6 +1,7 @@
 /* Unrolls a loop in which each work-item walks along a row of its own, as in
  * `for (k = 0; k < n; k++) sum += a[row * n + k]`. The loads of neighbouring trips then join into
- * records, and one transposing load replaces several gathers. */
+ * records, and one transposing load replaces several gathers. The region as it was stays beside it,
+ * in case scalar code turns out better. */
 #include "llvmopencl/analysis/accesses.h"
 #include "llvmopencl/plan/plan.h"
 #include "llvmopencl/prepare/prepare.h"
@@ -40,27 +41,39 @@ static bool is_worth_unrolling(struct weir_ir *ir, const struct weir_shapes *sha
   return walks && size <= MAX_BODY_SIZE;
 }
 
-static void unroll_in(struct weir_unit *unit, const struct weir_shapes *shapes) {
-  bool any = false;
-  foreach_item (loop, shapes->flow->loops) {
-    if (is_worth_unrolling(unit->ir, shapes, loop)) {
-      weir_hint_loop(unit->ir, LLVMGetBasicBlockTerminator(loop->header->block),
-                     "llvm.loop.unroll.count", integer(unit->ir->i32, TRIPS_AT_ONCE));
-      weir_remark(unit, LLVMGetBasicBlockTerminator(loop->header->block),
-                  "unrolled %d times, since each work-item walks along a row", TRIPS_AT_ONCE);
-      any = true;
-    }
+static bool has_row_walks(struct weir_ir *ir, const struct weir_shapes *shapes) {
+  foreach_item (loop, shapes->flow->loops)
+    if (is_worth_unrolling(ir, shapes, loop))
+      return true;
+  return false;
+}
+
+static void unroll_in(struct weir_unit *unit, LLVMValueRef region) {
+  /* What one trip stores and the next loads goes round in a register. */
+  weir_optimise(unit, region, "gvn");
+  LLVMValueRef plain = weir_clone_function(region);
+  weir_set_name(plain, weir_format(unit->ir->pool, "%s.%s", weir_name(region), WEIR_ROLLED));
+  weir_unmark(plain, WEIR_REGION_MARK);
+  const struct weir_shapes *shapes = weir_likely_shapes(unit, region);
+  for (unsigned i = 0; shapes && i < shapes->flow->loops.count; i++) {
+    const struct weir_loop *loop = shapes->flow->loops.at[i];
+    LLVMValueRef back_edge = LLVMGetBasicBlockTerminator(loop->header->block);
+    if (!is_worth_unrolling(unit->ir, shapes, loop))
+      continue;
+    weir_hint_loop(unit->ir, back_edge, "llvm.loop.unroll.count",
+                   integer(unit->ir->i32, TRIPS_AT_ONCE));
+    weir_remark(unit, back_edge, "unrolled %d times, since each work-item walks along a row",
+                TRIPS_AT_ONCE);
   }
-  if (any)
-    weir_optimise(unit, shapes->flow->function,
-                  "loop-unroll<no-partial;no-peeling;no-upperbound>,simplifycfg");
+  weir_optimise(unit, region,
+                "loop-unroll<no-partial;no-peeling;no-upperbound>,simplifycfg,early-cse<memssa>");
 }
 
 void weir_unroll_row_walks(struct weir_unit *unit) {
   foreach_value (region, weir_regions_of(unit)) {
     bool may_unroll = unit->optimise && !unit->geometry.sub_group_lanes;
     const struct weir_shapes *shapes = may_unroll ? weir_likely_shapes(unit, region) : NULL;
-    if (shapes)
-      unroll_in(unit, shapes);
+    if (shapes && has_row_walks(unit->ir, shapes))
+      unroll_in(unit, region);
   }
 }

@@ -87,20 +87,8 @@ static void visit(struct inliner *inliner, LLVMValueRef function) {
 }
 
 static bool asks_to_unroll(struct weir_ir *ir, LLVMValueRef branch) {
-  LLVMValueRef hints = LLVMGetMetadata(branch, metadata_kind(ir->context, "llvm.loop"));
-  for (unsigned i = 1; hints && i < LLVMGetMDNodeNumOperands(hints); i++) {
-    LLVMValueRef hint = operand(hints, i);
-    unsigned length = 0;
-    bool is_tuple =
-        hint && LLVMGetMetadataKind(LLVMValueAsMetadata(hint)) == LLVMMDTupleMetadataKind;
-    const char *name = is_tuple && LLVMGetMDNodeNumOperands(hint)
-                           ? LLVMGetMDString(operand(hint, 0), &length)
-                           : NULL;
-    if (name && (strncmp(name, "llvm.loop.unroll.enable", length) == 0 ||
-                 strncmp(name, "llvm.loop.unroll.full", length) == 0))
-      return true;
-  }
-  return false;
+  return weir_has_loop_hint(ir, branch, "llvm.loop.unroll.enable") ||
+         weir_has_loop_hint(ir, branch, "llvm.loop.unroll.full");
 }
 
 /* Clang lays out a loop's blocks together, with the back edge last. */

@@ -92,8 +92,10 @@ void weir_promote(struct weir_unit *unit) {
 }
 
 void weir_simplify(struct weir_unit *unit) {
-  if (!unit->optimise)
+  if (!unit->optimise) {
+    weir_optimise(unit, NULL, "");
     return;
+  }
   /* Sizes that have become constants make some divisors safe. */
   foreach_value (function, weir_bodies(unit->ir, NULL))
     weir_guard_divisions(unit->ir, function);

@@ -1,7 +1,9 @@
 /* Unrolls short loops whole. Besides those that LLVM picks, these are the barrier loops whose
  * counter doubles or halves, as in sorts, scans and FFTs. They have few trips, and with the counter
  * a constant, the lanes of their accesses lie in patterns that are known. LLVM does it only where
- * the number of trips is a constant too. */
+ * the number of trips is a constant too. And they are the loops that index a small private array,
+ * which can then live in registers. */
+#include "llvmopencl/analysis/accesses.h"
 #include "llvmopencl/analysis/induction.h"
 #include "llvmopencl/prepare/prepare.h"
 #include "llvmopencl/unit/remarks.h"
@@ -10,6 +12,9 @@ enum {
   /* The trips that such a loop is taken to make, and the instructions that may come of a nest. */
   GEOMETRIC_TRIPS = 7,
   MAX_UNROLLED_SIZE = 3500,
+  MAX_PROMOTED_BYTES = 256,
+  /* What unrolling for private arrays may add to a function. */
+  PROMOTION_BUDGET = 1500,
 };
 
 static bool is_shift_amount(LLVMValueRef value) {
@@ -83,11 +88,87 @@ static void mark_barrier_loops(struct weir_unit *unit) {
   }
 }
 
+typedef WEIR_LIST(const struct weir_loop *) loop_list;
+
+/* Lists the loops that must go for every access through a pointer to have a constant offset. */
+static bool find_indexing_loops(struct weir_ir *ir, const struct weir_flow *flow,
+                                LLVMValueRef pointer, loop_list *loops) {
+  foreach_value (user, weir_users(ir, pointer)) {
+    if (weir_pointer_before(user) == pointer) {
+      if (!find_indexing_loops(ir, flow, user, loops))
+        return false;
+      continue;
+    }
+    if (weir_address(user) != pointer && !LLVMIsAIntrinsicInst(user))
+      return false;
+    struct weir_offset offset = weir_expand_index(ir, pointer);
+    foreach_item (term, offset.terms) {
+      struct weir_induction counter;
+      int64_t step = 0;
+      if (!weir_find_induction(ir, flow, term.index, &counter) || !LLVMIsConstant(counter.start) ||
+          !weir_constant_step(&counter, &step) || !weir_trip_count(ir, flow, counter.loop) ||
+          weir_holds_cut(flow, counter.loop))
+        return false;
+      weir_push(ir->pool, *loops, counter.loop);
+    }
+  }
+  return true;
+}
+
+static double size_when_unrolled(struct weir_ir *ir, const struct weir_flow *flow,
+                                 const struct weir_map *marked) {
+  double size = 0;
+  foreach_item (node, flow->nodes) {
+    double copies = 1;
+    for (const struct weir_loop *loop = node->loop; loop; loop = loop->parent)
+      copies *= weir_get(marked, loop) ? (double)weir_trip_count(ir, flow, loop) : 1;
+    if (node->block)
+      foreach_instruction (instruction, node->block)
+        size += copies;
+  }
+  return size;
+}
+
+static void mark_indexing_loops(struct weir_unit *unit) {
+  struct weir_ir *ir = unit->ir;
+  const struct weir_flow *flow = NULL;
+  struct weir_map marked = {0};
+  double most = 0;
+  foreach_instruction (array, LLVMGetEntryBasicBlock(unit->kernel)) {
+    if (!LLVMIsAAllocaInst(array) || size_of(ir, LLVMGetAllocatedType(array)) > MAX_PROMOTED_BYTES)
+      continue;
+    if (!flow) {
+      flow = weir_analyse_flow(ir, unit->kernel);
+      most = size_when_unrolled(ir, flow, &marked) + PROMOTION_BUDGET;
+    }
+    loop_list loops = {0};
+    loop_list added = {0};
+    if (!find_indexing_loops(ir, flow, array, &loops))
+      continue;
+    foreach_item (loop, loops)
+      if (weir_insert(ir->pool, &marked, (void *)loop))
+        weir_push(ir->pool, added, loop);
+    bool fits = added.count && size_when_unrolled(ir, flow, &marked) <= most;
+    foreach_item (loop, added) {
+      if (fits)
+        weir_hint_loop(ir, LLVMGetBasicBlockTerminator(latch_of(loop)->block),
+                       "llvm.loop.unroll.full", NULL);
+      else
+        weir_put(ir->pool, &marked, loop, NULL);
+    }
+    if (fits)
+      weir_remark(unit, unit->kernel, "loops are unrolled to keep %s in registers",
+                  weir_stem(ir->pool, array));
+  }
+}
+
 void weir_unroll_loops(struct weir_unit *unit) {
   if (!unit->optimise)
     return;
   if (unit->method == WEIR_METHOD_SIMD && group_items(unit))
     mark_barrier_loops(unit);
+  if (unit->method == WEIR_METHOD_SIMD)
+    mark_indexing_loops(unit);
   unsigned before = weir_calls(unit->ir, primitive_name(WEIR_BARRIER)).count;
   weir_optimise(unit, NULL, "loop(loop-deletion,loop-unroll-full),sroa");
   unsigned after = weir_calls(unit->ir, primitive_name(WEIR_BARRIER)).count;

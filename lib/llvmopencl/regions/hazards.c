@@ -7,15 +7,6 @@
 #include "llvmopencl/analysis/objects.h"
 #include "llvmopencl/regions/regions.h"
 
-static void add_writes(struct weir_ir *ir, const struct weir_region *region, weir_values *writes,
-                       struct weir_map *kinds) {
-  foreach_item (node, region->nodes)
-    foreach_instruction (instruction, node->block)
-      if (weir_writes_memory(instruction) &&
-          weir_insert(ir->pool, kinds, weir_alias_class(ir, instruction)))
-        weir_push(ir->pool, *writes, instruction);
-}
-
 static bool is_overwritten(struct weir_ir *ir, LLVMValueRef load, weir_values writes) {
   foreach_item (write, writes)
     if (weir_may_overwrite(ir, write, load))
@@ -25,10 +16,6 @@ static bool is_overwritten(struct weir_ir *ir, LLVMValueRef load, weir_values wr
 
 bool weir_demote_overwritten_loads(struct weir_ir *ir, const struct weir_regions *regions,
                                    struct weir_map *varying) {
-  weir_values all_writes = {0};
-  struct weir_map all_kinds = {0};
-  foreach_item (region, regions->all)
-    add_writes(ir, region, &all_writes, &all_kinds);
   /* While some wait at a head that is not convergent, others may run any region of its loops. */
   struct weir_map apart = {0};
   foreach_item (region, regions->all)
@@ -37,10 +24,12 @@ bool weir_demote_overwritten_loads(struct weir_ir *ir, const struct weir_regions
       weir_insert(ir->pool, &apart, loop);
   bool changed = false;
   foreach_item (region, regions->all) {
-    weir_values writes = all_writes;
+    weir_values writes = regions->flow->writes;
     if (region->convergent && !(region->head->loop && weir_get(&apart, region->head->loop))) {
       writes = (weir_values){0};
-      add_writes(ir, region, &writes, &(struct weir_map){0});
+      struct weir_map classes = {0};
+      foreach_item (node, region->nodes)
+        weir_add_writes(ir, node->block, &writes, &classes);
     }
     foreach_item (node, region->nodes)
       foreach_instruction (load, node->block)

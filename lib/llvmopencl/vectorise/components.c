@@ -16,11 +16,66 @@ static LLVMValueRef every_nth(struct weir_widener *w, LLVMValueRef vector, unsig
   return weir_shuffle(w, vector, NULL, picks, length);
 }
 
+/* Whether records are best turned four words by four, within each 128 bits of a register. */
+static bool turns_in_quads(struct weir_widener *w, LLVMTypeRef record) {
+  return target_of(w)->shuffle_bits == 128 && w->lanes % 4 == 0 && components_of(record) % 4 == 0 &&
+         size_of(w->ir, component_type(record)) == 4;
+}
+
+/* The same shuffle within each quad of two vectors. */
+static LLVMValueRef shuffle_quads(struct weir_widener *w, LLVMValueRef first, LLVMValueRef second,
+                                  const int pattern[4]) {
+  int *picks = weir_new_picks(w, w->lanes);
+  for (unsigned i = 0; i < w->lanes; i++)
+    picks[i] = (int)(i / 4 * 4 + pattern[i % 4] % 4 + pattern[i % 4] / 4 * w->lanes);
+  return weir_shuffle(w, first, second, picks, w->lanes);
+}
+
+/* Row `index` of the transposition of each quad of four vectors. */
+static LLVMValueRef transpose_quads(struct weir_widener *w, const LLVMValueRef rows[4],
+                                    unsigned index) {
+  static const int words[2][4] = {{0, 4, 1, 5}, {2, 6, 3, 7}};
+  static const int pairs[2][4] = {{0, 1, 4, 5}, {2, 3, 6, 7}};
+  LLVMValueRef low = shuffle_quads(w, rows[0], rows[1], words[index / 2]);
+  LLVMValueRef high = shuffle_quads(w, rows[2], rows[3], words[index / 2]);
+  return shuffle_quads(w, low, high, pairs[index % 2]);
+}
+
+/* Row r holds a quad of the records of the lanes r, r + 4 and so on. */
+static LLVMValueRef extract_by_quads(struct weir_widener *w, LLVMValueRef records, unsigned count,
+                                     unsigned index) {
+  LLVMValueRef rows[4];
+  for (unsigned r = 0; r < 4; r++) {
+    int *picks = weir_new_picks(w, w->lanes);
+    for (unsigned i = 0; i < w->lanes; i++)
+      picks[i] = (int)((i / 4 * 4 + r) * count + index / 4 * 4 + i % 4);
+    rows[r] = weir_shuffle(w, records, NULL, picks, w->lanes);
+  }
+  return transpose_quads(w, rows, index % 4);
+}
+
+/* The count is a power of two. */
+static LLVMValueRef interleave_by_quads(struct weir_widener *w, const LLVMValueRef *parts,
+                                        unsigned count) {
+  LLVMValueRef *rows = weir_new(w->ir->pool, LLVMValueRef, count);
+  for (unsigned r = 0; r < count; r++)
+    rows[r] = transpose_quads(w, parts + r / 4 * 4, r % 4);
+  int *picks = weir_new_picks(w, w->lanes * count);
+  for (unsigned i = 0; i < w->lanes * count; i++) {
+    unsigned lane = i / count;
+    unsigned component = i % count;
+    picks[i] = (int)((component / 4 * 4 + lane % 4) * w->lanes + lane / 4 * 4 + component % 4);
+  }
+  return weir_shuffle(w, weir_concatenate(w, rows, count), NULL, picks, w->lanes * count);
+}
+
 /* Halving step by step, the components share their shuffles, and each has two source registers. */
 static LLVMValueRef extract(struct weir_widener *w, LLVMValueRef instruction, unsigned copy) {
   unsigned count = components_of(LLVMTypeOf(operand(instruction, 0)));
   unsigned index = index_of(instruction);
   LLVMValueRef vector = weir_all_lanes(w, operand(instruction, 0), copy);
+  if (turns_in_quads(w, LLVMTypeOf(operand(instruction, 0))))
+    return extract_by_quads(w, vector, count, index);
   for (; count > 2 && count % 2 == 0; count /= 2, index /= 2)
     vector = every_nth(w, vector, 2, index % 2);
   return every_nth(w, vector, count, index);
@@ -67,7 +122,10 @@ static LLVMValueRef insert(struct weir_widener *w, LLVMValueRef instruction, uns
   }
   for (unsigned i = 0; i < padded; i++)
     parts[i] = parts[i] ? parts[i] : missing;
-  LLVMValueRef built = weir_shuffle(w, interleave(w, parts, padded, 1), NULL, unpad, length);
+  LLVMValueRef all = turns_in_quads(w, LLVMTypeOf(instruction))
+                         ? interleave_by_quads(w, parts, padded)
+                         : interleave(w, parts, padded, 1);
+  LLVMValueRef built = weir_shuffle(w, all, NULL, unpad, length);
   return weir_shuffle(w, built, weir_all_lanes(w, rest, copy), merge, length);
 }
 

@@ -20,17 +20,59 @@ static bool has_known_offsets(const struct weir_move *move) {
   return !move->mask && move->access.kind <= WEIR_STRIDED;
 }
 
+/* In a loop that moves all lanes alike, as along their rows: their distances from lane 0, which
+ * LLVM then takes out of the loop. Otherwise NULL. */
+static LLVMValueRef invariant_distances(struct weir_widener *w, const struct weir_move *move) {
+  struct weir_ir *ir = w->ir;
+  const struct weir_loop *loop = node_of(w->shapes->flow, move->instruction)->loop;
+  struct weir_offset offset = weir_expand_offset(ir, move->pointer);
+  struct weir_offset wide = {0};
+  foreach_item (term, offset.terms) {
+    if (shape_of(w, term.index).kind == WEIR_UNIFORM)
+      continue;
+    if (!loop ||
+        (LLVMIsAInstruction(term.index) && loop_holds(loop, node_of(w->shapes->flow, term.index))))
+      return NULL;
+    weir_push(ir->pool, wide.terms,
+              ((struct weir_term){weir_all_lanes(w, term.index, move->copy), term.scale}));
+  }
+  if (!wide.terms.count)
+    return NULL;
+  LLVMValueRef offsets = weir_build_offset(ir, wide, weir_wide_type(w, ir->i32));
+  return binary(ir, LLVMSub, offsets,
+                weir_splat(w, weir_get_lane(w, offsets, integer(ir->i32, 0))));
+}
+
+static LLVMValueRef first_in_row(struct weir_widener *w, const struct weir_move *move) {
+  struct weir_offset offset = weir_expand_offset(w->ir, move->pointer);
+  foreach_item (term, offset.terms)
+    offset.terms.at[term_index].index = weir_first_lane(w, term.index, move->copy);
+  return weir_from_base(w, move->pointer, weir_build_offset(w->ir, offset, w->ir->i32));
+}
+
+/* Extracting a lane widens it without its sign, so signed offsets count from 2 GiB before the base.
+ */
+static struct lane_addresses biased(struct weir_widener *w, LLVMValueRef base,
+                                    LLVMValueRef offsets) {
+  return (struct lane_addresses){
+      weir_add_constant(w->ir, base, INT32_MIN),
+      binary(w->ir, LLVMXor, offsets, integer(LLVMTypeOf(offsets), INT32_MIN))};
+}
+
 /* Some lane reads the object, so its first element is there to be read too. */
 static struct lane_addresses safe_addresses(struct weir_widener *w, const struct weir_move *move) {
   struct weir_ir *ir = w->ir;
   bool is_small = is_in_small_object(move->pointer);
   if (has_known_offsets(move))
-    return (struct lane_addresses){weir_first_address(w, move->pointer, move->copy), NULL};
+    return (struct lane_addresses){.base = weir_first_address(w, move->pointer, move->copy)};
+  LLVMValueRef distances = is_small && !move->mask ? invariant_distances(w, move) : NULL;
+  if (distances)
+    return biased(w, first_in_row(w, move), distances);
   if (is_small && !(move->mask && move->stored)) {
     LLVMValueRef offsets = weir_narrow_offset(w, move->pointer, move->copy, true);
     if (move->mask)
       offsets = choose(ir, move->mask, offsets, LLVMConstNull(LLVMTypeOf(offsets)));
-    return (struct lane_addresses){weir_first_lane(w, weir_base_of(move->pointer), 0), offsets};
+    return biased(w, weir_first_lane(w, weir_base_of(move->pointer), 0), offsets);
   }
   LLVMValueRef addresses = all_addresses(w, move);
   if (move->mask) {
@@ -46,7 +88,7 @@ static LLVMValueRef address_in_lane(struct weir_widener *w, const struct weir_mo
   if (!lanes.offsets)
     return weir_add_constant(ir, lanes.base, move->access.offsets[lane]);
   LLVMValueRef offset = weir_get_lane(w, lanes.offsets, integer(ir->i32, lane));
-  return lanes.base ? advance(ir, lanes.base, resize_signed(ir, offset, ir->i64)) : offset;
+  return lanes.base ? advance(ir, lanes.base, resize(ir, offset, ir->i64)) : offset;
 }
 
 /* `type` is what one lane moves. */

@@ -11,9 +11,7 @@ static bool masks_are_cheap(const struct weir_widener *w, const struct weir_move
   return has_masked_move(w, move) && (!move->stored || target_of(w)->has_quick_masked_store);
 }
 
-/* Whether a vector's length around the move's lanes may be touched. That takes an active lane in
- * this copy, or in one that lies within the padding of it. */
-static bool may_overreach(struct weir_widener *w, const struct weir_move *move) {
+bool weir_may_overreach(struct weir_widener *w, const struct weir_move *move) {
   struct weir_shape shape = shape_of(w, move->pointer);
   bool has_active_neighbour =
       shape.kind == WEIR_LINEAR && !shape.per_copy &&
@@ -56,16 +54,16 @@ static void store_by_blending(struct weir_ir *ir, LLVMValueRef address, LLVMValu
   weir_store(ir, choose(ir, mask, stored, old), address, 1);
 }
 
-static LLVMValueRef move_contiguous(struct weir_widener *w, const struct weir_move *move,
-                                    LLVMValueRef address) {
+LLVMValueRef weir_move_contiguous(struct weir_widener *w, const struct weir_move *move,
+                                  LLVMValueRef address) {
   struct weir_ir *ir = w->ir;
   LLVMTypeRef type = weir_wide_type(w, weir_accessed_type(move->instruction));
   LLVMValueRef mask = weir_spread(w, move->mask, LLVMGetVectorSize(type));
-  if (!mask || (!move->stored && may_overreach(w, move)))
+  if (!mask || (!move->stored && weir_may_overreach(w, move)))
     return weir_move_vector(w, move, type, address, move->stored, NULL);
   if (masks_are_cheap(w, move))
     return weir_move_vector(w, move, type, address, move->stored, mask);
-  if (may_overreach(w, move)) {
+  if (weir_may_overreach(w, move)) {
     store_by_blending(ir, address, move->stored, mask);
     return NULL;
   }
@@ -116,7 +114,7 @@ static LLVMValueRef window_mask(struct weir_widener *w, const struct weir_move *
 static LLVMValueRef load_permuted(struct weir_widener *w, const struct weir_move *move,
                                   LLVMValueRef start, struct window window) {
   LLVMValueRef mask = NULL;
-  bool is_safe = may_overreach(w, move) || (!move->mask && move->access.span == window.length);
+  bool is_safe = weir_may_overreach(w, move) || (!move->mask && move->access.span == window.length);
   if (!is_safe && has_masked_move(w, move) && !(move->mask && window.shared))
     mask = window_mask(w, move, window);
   else if (!is_safe && !move->mask)
@@ -131,7 +129,7 @@ static LLVMValueRef load_permuted(struct weir_widener *w, const struct weir_move
 static LLVMValueRef store_permuted(struct weir_widener *w, const struct weir_move *move,
                                    LLVMValueRef start, struct window window) {
   bool is_whole = window.dense && !move->mask;
-  if (window.shared || (!is_whole && !masks_are_cheap(w, move) && !may_overreach(w, move)))
+  if (window.shared || (!is_whole && !masks_are_cheap(w, move) && !weir_may_overreach(w, move)))
     return weir_move_scattered(w, move);
   LLVMValueRef all = weir_shuffle(w, move->stored, NULL, window.owner_of, window.length);
   LLVMValueRef mask = is_whole ? NULL : window_mask(w, move, window);
@@ -172,64 +170,6 @@ static LLVMValueRef move_segments(struct weir_widener *w, const struct weir_move
   for (unsigned lane = 0; lane < w->lanes; lane++)
     picks[lane] = (int)(is_broadcast ? lane / length : lane);
   return weir_shuffle(w, weir_concatenate(w, parts, w->lanes / length), NULL, picks, w->lanes);
-}
-
-/* If the lanes lie in the cache line of the first and the one after it, two loads and a permutation
- * fetch them. A line that holds a lane's element cannot fault. */
-static LLVMValueRef load_from_two_lines(struct weir_widener *w, const struct weir_move *move,
-                                        LLVMValueRef offsets, LLVMValueRef first) {
-  struct weir_ir *ir = w->ir;
-  LLVMTypeRef words = LLVMTypeOf(offsets);
-  int64_t line = target_of(w)->line_bytes;
-  LLVMValueRef address = weir_from_base(w, move->pointer, first);
-  LLVMValueRef skew = binary(ir, LLVMAnd, LLVMBuildPtrToInt(ir->builder, address, ir->i32, ""),
-                             integer(ir->i32, line - 1));
-  LLVMValueRef start = binary(ir, LLVMSub, first, skew);
-  LLVMValueRef within = binary(ir, LLVMSub, offsets, weir_splat(w, start));
-  struct weir_fork fork = weir_begin_fork(
-      ir, weir_every_lane(w, compare(ir, LLVMIntULT, within, integer(words, 2 * line))));
-  LLVMValueRef step = integer(ir->i64, line);
-  if (!may_overreach(w, move))
-    step = choose(ir, weir_any_lane(w, compare(ir, LLVMIntUGE, within, integer(words, line))), step,
-                  integer(ir->i64, 0));
-  LLVMValueRef low = weir_from_base(w, move->pointer, start);
-  LLVMValueRef arguments[] = {weir_move_vector(w, move, words, low, NULL, NULL),
-                              binary(ir, LLVMLShr, within, integer(words, 2)),
-                              weir_move_vector(w, move, words, advance(ir, low, step), NULL, NULL)};
-  LLVMValueRef picked =
-      weir_call_intrinsic(ir, target_of(w)->line_permutation, words, arguments, 3);
-  weir_switch_fork(
-      ir, &fork,
-      LLVMBuildBitCast(ir->builder, picked, weir_wide_type(w, LLVMTypeOf(move->instruction)), ""));
-  return weir_end_fork(ir, &fork, weir_move_scattered(w, move));
-}
-
-static LLVMValueRef move_tested(struct weir_widener *w, const struct weir_move *move) {
-  struct weir_ir *ir = w->ir;
-  bool is_small = is_in_small_object(move->pointer);
-  unsigned bytes = move->access.size * move->access.components;
-  LLVMValueRef positions =
-      is_small ? weir_narrow_offset(w, move->pointer, move->copy, true)
-               : LLVMBuildPtrToInt(ir->builder, weir_all_lanes(w, move->pointer, move->copy),
-                                   weir_wide_type(w, ir->i64), "");
-  positions = LLVMBuildFreeze(ir->builder, positions, "");
-  LLVMValueRef first = weir_get_lane(w, positions, integer(ir->i32, 0));
-  /* LLVM knows the size of a table or a struct argument, and a whole line may exceed it. */
-  LLVMValueRef base = weir_base_of(move->pointer);
-  bool is_unsized = weir_object_kind(base) == WEIR_OWNED_OBJECT ||
-                    (LLVMIsAArgument(base) && space_of(base) != WEIR_PRIVATE_SPACE);
-  if (is_small && is_unsized && move->access.kind == WEIR_TESTED && !move->stored &&
-      target_of(w)->line_permutation && w->lanes * bytes == target_of(w)->line_bytes &&
-      bytes == 4 && LLVMGetAlignment(move->instruction) >= bytes &&
-      (!move->mask || may_overreach(w, move)))
-    return load_from_two_lines(w, move, positions, first);
-  LLVMValueRef in_row = compare(ir, LLVMIntEQ, positions, weir_ramp(w, first, bytes));
-  struct weir_fork fork = weir_begin_fork(ir, weir_every_lane(w, in_row));
-  LLVMValueRef address = is_small
-                             ? weir_from_base(w, move->pointer, first)
-                             : LLVMBuildIntToPtr(ir->builder, first, LLVMTypeOf(move->pointer), "");
-  weir_switch_fork(ir, &fork, move_contiguous(w, move, address));
-  return weir_end_fork(ir, &fork, weir_move_scattered(w, move));
 }
 
 /* Of lanes that store to one address the last wins, as if they had run in order. */
@@ -277,17 +217,17 @@ static void move_uniform(struct weir_widener *w, LLVMValueRef instruction) {
 static LLVMValueRef move_copy(struct weir_widener *w, const struct weir_move *move) {
   switch (move->access.kind) {
   case WEIR_CONTIGUOUS:
-    return move_contiguous(w, move, weir_first_address(w, move->pointer, move->copy));
+    return weir_move_contiguous(w, move, weir_first_address(w, move->pointer, move->copy));
   case WEIR_PERMUTED:
     return move_permuted(w, move);
   case WEIR_SEGMENTED:
     return move_segments(w, move);
   case WEIR_TESTED:
-    return move_tested(w, move);
+    return weir_move_tested(w, move);
   case WEIR_GATHERED:
     /* A stride that is known only at run time is often 1, as in BLAS. */
     if (shape_of(w, move->pointer).kind == WEIR_IRREGULAR && move->access.components == 1)
-      return move_tested(w, move);
+      return weir_move_tested(w, move);
     return weir_move_scattered(w, move);
   case WEIR_SERIAL:
     return weir_run_lanes(w, move->instruction, move->copy);
