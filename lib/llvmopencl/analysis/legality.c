@@ -90,6 +90,56 @@ static bool tries_lock(LLVMValueRef access) {
   return LLVMIsConstant(operand(access, 1)) && !counts;
 }
 
+static bool is_exit_test(const struct weir_flow *flow, const struct weir_loop *loop,
+                         LLVMValueRef user) {
+  const struct weir_node *node = node_of(flow, user);
+  return LLVMIsABranchInst(user) &&
+         (!loop_holds(loop, node->successors[0]) || !loop_holds(loop, node->successors[1]));
+}
+
+/* A compare-and-swap of a value that each trip reads afresh fails only if another has succeeded. */
+static bool is_lock_free_swap(const struct weir_flow *flow, const struct weir_loop *loop,
+                              LLVMValueRef access) {
+  LLVMValueRef expected = LLVMIsAAtomicCmpXchgInst(access) ? operand(access, 1) : NULL;
+  return expected && LLVMIsAInstruction(expected) && loop_holds(loop, node_of(flow, expected));
+}
+
+static void add_flags(struct weir_ir *ir, const struct weir_flow *flow,
+                      const struct weir_loop *loop, weir_values *reached) {
+  foreach_block_in (node, flow, loop)
+    foreach_phi (phi, node->block)
+      if (!is_header(node) && (LLVMIsAConstantInt(operand(phi, 0)) ||
+                               LLVMIsAConstantInt(operand(phi, weir_operand_count(phi) - 1))))
+        weir_push(ir->pool, *reached, phi);
+}
+
+/* Whether the loop goes on until an access gives some result, by way of a flag perhaps. A ticket
+ * that is compared for order, as in a queue of work, waits for no one. */
+static bool decides_exit(struct weir_ir *ir, const struct weir_flow *flow, LLVMValueRef access) {
+  const struct weir_loop *loop = node_of(flow, access)->loop;
+  bool counts = LLVMIsAAtomicRMWInst(access) && !LLVMIsNull(operand(access, 1));
+  weir_values reached = {0};
+  struct weir_map seen = {0};
+  weir_push(ir->pool, reached, access);
+  foreach_item (value, reached)
+    if (weir_insert(ir->pool, &seen, value))
+      foreach_value (user, weir_users(ir, value)) {
+        if (!loop_holds(loop, node_of(flow, user)) ||
+            (counts && LLVMIsAICmpInst(user) && LLVMGetICmpPredicate(user) > LLVMIntNE))
+          continue;
+        if (is_lock_free_swap(flow, loop, user))
+          return false;
+        if (LLVMIsABranchInst(user) && weir_insert(ir->pool, &seen, (void *)loop))
+          add_flags(ir, flow, loop, &reached);
+        if (!weir_touches_memory(user))
+          weir_push(ir->pool, reached, user);
+      }
+  foreach_item (value, reached)
+    if (is_exit_test(flow, loop, value))
+      return !is_lock_free_swap(flow, loop, access);
+  return false;
+}
+
 bool weir_holds_cut(const struct weir_flow *flow, const struct weir_loop *loop) {
   foreach_block_in (node, flow, loop)
     foreach_instruction (instruction, node->block)
@@ -98,7 +148,7 @@ bool weir_holds_cut(const struct weir_flow *flow, const struct weir_loop *loop) 
   return false;
 }
 
-struct weir_spin weir_find_spin(const struct weir_flow *flow) {
+struct weir_spin weir_find_spin(struct weir_ir *ir, const struct weir_flow *flow) {
   struct weir_spin spin = {0};
   foreach_item (node, flow->nodes) {
     if (!node->block || !node->loop)
@@ -108,7 +158,8 @@ struct weir_spin weir_find_spin(const struct weir_flow *flow) {
         continue;
       if (!spin.poll && !weir_holds_cut(flow, node->loop))
         spin.poll = access;
-      if (!spin.lock && tries_lock(access))
+      if (!spin.lock && (tries_lock(access) ||
+                         (!weir_holds_cut(flow, node->loop) && decides_exit(ir, flow, access))))
         spin.lock = access;
     }
   }

@@ -23,7 +23,7 @@ struct weir_spin {
   LLVMValueRef lock;
 };
 
-struct weir_spin weir_find_spin(const struct weir_flow *flow);
+struct weir_spin weir_find_spin(struct weir_ir *ir, const struct weir_flow *flow);
 
 /* Whether the loop holds a barrier of either scope. */
 bool weir_holds_cut(const struct weir_flow *flow, const struct weir_loop *loop);

@@ -23,7 +23,7 @@ enum {
 };
 
 /* What a candidate must gain to be worth twice the code, and a scalar one to be believed. */
-static const double CODE_PENALTY = 1.06;
+static const double CODE_PENALTY = 1.04;
 static const double SCALAR_PENALTY = 1.25;
 
 struct planner {
@@ -174,7 +174,7 @@ static void offer_lanes(struct planner *p, unsigned lanes, bool spans_rows) {
   struct versions v = profile_versions(p, plan);
   plan.versioned &= weir_size_of(v.fast) <= MAX_DOUBLED_SIZE || !weir_is_masked(v.fast);
   double one_vector = weir_cycles(unit, v.general, 1);
-  double penalty = lanes > native_lanes(unit) ? CODE_PENALTY * 1.02 : 1;
+  double penalty = lanes > native_lanes(unit) ? CODE_PENALTY * CODE_PENALTY : 1;
   penalty *= spans_rows ? CODE_PENALTY : 1;
   offer(p, plan, penalty * cycles_for_row(p, plan, v, one_vector) / v.row);
   if (!plan.versioned || unit->geometry.sub_group_lanes)
@@ -242,7 +242,7 @@ static const char *why_no_lanes(struct planner *p, LLVMValueRef *culprit) {
   *culprit = weir_obstacle_to_widening(p->flow->function);
   if (*culprit)
     return "an operation on a vector or struct has no wide form";
-  *culprit = weir_find_spin(p->flow).lock;
+  *culprit = weir_find_spin(p->unit->ir, p->flow).lock;
   return *culprit ? "a loop may spin on a lock that another lane holds" : NULL;
 }
 

@@ -21,23 +21,25 @@ enum {
 };
 
 /* The cycles' worth of instructions that the processor keeps in flight. */
-static const double WINDOW = 28;
+static const double WINDOW = 20;
 /* Going on to the next bundle, or round a loop. */
-static const double ITEM_LOOP = 1.5;
+static const double ITEM_LOOP = 2;
 static const double BACK_EDGE = 0.5;
 /* For a branch on data, on average. */
 static const double MISPREDICTION = 3;
 /* How often one work-item takes an arm that some lane of a vector nearly always takes. */
 static const double DIVERGENT_ARM = 0.6;
+static const double LEAST_SHARE = 0.2;
 /* A divergent loop runs until its slowest lane is done, and an arm if any lane takes it: so much
  * longer for each doubling of the bundle. */
-static const double DIVERGENT_TRIPS = 0.15;
-static const double DIVERGENT_ARMS = 0.15;
+static const double DIVERGENT_TRIPS = 0.1;
+static const double DIVERGENT_ARMS = 0.08;
 /* The share of the other ports' time that the busiest does not hide. */
 static const double CONTENTION = 0.4;
 /* A line from the second level of cache, and a step too long for the prefetcher to follow. */
 static const double LINE = 2.5;
-static const double JUMP = 5;
+static const double STREAMED_LINE = 1.5;
+static const double JUMP = 8;
 /* A line that its neighbours in the set have evicted, which nothing has prefetched. */
 static const double CONFLICT = 14;
 static const double FORWARDING = 9;
@@ -69,6 +71,8 @@ struct segment {
   double columns, column_bytes;
   /* Rows that lanes walk along: how many share a cache set, and how many lines a trip touches. */
   struct amount rows_in_set, row_lines;
+  /* Of one copy: the registers for what comes in from outside, and for its own values so far. */
+  unsigned inputs, live;
   /* By the registers that one copy has live: how many values are defined meanwhile. */
   double definitions[MAX_PRESSURE + 1];
 };
@@ -83,6 +87,7 @@ struct weir_profile {
 struct facts {
   struct segment *segment;
   unsigned position, last_use;
+  const struct segment *used_in; /* the last other segment that was found to use it */
   bool needs_lanes;
   /* Cycles from the segment's start, and from a value of the trip before; negative for none. */
   double depth, carried_depth;
@@ -98,6 +103,7 @@ struct profiler {
   struct weir_map segments; /* by loop, and by the profiler for the outermost */
   struct weir_map facts;
   struct weir_map walked; /* the objects whose rows have been counted */
+  struct weir_map streamed;
   weir_values order;
 };
 
@@ -160,10 +166,15 @@ static bool is_masked(const struct profiler *p, const struct weir_node *node) {
   return waiting != WEIR_NO_BIT;
 }
 
-static bool is_in_arm(const struct profiler *p, const struct weir_node *node) {
-  unsigned waiting = first_waiting(p->shapes, node);
-  return node->loop ? waiting <= node->loop->continue_node->index
-                    : waiting < p->shapes->flow->nodes.count - 1;
+/* The share of the work-items that come to a node, each time round its loop. Every later node that
+ * others may wait at stands for a branch on the way. */
+static double share_of(const struct profiler *p, const struct weir_node *node) {
+  unsigned end = node->loop ? node->loop->continue_node->index : p->shapes->flow->nodes.count - 2;
+  double share = 1;
+  foreach_bit (waiting, p->shapes->divergence[node->index].waiting)
+    if (waiting <= end && share > LEAST_SHARE)
+      share *= DIVERGENT_ARM;
+  return share;
 }
 
 static bool differs_among_copies(const struct profiler *p, LLVMValueRef value) {
@@ -280,12 +291,14 @@ static void add_misses(struct profiler *p, const struct weir_node *node, LLVMVal
     add_rows(p, instruction, is_each);
   else if (lanes_are_far)
     add(&facts->segment->cycles[MEMORY_PORT], is_each, LINE * p->profile->lanes);
-  else if (steps_far && is_each && !shape.per_copy && !p->is_scalar)
+  else if (steps_far && is_each && !p->shapes->bundle.copies_along_y && !p->is_scalar &&
+           shape.kind != WEIR_UNIFORM)
     add_column(facts->segment, bytes);
   else if (steps_far && shape.kind != WEIR_UNIFORM)
     add(&facts->segment->cycles[MEMORY_PORT], is_each, JUMP + LINE * fmax(1, bytes / line));
-  else if (shape.kind != WEIR_UNIFORM && (step || !node->loop))
-    add(&facts->segment->cycles[MEMORY_PORT], is_each, LINE * bytes / line);
+  else if (shape.kind != WEIR_UNIFORM && (step || !node->loop) &&
+           weir_insert(p->pool, &p->streamed, weir_base_of(address)))
+    add(&facts->segment->cycles[MEMORY_PORT], is_each, STREAMED_LINE * bytes / line);
 }
 
 static void add_branch(struct profiler *p, const struct weir_node *node, LLVMValueRef branch) {
@@ -347,9 +360,11 @@ static void add_instruction(struct profiler *p, const struct weir_node *node,
     foreach_operand (i, instruction)
       is_each |= differs_among_copies(p, operand(instruction, i));
   struct weir_price price = price_of(p, node, instruction);
-  if (is_in_arm(p, node) && p->is_scalar)
-    price.cycles *= DIVERGENT_ARM;
-  else if (is_in_arm(p, node) && is_each)
+  bool is_serial =
+      !facts->access && weir_touches_memory(instruction) && !weir_called_body(instruction);
+  if (p->is_scalar || is_serial)
+    price.cycles *= share_of(p, node);
+  else if (is_each && share_of(p, node) < 1)
     facts->segment->in_arms += price.cycles;
   add(&facts->segment->cycles[port_of(p, instruction)], is_each, price.cycles);
   extend_chains(p, node, instruction, price.latency);
@@ -369,19 +384,30 @@ static void close_recurrences(struct profiler *p, const struct weir_loop *loop) 
   }
 }
 
-/* A value that comes into a loop lives to its end. */
+static unsigned registers_of(const struct profiler *p, LLVMValueRef value) {
+  const struct facts *facts = facts_of(p, value);
+  return facts && facts->needs_lanes && differs_among_copies(p, value) &&
+                 !weir_pointer_before(value)
+             ? weir_registers_for(p->unit, value, p->profile->lanes)
+             : 0;
+}
+
+/* What a loop does not use is spilled outside it, at no cost. */
 static void note_use(struct profiler *p, LLVMValueRef user, unsigned index) {
-  const struct weir_flow *flow = p->shapes->flow;
-  struct facts *used = facts_of(p, operand(user, index));
+  LLVMValueRef value = operand(user, index);
+  struct facts *used = facts_of(p, value);
   if (!used)
     return;
-  LLVMValueRef at =
-      LLVMIsAPHINode(user) ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, index)) : user;
-  for (const struct weir_loop *loop = node_of(flow, at)->loop;
-       loop && !loop_holds(loop, node_of(flow, operand(user, index))); loop = loop->parent)
-    at = LLVMGetBasicBlockTerminator(latch_of(loop)->block);
-  if (facts_of(p, at)->position > used->last_use)
-    used->last_use = facts_of(p, at)->position;
+  struct facts *at = facts_of(
+      p,
+      LLVMIsAPHINode(user) ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, index)) : user);
+  if (at->position > used->last_use)
+    used->last_use = at->position;
+  if (at->segment != used->segment && at->segment != used->used_in &&
+      at->segment->runs > used->segment->runs) {
+    used->used_in = at->segment;
+    at->segment->inputs += registers_of(p, value);
+  }
 }
 
 static void count_registers(struct profiler *p) {
@@ -389,20 +415,21 @@ static void count_registers(struct profiler *p) {
     foreach_operand (i, user)
       if (facts_of(p, user)->needs_lanes || kind_of(user) == LLVMVoidTypeKind)
         note_use(p, user, i);
-  unsigned *freed = weir_new(p->pool, unsigned, p->order.count);
-  unsigned live = 0;
+  weir_values *dying = weir_new(p->pool, weir_values, p->order.count);
   foreach_item (value, p->order) {
     const struct facts *facts = facts_of(p, value);
-    live -= freed[value_index];
-    if (!facts->needs_lanes || facts->last_use <= value_index || !differs_among_copies(p, value) ||
-        weir_pointer_before(value))
+    foreach_item (dead, dying[value_index])
+      facts_of(p, dead)->segment->live -= registers_of(p, dead);
+    if (!registers_of(p, value) || facts->last_use <= value_index)
       continue;
-    unsigned registers = weir_registers_for(p->unit, value, p->profile->lanes);
-    live += registers;
-    freed[facts->last_use] += registers;
-    /* What the next instruction consumes is not spilled. */
+    struct segment *segment = facts->segment;
+    segment->live += registers_of(p, value);
+    weir_push(p->pool, dying[facts->last_use], value);
+    /* An input can be an operand in memory, and what is consumed at once is never spilled. */
+    unsigned pressure = segment->live + segment->inputs / 2;
     if (facts->last_use > value_index + 2)
-      facts->segment->definitions[live < MAX_PRESSURE ? live : MAX_PRESSURE] += registers;
+      segment->definitions[pressure < MAX_PRESSURE ? pressure : MAX_PRESSURE] +=
+          registers_of(p, value);
   }
 }
 

@@ -15,11 +15,14 @@ enum {
   MAX_ADDED = 2000,
   /* Taken for a loop that the source asks to unroll. */
   UNROLLED_TRIPS = 8,
+  /* A function with more private memory keeps one set of variables for all its callers. */
+  MAX_COPIED_BYTES = 1 << 16,
 };
 
 struct callee {
   LLVMValueRef function;
   double own_size, size; /* without and with what is inlined into it */
+  uint64_t private_bytes;
   bool is_running, is_recursive, must_inline, stays;
 };
 
@@ -73,11 +76,18 @@ static void visit(struct inliner *inliner, LLVMValueRef function) {
   weir_push(pool, inliner->running, own);
   foreach_value (instruction, weir_instructions(inliner->ir, function)) {
     own->must_inline |= belongs_in_kernel(inliner->unit, instruction);
+    own->private_bytes += LLVMIsAAllocaInst(instruction)
+                              ? size_of(inliner->ir, LLVMGetAllocatedType(instruction))
+                              : 0;
     if (!weir_called_body(instruction))
       continue;
     visit(inliner, weir_called_body(instruction));
     const struct callee *callee = callee_of(inliner, instruction);
     own->must_inline |= callee->must_inline && !callee->is_recursive;
+    own->private_bytes += callee->private_bytes > MAX_COPIED_BYTES &&
+                                  weir_users(inliner->ir, callee->function).count == 1
+                              ? callee->private_bytes
+                              : 0;
     /* It may be on a cycle through that one, which was closed by another way. */
     own->is_recursive |= callee->is_recursive && !has_attribute(function, "norecurse");
   }
@@ -115,22 +125,28 @@ static void measure(struct inliner *inliner, struct callee *own) {
   }
 }
 
+/* The checker and a debugger do. */
+static bool sees_one_function(const struct weir_unit *unit) {
+  return unit->job->variant.checks || unit->keep_variables;
+}
+
 static void choose_calls(struct inliner *inliner) {
   struct weir_unit *unit = inliner->unit;
   double source_size = 0;
   foreach_item (callee, inliner->bottom_up) {
     measure(inliner, callee);
+    bool may_stay =
+        !sees_one_function(unit) && !callee->must_inline && callee->function != unit->kernel;
     /* So that small kernels test calls too. */
-    bool is_tested = unit->verify && unit->optimise && !unit->job->variant.checks &&
-                     !callee->must_inline && callee->function != unit->kernel &&
-                     has_attribute(callee->function, "noinline");
-    callee->stays = callee->is_recursive || is_tested;
+    bool is_tested = unit->verify && unit->optimise && has_attribute(callee->function, "noinline");
+    bool is_bulky = callee->private_bytes > MAX_COPIED_BYTES &&
+                    weir_users(inliner->ir, callee->function).count > 1;
+    callee->stays = callee->is_recursive || (may_stay && (is_tested || is_bulky));
     source_size += callee->own_size;
   }
   const struct callee *kernel = weir_get(&inliner->callees, unit->kernel);
-  /* The checker, and a debugger, see one function. */
   if (kernel->size <= ROOMY_KERNEL || kernel->size <= MAX_GROWTH * source_size ||
-      unit->job->variant.checks || unit->keep_variables)
+      sees_one_function(unit))
     return;
   foreach_item (callee, inliner->bottom_up) {
     measure(inliner, callee);

@@ -47,7 +47,7 @@ static bool vector_can_be_sub_group(struct weir_unit *unit, weir_values operatio
       weir_obstacle_to_widening(unit->kernel))
     return false;
   const struct weir_flow *flow = weir_analyse_flow(unit->ir, unit->kernel);
-  return !weir_find_spin(flow).lock && !may_come_apart(unit, flow, operations);
+  return !weir_find_spin(unit->ir, flow).lock && !may_come_apart(unit, flow, operations);
 }
 
 static void build_barrier(struct weir_ir *ir) {

@@ -71,8 +71,18 @@ static void extract(struct weir_unit *unit, struct weir_region *region) {
   }
 }
 
+/* A variable that was never set could differ among work-items, and raise a false alarm. */
+static void zero_unset_values(struct weir_unit *unit) {
+  foreach_value (user, weir_instructions(unit->ir, unit->kernel))
+    foreach_operand (i, user)
+      if (LLVMIsUndef(operand(user, i)) && !LLVMIsAShuffleVectorInst(user))
+        LLVMSetOperand(user, i, LLVMConstNull(LLVMTypeOf(operand(user, i))));
+}
+
 void weir_cut_regions(struct weir_unit *unit) {
   struct weir_ir *ir = unit->ir;
+  if (unit->verify)
+    zero_unset_values(unit);
   unit->regions = weir_new(ir->pool, struct weir_regions, 1);
   weir_partition(unit);
   weir_find_active_sets(unit);

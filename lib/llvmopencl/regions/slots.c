@@ -146,8 +146,6 @@ static void write_at_exit(struct carrier *c, struct weir_exit *exit) {
   foreach_phi (phi, exit->target->head->block) {
     const struct weir_carried *carried = weir_get(&c->regions->carried_of_value, phi);
     LLVMValueRef value = weir_incoming(phi, exit->from->block);
-    if (LLVMIsUndef(value) && carried->slot->own)
-      value = LLVMConstNull(LLVMTypeOf(value));
     if (LLVMIsUndef(value) || (incoming(c, value) && incoming(c, value)->slot == carried->slot))
       continue;
     weir_push(ir->pool, slots, carried->slot);

@@ -42,8 +42,8 @@ struct weir_bundle weir_whole_group(const struct weir_unit *unit, const struct w
   const struct weir_variant *variant = &unit->job->variant;
   bool may_race = variant->checks || variant->flags & WEIR_VARIANT_ORDERED;
   return (struct weir_bundle){.copies = 1,
-                              .distrust_memory =
-                                  may_race || unit->keep_variables || weir_find_spin(flow).poll};
+                              .distrust_memory = may_race || unit->keep_variables ||
+                                                 weir_find_spin(unit->ir, flow).poll};
 }
 
 static const char KERNEL_MARK[] = "weir-kernel";

@@ -16,11 +16,15 @@
 #include "llvmopencl/unit/unit.h"
 
 #define WEIR_ASSUMPTIONS "assumptions"
+/* Whether the assumptions hold for as many work-items as its last argument says. If so, `fast` runs
+ * for all of them with no further test. */
+#define WEIR_RUN_HOLDS "run_holds"
 #define WEIR_ADMITS "admits"
 #define WEIR_REFUSES_REST "refuses_rest"
 
 enum {
-  WEIR_EXTRA_PARAMETERS = 2
+  WEIR_EXTRA_PARAMETERS = 2,
+  WEIR_BUNDLES_IN_RUN = 16,
 };
 
 void weir_vectorise(struct weir_unit *unit);

@@ -103,20 +103,41 @@ static LLVMValueRef holds(const struct weir_shapes *shapes, LLVMValueRef instruc
               compare(ir, LLVMIntEQ, binary(ir, LLVMSub, span.high, span.low), span.rise));
 }
 
+/* Of one copy, or of all. `count` is how far its last work-item lies after its first. */
 static LLVMValueRef test_span(struct weir_ir *ir, const struct weir_shapes *shapes,
-                              LLVMValueRef *arguments, unsigned copy, bool per_copy) {
+                              LLVMValueRef *arguments, unsigned copy, bool per_copy,
+                              LLVMValueRef count) {
   struct weir_bundle bundle = shapes->bundle;
   unsigned start = bundle.copies_along_y ? 0 : copy * bundle.lanes;
   unsigned row = bundle.copies_along_y ? copy : 0;
-  unsigned count = bundle.lanes * (per_copy || bundle.copies_along_y ? 1 : bundle.copies) - 1;
   LLVMValueRef function = shapes->flow->function;
   struct item first = item_at(ir, function, arguments, integer(ir->i32, start), row);
-  struct item last = item_at(ir, function, arguments, integer(ir->i32, start + count), row);
+  struct item last = item_at(ir, function, arguments, weir_add_constant(ir, count, start), row);
   LLVMValueRef all = integer(ir->i1, 1);
+  /* An assumption that is poison must not decide for the others. */
   foreach_item (assumption, shapes->assumptions)
     if (weir_shape_of(shapes, assumption).per_copy == per_copy)
-      all = both(ir, all, holds(shapes, assumption, &first, &last, integer(ir->i32, count)));
+      all = both(ir, all,
+                 LLVMBuildFreeze(ir->builder, holds(shapes, assumption, &first, &last, count), ""));
   return all;
+}
+
+static LLVMValueRef test_spans(struct weir_ir *ir, const struct weir_shapes *shapes,
+                               LLVMValueRef *arguments, LLVMValueRef whole, LLVMValueRef each) {
+  LLVMValueRef all = test_span(ir, shapes, arguments, 0, false, whole);
+  for (unsigned copy = 0; copy < shapes->bundle.copies; copy++)
+    all = both(ir, all, test_span(ir, shapes, arguments, copy, true, each));
+  return all;
+}
+
+/* Whether the row is long, and no assumption is about steps, which soon come. */
+static bool may_hold_for_long(const struct weir_shapes *shapes, unsigned span) {
+  foreach_item (assumption, shapes->assumptions) {
+    struct weir_shape shape = weir_shape_of(shapes, assumption);
+    if (shape.step || (shape.per_copy && !shapes->bundle.copies_along_y))
+      return false;
+  }
+  return !shapes->bundle.row || shapes->bundle.row >= WEIR_BUNDLES_IN_RUN * span;
 }
 
 static LLVMValueRef *begin_test(struct weir_ir *ir, LLVMValueRef region, const char *suffix) {
@@ -135,10 +156,16 @@ void weir_write_assumptions(struct weir_unit *unit, const struct weir_shapes *sh
   if (!shapes->assumptions.count)
     return;
   LLVMValueRef *arguments = begin_test(ir, shapes->flow->function, WEIR_ASSUMPTIONS);
-  LLVMValueRef all = test_span(ir, shapes, arguments, 0, false);
-  for (unsigned copy = 0; copy < shapes->bundle.copies; copy++)
-    all = both(ir, all, test_span(ir, shapes, arguments, copy, true));
-  end_test(ir, all);
+  struct weir_bundle bundle = shapes->bundle;
+  unsigned span = bundle.lanes * (bundle.copies_along_y ? 1 : bundle.copies);
+  end_test(ir, test_spans(ir, shapes, arguments, integer(ir->i32, span - 1),
+                          integer(ir->i32, bundle.lanes - 1)));
+  if (may_hold_for_long(shapes, span)) {
+    arguments = begin_test(ir, shapes->flow->function, WEIR_RUN_HOLDS);
+    LLVMValueRef count =
+        weir_add_constant(ir, arguments[LLVMCountParams(shapes->flow->function) + 1], -1);
+    end_test(ir, test_spans(ir, shapes, arguments, count, count));
+  }
   foreach_item (assumption, shapes->assumptions) {
     if (calls(assumption, WEIR_PRESENT))
       weir_remark(unit, shapes->flow->function,

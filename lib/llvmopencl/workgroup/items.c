@@ -24,24 +24,28 @@ static unsigned span_of(const struct runner *r, struct version version) {
   return version.lanes * (r->plan.copies_along_y ? 1 : version.copies);
 }
 
-/* Counts from 0 in a loop that runs at least once. */
+/* Counts in a loop that runs at least once. */
 struct counter {
   LLVMValueRef value;
   LLVMBasicBlockRef body; /* NULL if one trip is all, and there is no loop */
 };
+
+static struct counter begin_count_at(struct weir_ir *ir, const char *name, LLVMValueRef start) {
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir->builder);
+  struct counter counter = {.body = weir_new_block(ir, weir_format(ir->pool, "each.%s", name))};
+  LLVMBuildBr(ir->builder, counter.body);
+  build_in(ir, counter.body);
+  counter.value = LLVMBuildPhi(ir->builder, ir->i32, name);
+  weir_add_incoming(counter.value, start, before);
+  return counter;
+}
 
 static struct counter begin_count(struct weir_ir *ir, const char *name, LLVMValueRef end,
                                   unsigned step) {
   int64_t known = 0;
   if (weir_is_integer(end, &known) && known <= step)
     return (struct counter){integer(ir->i32, 0), NULL};
-  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir->builder);
-  struct counter counter = {.body = weir_new_block(ir, weir_format(ir->pool, "each.%s", name))};
-  LLVMBuildBr(ir->builder, counter.body);
-  build_in(ir, counter.body);
-  counter.value = LLVMBuildPhi(ir->builder, ir->i32, name);
-  weir_add_incoming(counter.value, integer(ir->i32, 0), before);
-  return counter;
+  return begin_count_at(ir, name, integer(ir->i32, 0));
 }
 
 static LLVMValueRef step_from(struct weir_ir *ir, LLVMValueRef value, unsigned step) {
@@ -103,6 +107,26 @@ static LLVMValueRef ask(struct runner *r, const char *suffix, LLVMValueRef x) {
   return weir_call(r->ir, test, r->arguments);
 }
 
+/* Runs the fast version at x, and on from there if the assumptions hold for a run of bundles. */
+static LLVMValueRef run_fast(struct runner *r, LLVMValueRef x) {
+  struct weir_ir *ir = r->ir;
+  LLVMValueRef test = companion_of(r->group->unit, r->region, WEIR_RUN_HOLDS);
+  if (!test)
+    return run_version(r, r->fast, x);
+  move_to(r, x);
+  int64_t span = span_of(r, r->fast);
+  LLVMValueRef *count = r->arguments + LLVMCountParams(r->region) + 1;
+  LLVMValueRef bounds[] = {binary(ir, LLVMAnd, *count, integer(ir->i32, -span)),
+                           integer(ir->i32, WEIR_BUNDLES_IN_RUN * span)};
+  *count = weir_call_intrinsic(ir, "llvm.umin", ir->i32, bounds, 2);
+  LLVMValueRef length =
+      choose(ir, weir_call(ir, test, r->arguments), *count, integer(ir->i32, span));
+  LLVMValueRef end = LLVMBuildNSWAdd(ir->builder, x, length, "");
+  struct counter run = begin_count_at(ir, "run", x);
+  end_count(ir, run, run_version(r, r->fast, run.value), end);
+  return end;
+}
+
 /* Runs the work-items from x on that one call can take, and returns the next x. */
 static LLVMValueRef run_bundle(struct runner *r, LLVMValueRef x) {
   struct weir_ir *ir = r->ir;
@@ -112,7 +136,7 @@ static LLVMValueRef run_bundle(struct runner *r, LLVMValueRef x) {
       compare(ir, LLVMIntSLE, step_from(ir, x, span_of(r, r->fast)), r->size[WEIR_X]);
   LLVMValueRef holds = ask(r, WEIR_ASSUMPTIONS, x);
   struct weir_fork fork = weir_begin_fork(ir, holds ? binary(ir, LLVMAnd, fits, holds) : fits);
-  weir_switch_fork(ir, &fork, run_version(r, r->fast, x));
+  weir_switch_fork(ir, &fork, run_fast(r, x));
   return weir_end_fork(ir, &fork, run_version(r, r->general, x));
 }
 
