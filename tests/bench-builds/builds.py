@@ -1,7 +1,7 @@
 """Times the builds of large kernels, at one size and at ten times that, on several platforms.
 
 A figure is the CPU time from a new context to the first launch's result, with empty caches, of the
-program and of every process that it starts.
+program and of every process that it starts. "none" is a build that failed or passed the limit.
 """
 
 import argparse
@@ -115,8 +115,9 @@ def report(platforms: dict[str, str], shapes: list[Shape], limit: int) -> bool:
         is_good &= not faults
         cells = [shape.name, "%d, %d" % sizes]
         for pair in builds.values():
-            cells.append(", ".join(f"{'' if b.digest else '>'}{b.seconds:.2f}" for b in pair))
-        cells += [f"{large.seconds / small.seconds:.1f}", f"{large.megabytes:.0f}"]
+            cells.append(", ".join(f"{b.seconds:.2f}" if b.digest else "none" for b in pair))
+        growth = f"{large.seconds / small.seconds:.1f}" if small.digest and large.digest else ""
+        cells += [growth, f"{large.megabytes:.0f}"]
         print("|", " | ".join([*cells, ", ".join(faults)]), "|", flush=True)
     return is_good
 
