@@ -31,6 +31,16 @@ END
   gives '2 2 2 3' -cl-std=CLC++
 }
 
+test_so_does_one_with_a_name_of_the_c_library() {
+  kernel_of 'sqrt((pair){9, me}).a + fmax(1.f * me, 2.f) + abs(-me)' <<END
+typedef struct { float a, b; } pair;
+$OVERLOAD pair sqrt(pair p) { return (pair){sqrt(p.a), sqrt(p.b)}; }
+$OVERLOAD int fmax(int a, int b) { return 100; }
+$OVERLOAD float abs(float x) { return 1000; }
+END
+  gives '5 6 7 9'
+}
+
 test_a_kernel_may_have_the_name_of_a_built_in() {
   kernel_of 'dot((float2)(me), (float2)(1))' <<<'kernel void dot(global float *p) {}'
   gives '0 2 4 6'
@@ -53,6 +63,16 @@ END
   gives '2 2 3 7'
 }
 
+test_recursion() {
+  kernel_of 'odd(me) + 10 * fibonacci(me + 5)' <<'END'
+int odd(int n);
+int even(int n) { return n == 0 || odd(n - 1); }
+int odd(int n) { return n != 0 && even(n - 1); }
+int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+END
+  always_gives '50 81 130 211'
+}
+
 test_recursion_must_not_reach_a_collective() {
   kernel_of 'odd(me)' <<'END'
 int odd(int n);
@@ -61,6 +81,8 @@ int even(int n) { return n == 0 || odd(n - 1) + vote(n); }
 int odd(int n) { return n != 0 && even(n - 1); }
 END
   is_rejected "^program.cl:[34]:[0-9]+: error: '(odd|even)' is recursive and reaches 'sub_group_any'"
+  echo 'kernel void k(global int *p) { local int t[2]; if (t[*p]) k(p + 1), k(p + 2), ++*p; }' >k.cl
+  is_rejected "'k' is recursive and reaches 'k.t'"
 }
 
 test_computed_gotos() {

@@ -113,7 +113,7 @@ public:
         !context->getRedeclContext()->isTranslationUnit())
       return;
     const clang::IdentifierInfo *name = function->getIdentifier();
-    if (name && !name->getBuiltinID() && seen.insert(name).second)
+    if (name && !name->getName().starts_with("__") && seen.insert(name).second)
       declareBuiltinsBeside(const_cast<clang::FunctionDecl *>(function));
   }
 

@@ -23,15 +23,15 @@ void weir_run_passes(LLVMModuleRef module, LLVMValueRef function, const char *na
 /* Some of Clang's built-ins assume that `long long` has 64 bits, or that there is one address
  * space, and come out ill-typed. */
 static bool is_well_formed(struct weir_build *build) {
-  bool is_valid = true;
-  foreach_function (function, build->module) {
-    if (LLVMIsDeclaration(function) || !LLVMVerifyFunction(function, LLVMReturnStatusAction))
-      continue;
-    weir_build_error(build, function, "'%s' uses an extension of C that Clang cannot compile here",
-                     weir_build_source_name(build, function));
-    is_valid = false;
-  }
-  return is_valid;
+  if (!LLVMVerifyModule(build->module, LLVMReturnStatusAction, NULL))
+    return true;
+  LLVMValueRef culprit = NULL;
+  foreach_function (function, build->module)
+    if (!LLVMIsDeclaration(function) && LLVMVerifyFunction(function, LLVMReturnStatusAction))
+      culprit = function;
+  weir_build_error(build, culprit, "'%s' uses an extension of C that Clang cannot compile here",
+                   culprit ? weir_build_source_name(build, culprit) : "the program");
+  return false;
 }
 
 /* Aliases and the lists of used, annotated and finalising functions would keep a function from

@@ -1,8 +1,8 @@
 /* Recursion, which OpenCL C forbids (6.11) and real programs have.
  *
  * A function's tail calls of itself become a loop. Other recursion stays, and runs one work-item at
- * a time, so it must not reach a barrier or a collective. The cycles are the strongly connected
- * components of the call graph (Tarjan, 1972). */
+ * a time, so it must not reach a barrier, a collective or a local variable. The cycles are the
+ * strongly connected components of the call graph (Tarjan, 1972). */
 #include "llvmopencl/frontend/lower.h"
 
 #include "llvmopencl/library/properties.h"
@@ -13,7 +13,7 @@ struct node {
   struct node *below; /* on the stack */
   bool is_on_stack;
   LLVMValueRef cycle_call; /* one of its calls that stays in its component, or NULL */
-  LLVMValueRef collective; /* a built-in that it reaches, or NULL */
+  LLVMValueRef collective; /* a built-in or a local variable that it reaches, or NULL */
 };
 
 struct search {
@@ -49,10 +49,22 @@ static void close_component(struct search *search, struct node *root) {
   if (!root->cycle_call || !root->collective)
     return;
   weir_build_error(search->build, root->cycle_call,
-                   "'%s' is recursive and reaches '%s', which needs its work-items together",
+                   "'%s' is recursive and reaches '%s', which belongs to the whole group",
                    weir_build_source_name(search->build, root->function),
                    weir_build_source_name(search->build, root->collective));
   search->failed = true;
+}
+
+static LLVMValueRef local_variable_in(LLVMValueRef user) {
+  LLVMValueRef found = NULL;
+  for (int i = 0; !found && i < LLVMGetNumOperands(user); i++) {
+    LLVMValueRef value = operand(user, (unsigned)i);
+    if (LLVMIsAGlobalVariable(value) && space_of(value) == WEIR_LOCAL_SPACE)
+      found = value;
+    else if (LLVMIsAConstantExpr(value))
+      found = local_variable_in(value);
+  }
+  return found;
 }
 
 static struct node *visit(struct search *search, LLVMValueRef function);
@@ -81,9 +93,12 @@ static struct node *visit(struct search *search, LLVMValueRef function) {
       weir_builtin_properties(weir_name(function)) & WEIR_BUILTIN_COLLECTIVE)
     node->collective = function;
   foreach_block (block, function)
-    foreach_instruction (instruction, block)
+    foreach_instruction (instruction, block) {
+      if (!node->collective)
+        node->collective = local_variable_in(instruction);
       if (LLVMIsACallInst(instruction))
         follow(search, node, instruction);
+    }
   if (node->low_link == node->index)
     close_component(search, node);
   return node;
