@@ -9,10 +9,13 @@ HELPER global const struct weir_launch *launch(void) {
   return __weir_launch();
 }
 
-/* What a call of printf becomes. The host has one address space. */
+static const struct weir_host NO_HOST = {0};
+
+/* What a call of printf becomes, with one branch, since a kernel may have hundreds. The host has one
+ * address space. */
 int __call_printf(const char *format, const struct weir_print_type *types, const ulong *values) {
-  const struct weir_host *host = launch()->host;
-  if (!host || !host->print)
+  const struct weir_host *host = launch()->host ? launch()->host : &NO_HOST;
+  if (!host->print)
     return -1;
   return host->print(host->print_context, format, types, values);
 }

@@ -1,7 +1,9 @@
 /* Turns the variable arguments of printf into the two arrays of <weir/host.h>:
  *
- *   printf(format, i, v)  ->  ulong values[] = {i, bits of v.s0, bits of v.s1};
- *                             __call_printf(format, {int, float2, end}, values)
+ *   printf(format, i, v)  ->  printf.3(format, {int, float2, end}, values, i, bits of v.s0, v.s1)
+ *
+ * printf.N stores its N words in `values`, and calls __call_printf. It is `cold`: where it stays a
+ * call, a site costs little to compile.
  *
  * With the types at hand, the host can cope with a format that does not suit its arguments. */
 #include "llvmopencl/library/printf.h"
@@ -9,10 +11,16 @@
 #include "llvmopencl/base/ir.h"
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 #include <weir/host.h>
 
 static const char callee_name[] = "__call_printf";
+
+/* The format, the types and the values. */
+enum {
+  POINTER_COUNT = 3
+};
 
 struct lowering {
   LLVMModuleRef module;
@@ -79,19 +87,54 @@ static unsigned count_words(LLVMValueRef call) {
   return words;
 }
 
-static void store_values(const struct lowering *lowering, LLVMValueRef call, LLVMValueRef values) {
-  LLVMBuilderRef builder = lowering->builder;
-  unsigned stored = 0;
+static LLVMValueRef declare(const struct lowering *lowering, const char *name, unsigned words) {
+  LLVMTypeRef parameters[POINTER_COUNT + words];
+  for (unsigned i = 0; i < POINTER_COUNT + words; i++)
+    parameters[i] = i < POINTER_COUNT ? lowering->generic_pointer : lowering->word;
+  LLVMTypeRef type = LLVMFunctionType(LLVMInt32TypeInContext(lowering->context), parameters,
+                                      POINTER_COUNT + words, false);
+  return LLVMGetOrInsertFunction(lowering->module, name, strlen(name), type);
+}
+
+static LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef callee,
+                               LLVMValueRef *arguments) {
+  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, arguments,
+                        LLVMCountParams(callee), "");
+}
+
+static LLVMValueRef printer_of(const struct lowering *lowering, unsigned words) {
+  char name[sizeof "printf.4294967295"];
+  snprintf(name, sizeof name, "printf.%u", words);
+  LLVMValueRef printer = declare(lowering, name, words);
+  if (!LLVMIsDeclaration(printer))
+    return printer;
+  LLVMSetLinkage(printer, LLVMInternalLinkage);
+  LLVMAddAttributeAtIndex(printer, LLVMAttributeFunctionIndex,
+                          LLVMCreateEnumAttribute(lowering->context, attribute_kind("cold"), 0));
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(lowering->context);
+  LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(lowering->context, printer, ""));
+  LLVMValueRef parameters[POINTER_COUNT + words];
+  LLVMGetParams(printer, parameters);
+  for (unsigned i = 0; i < words; i++) {
+    LLVMValueRef index = LLVMConstInt(lowering->word, i, false);
+    LLVMBuildStore(builder, parameters[POINTER_COUNT + i],
+                   LLVMBuildInBoundsGEP2(builder, lowering->word, parameters[POINTER_COUNT - 1],
+                                         &index, 1, ""));
+  }
+  LLVMBuildRet(builder, build_call(builder, declare(lowering, callee_name, 0), parameters));
+  LLVMDisposeBuilder(builder);
+  return printer;
+}
+
+static void build_words(const struct lowering *lowering, LLVMValueRef call, LLVMValueRef *words) {
   for (unsigned i = 1; i < LLVMGetNumArgOperands(call); i++) {
     LLVMValueRef argument = LLVMGetOperand(call, i);
-    unsigned components = describe(LLVMTypeOf(argument)).components;
-    for (unsigned component = 0; component < components; component++) {
-      LLVMValueRef from = LLVMConstInt(lowering->word, component, false);
-      LLVMValueRef to = LLVMConstInt(lowering->word, stored++, false);
-      LLVMValueRef scalar =
-          components == 1 ? argument : LLVMBuildExtractElement(builder, argument, from, "");
-      LLVMBuildStore(builder, as_word(lowering, scalar),
-                     LLVMBuildInBoundsGEP2(builder, lowering->word, values, &to, 1, ""));
+    for (unsigned component = 0; component < components_of(LLVMTypeOf(argument)); component++) {
+      LLVMValueRef index = LLVMConstInt(lowering->word, component, false);
+      *words++ =
+          as_word(lowering, is_vector(LLVMTypeOf(argument))
+                                ? LLVMBuildExtractElement(lowering->builder, argument, index, "")
+                                : argument);
     }
   }
 }
@@ -100,21 +143,15 @@ static void lower_call(const struct lowering *lowering, LLVMValueRef call, LLVMV
   LLVMBuilderRef builder = lowering->builder;
   LLVMPositionBuilderBefore(builder, call);
   LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(call));
-  store_values(lowering, call, values);
-
-  enum {
-    COUNT = 3
-  };
-  LLVMValueRef arguments[COUNT] = {LLVMGetOperand(call, 0), build_types(lowering, call), values};
-  LLVMTypeRef parameters[COUNT];
-  for (unsigned i = 0; i < COUNT; i++) {
-    parameters[i] = lowering->generic_pointer;
-    arguments[i] = LLVMBuildPointerCast(builder, arguments[i], parameters[i], "");
-  }
-  LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(call), parameters, COUNT, false);
-  LLVMValueRef callee =
-      LLVMGetOrInsertFunction(lowering->module, callee_name, strlen(callee_name), type);
-  LLVMReplaceAllUsesWith(call, LLVMBuildCall2(builder, type, callee, arguments, COUNT, ""));
+  unsigned words = count_words(call);
+  const LLVMValueRef pointers[] = {LLVMGetOperand(call, 0), build_types(lowering, call), values};
+  LLVMValueRef arguments[POINTER_COUNT + words];
+  for (unsigned i = 0; i < POINTER_COUNT; i++)
+    arguments[i] = LLVMBuildPointerCast(builder, pointers[i], lowering->generic_pointer, "");
+  build_words(lowering, call, arguments + POINTER_COUNT);
+  LLVMValueRef result = build_call(builder, printer_of(lowering, words), arguments);
+  if (LLVMGetFirstUse(call))
+    LLVMReplaceAllUsesWith(call, result);
   LLVMInstructionEraseFromParent(call);
   LLVMSetCurrentDebugLocation2(builder, NULL);
 }
