@@ -224,7 +224,12 @@ static struct weir_shape assumed_shape(const struct weir_shapes *shapes, LLVMVal
   /* A clamp is assumed to let the ramp through. */
   if (weir_is_min_or_max(instruction, &predicate))
     return linear(instruction, (uint64_t)stride, 64);
-  return ramp_is_first ? staircase_shape(shapes, instruction, stride) : irregular;
+  struct weir_shape shape =
+      ramp_is_first ? staircase_shape(shapes, instruction, stride) : irregular;
+  /* Steps that bundles fit into a whole number of times are tested for all copies at once. */
+  uint64_t span = (uint64_t)shapes->bundle.lanes * shapes->bundle.copies;
+  shape.per_copy &= shape.step % span != 0;
+  return shape;
 }
 
 bool weir_has_divergent_operand(const struct weir_shapes *shapes, LLVMValueRef instruction) {

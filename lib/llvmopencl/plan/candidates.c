@@ -24,6 +24,7 @@ enum {
 
 /* What a candidate must gain to be worth twice the code, and a scalar one to be believed. */
 static const double CODE_PENALTY = 1.04;
+static const double MASKED_ROWS_PENALTY = 1.2;
 static const double SCALAR_PENALTY = 1.25;
 
 struct planner {
@@ -160,7 +161,9 @@ static void offer_copies(struct planner *p, struct weir_plan plan, double one_ve
                          double penalty) {
   struct versions v = profile_versions(p, plan);
   for (; plan.copies <= WEIR_MAX_COPIES && fits(p, plan, v.fast); plan.copies *= 2) {
-    penalty *= CODE_PENALTY;
+    /* Rows disagree on more branches than the vectors of one row do. */
+    penalty *=
+        plan.copies_along_y && weir_is_masked(v.general) ? MASKED_ROWS_PENALTY : CODE_PENALTY;
     offer(p, plan, penalty * cycles_for_row(p, plan, v, one_vector) / v.row);
   }
 }

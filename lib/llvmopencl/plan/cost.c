@@ -6,6 +6,7 @@
 
 #include "llvmopencl/analysis/guards.h"
 #include "llvmopencl/analysis/induction.h"
+#include "llvmopencl/plan/plan.h"
 #include "llvmopencl/plan/prices.h"
 
 #include <math.h>
@@ -42,6 +43,9 @@ static const double STREAMED_LINE = 1.5;
 static const double JUMP = 8;
 /* A line that its neighbours in the set have evicted, which nothing has prefetched. */
 static const double CONFLICT = 14;
+static const double FAR_LATENCY = 60;
+/* How much of the lanes' gain LLVM gets on a loop along a row. */
+static const double VECTORISED_SHARE = 0.75;
 static const double FORWARDING = 9;
 /* How often a pitch that only the run will tell puts all rows in one cache set. */
 static const double UNLUCKY_PITCH = 0.5;
@@ -71,6 +75,8 @@ struct segment {
   double columns, column_bytes;
   /* Rows that lanes walk along: how many share a cache set, and how many lines a trip touches. */
   struct amount rows_in_set, row_lines;
+  /* The objects whose rows, or whose lines, have been counted. */
+  struct weir_map walked, streamed;
   /* Of one copy: the registers for what comes in from outside, and for its own values so far. */
   unsigned inputs, live;
   /* By the registers that one copy has live: how many values are defined meanwhile. */
@@ -102,8 +108,6 @@ struct profiler {
   struct weir_profile *profile;
   struct weir_map segments; /* by loop, and by the profiler for the outermost */
   struct weir_map facts;
-  struct weir_map walked; /* the objects whose rows have been counted */
-  struct weir_map streamed;
   weir_values order;
 };
 
@@ -260,7 +264,7 @@ static void add_rows(struct profiler *p, LLVMValueRef access, bool is_each) {
   uint64_t pitch = shape.kind == WEIR_LINEAR ? magnitude(shape.stride) : target->way_bytes;
   double sets = target->way_bytes /
                 fmax(target->line_bytes, fmin(target->way_bytes, (double)(pitch & -pitch)));
-  if (weir_insert(p->pool, &p->walked, weir_base_of(weir_address(access))))
+  if (weir_insert(p->pool, &segment->walked, weir_base_of(weir_address(access))))
     add(&segment->rows_in_set, is_each, p->profile->lanes / sets);
   add(&segment->row_lines, is_each,
       p->profile->lanes * (shape.kind == WEIR_LINEAR ? 1 : UNLUCKY_PITCH));
@@ -297,7 +301,7 @@ static void add_misses(struct profiler *p, const struct weir_node *node, LLVMVal
   else if (steps_far && shape.kind != WEIR_UNIFORM)
     add(&facts->segment->cycles[MEMORY_PORT], is_each, JUMP + LINE * fmax(1, bytes / line));
   else if (shape.kind != WEIR_UNIFORM && (step || !node->loop) &&
-           weir_insert(p->pool, &p->streamed, weir_base_of(address)))
+           weir_insert(p->pool, &facts->segment->streamed, weir_base_of(address)))
     add(&facts->segment->cycles[MEMORY_PORT], is_each, STREAMED_LINE * bytes / line);
 }
 
@@ -323,8 +327,13 @@ static struct weir_price price_of(const struct profiler *p, const struct weir_no
   unsigned lanes = p->profile->lanes;
   if (p->is_scalar)
     return weir_scalar_price(p->unit, instruction);
+  /* A row with no active lane must not touch even padded memory. */
+  bool may_overreach =
+      LLVMIsALoadInst(instruction) && !p->shapes->bundle.copies_along_y &&
+      weir_object_kind(weir_base_of(weir_address(instruction))) == WEIR_OWNED_OBJECT;
   if (facts->access)
-    return weir_access_price(p->unit, instruction, facts->access, lanes, is_masked(p, node));
+    return weir_access_price(p->unit, instruction, facts->access, lanes,
+                             is_masked(p, node) && !may_overreach);
   if (LLVMIsAPHINode(instruction) && p->shapes->divergence[node->index].reconverges)
     return (struct weir_price){p->unit->job->target->cost.shuffle *
                                    weir_operand_count(instruction) *
@@ -367,6 +376,11 @@ static void add_instruction(struct profiler *p, const struct weir_node *node,
   else if (is_each && share_of(p, node) < 1)
     facts->segment->in_arms += price.cycles;
   add(&facts->segment->cycles[port_of(p, instruction)], is_each, price.cycles);
+  /* An index from data may lead anywhere in a buffer. */
+  LLVMValueRef address = facts->access ? weir_address(instruction) : NULL;
+  if (address && space_of(address) == WEIR_GLOBAL_SPACE &&
+      weir_shape_of(p->shapes, address).kind == WEIR_VARYING)
+    price.latency += FAR_LATENCY;
   extend_chains(p, node, instruction, price.latency);
   if (facts->access)
     add_misses(p, node, instruction, is_each);
@@ -457,8 +471,13 @@ static const struct weir_profile *profile(struct weir_unit *unit, const struct w
     find_vectors(&p, instruction);
   foreach_item (instruction, p.order)
     add_instruction(&p, node_of(shapes->flow, instruction), instruction);
-  foreach_item (loop, shapes->flow->loops)
+  foreach_item (loop, shapes->flow->loops) {
     close_recurrences(&p, loop);
+    struct segment *segment = segment_of(&p, loop);
+    if (is_scalar && weir_marked(shapes->flow->function, WEIR_VECTORISABLE_MARK) &&
+        latch_of(loop) == loop->header && segment->recurrence <= 1 && segment->rows_in_set.each > 0)
+      segment->runs /= VECTORISED_SHARE * native_lanes(unit);
+  }
   count_registers(&p);
   return p.profile;
 }

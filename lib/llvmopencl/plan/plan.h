@@ -14,6 +14,8 @@ void weir_peel_loops(struct weir_unit *unit);
 
 /* The suffix of a region's copy from before its row walks were unrolled. "plan" removes it. */
 #define WEIR_ROLLED "rolled"
+/* On that copy, if LLVM can vectorise a loop of it along the row. */
+#define WEIR_VECTORISABLE_MARK "weir-vectorisable"
 
 /* Above this group size, `replicate` puts its copies inside a loop. */
 enum {

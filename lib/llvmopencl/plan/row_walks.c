@@ -48,12 +48,34 @@ static bool has_row_walks(struct weir_ir *ir, const struct weir_shapes *shapes) 
   return false;
 }
 
+/* Whether LLVM's own vectoriser could run a work-item's loop along its row. */
+static bool has_vectorisable_loop(struct weir_unit *unit, LLVMValueRef region) {
+  LLVMValueRef trial = weir_clone_function(region);
+  weir_run_stock_passes(unit, trial, "loop-vectorize");
+  bool is_vectorised = false;
+  foreach_block (block, trial)
+    is_vectorised |=
+        weir_has_loop_hint(unit->ir, LLVMGetBasicBlockTerminator(block), "llvm.loop.isvectorized");
+  LLVMDeleteFunction(trial);
+  return is_vectorised;
+}
+
+static void keep_rolled(struct weir_unit *unit, LLVMValueRef region, bool is_vectorisable) {
+  LLVMValueRef rolled = weir_clone_function(region);
+  weir_set_name(rolled, weir_format(unit->ir->pool, "%s.%s", weir_name(region), WEIR_ROLLED));
+  weir_unmark(rolled, WEIR_REGION_MARK);
+  if (is_vectorisable)
+    weir_mark(rolled, WEIR_VECTORISABLE_MARK, "");
+}
+
 static void unroll_in(struct weir_unit *unit, LLVMValueRef region) {
+  bool is_vectorisable = has_vectorisable_loop(unit, region);
+  if (is_vectorisable)
+    keep_rolled(unit, region, true);
   /* What one trip stores and the next loads goes round in a register. */
   weir_optimise(unit, region, "gvn");
-  LLVMValueRef plain = weir_clone_function(region);
-  weir_set_name(plain, weir_format(unit->ir->pool, "%s.%s", weir_name(region), WEIR_ROLLED));
-  weir_unmark(plain, WEIR_REGION_MARK);
+  if (!is_vectorisable)
+    keep_rolled(unit, region, false);
   const struct weir_shapes *shapes = weir_likely_shapes(unit, region);
   for (unsigned i = 0; shapes && i < shapes->flow->loops.count; i++) {
     const struct weir_loop *loop = shapes->flow->loops.at[i];

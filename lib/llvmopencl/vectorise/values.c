@@ -163,11 +163,21 @@ LLVMValueRef weir_mask_bits(struct weir_widener *w, LLVMValueRef mask) {
   return LLVMBuildBitCast(w->ir->builder, mask, LLVMIntTypeInContext(w->ir->context, w->lanes), "");
 }
 
+/* Without mask registers, it is quicker to combine a long mask's registers than to pack them. */
+static LLVMValueRef folded_bits(struct weir_widener *w, LLVMValueRef mask, LLVMOpcode opcode) {
+  unsigned lanes = w->lanes;
+  for (; !target_of(w)->has_mask_registers && lanes > native_lanes(w->unit); lanes /= 2) {
+    LLVMValueRef low = weir_slice(w, mask, 0, lanes / 2);
+    mask = binary(w->ir, opcode, low, weir_slice(w, mask, lanes / 2, lanes / 2));
+  }
+  return LLVMBuildBitCast(w->ir->builder, mask, LLVMIntTypeInContext(w->ir->context, lanes), "");
+}
+
 LLVMValueRef weir_any_lane(struct weir_widener *w, LLVMValueRef mask) {
-  return LLVMBuildIsNotNull(w->ir->builder, weir_mask_bits(w, mask), "any");
+  return LLVMBuildIsNotNull(w->ir->builder, folded_bits(w, mask, LLVMOr), "any");
 }
 
 LLVMValueRef weir_every_lane(struct weir_widener *w, LLVMValueRef mask) {
-  LLVMValueRef bits = weir_mask_bits(w, mask);
+  LLVMValueRef bits = folded_bits(w, mask, LLVMAnd);
   return LLVMBuildICmp(w->ir->builder, LLVMIntEQ, bits, LLVMConstAllOnes(LLVMTypeOf(bits)), "all");
 }
