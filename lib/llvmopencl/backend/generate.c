@@ -26,7 +26,7 @@ LLVMModuleRef weir_generate_module(LLVMContextRef context, const struct weir_con
  * out. lld resets LLVM's options at each link. */
 static void tune_code_generator(void) {
   static const char *const arguments[] = {"weircc", "-dag-maps-huge-region=64",
-                                          "-post-RA-scheduler=false"};
+                                          "-post-RA-scheduler=false", "-enable-misched=false"};
   LLVMParseCommandLineOptions(sizeof arguments / sizeof *arguments, arguments, NULL);
 }
 
