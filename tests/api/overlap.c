@@ -12,10 +12,11 @@ enum {
   ARENA_BYTES = ARENA_WORDS * sizeof(cl_uint),
 };
 
-/* Each work-item keeps to its own row, so there is no race if `out` starts within a's first row. */
+/* Each work-item reads its own row twice, so it meets its own sum wherever that lies in the row,
+ * and there is no race if `out` starts within a's first row. */
 static const char SOURCE[] =
     "#define SUM(out) \\\n"
-    "  for (uint j = 0, i = get_global_id(0) * n; j < n; j++) (out)[i] += a[i + j] ^ j;\n"
+    "  for (uint j = 0, i = get_global_id(0) * n; j < 2 * n; j++) (out)[i] += a[i + j % n] ^ j;\n"
     "kernel void direct(global uint *out, global const uint *a, uint n) { SUM(out) }\n"
     "typedef struct { global uint *out; } holder;\n"
     "kernel void loaded(global holder *h, global const uint *a, uint n) {\n"
@@ -59,8 +60,8 @@ static void check(const cl_uint *arena, const struct layout *layout) {
   static cl_uint expected[ARENA_WORDS];
   fill(expected);
   for (size_t i = 0; i < (size_t)layout->items * ROW; i += ROW)
-    for (cl_uint j = 0; j < ROW; j++)
-      expected[layout->out + i] += expected[layout->a + i + j] ^ j;
+    for (cl_uint j = 0; j < 2 * ROW; j++)
+      expected[layout->out + i] += expected[layout->a + i + j % ROW] ^ j;
   for (size_t i = 0; i < ARENA_WORDS; i++)
     if (arena[i] != expected[i])
       fail_msg("with out at %zu and a at %zu, word %zu is %#x, not %#x", layout->out, layout->a, i,
