@@ -94,7 +94,7 @@ test_opencl_options() {
     "$WEIRCC" scale.cl "$option" --emit binary
   done
   "$WEIRCC" scale.cl -cl-fast-relaxed-math -o scale.ll
-  has scale.ll 'fmul fast'
+  has scale.ll 'fmul (fast|reassoc) '
 }
 
 test_optimisation_levels() {
