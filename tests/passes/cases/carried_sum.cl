@@ -1,7 +1,7 @@
 // The phis of a barrier loop belong to each work-item. tests/barriers runs this kernel's twin.
 // RUN(CHAIN): --method=replicate --emit=llvm -o -
 // RUN(APART): --method=replicate -cl-opt-disable --emit=llvm -o -
-// RUN(LANES): --emit=llvm -o -
+// RUN(LANES): --lanes=2 --emit=llvm -o -
 // RUN(KEPT): --explain -o /dev/null
 // RUN(CUT): --stop-after=regions
 __attribute__((reqd_work_group_size(2, 1, 1)))
