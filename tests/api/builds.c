@@ -75,6 +75,8 @@ TEST(a_build_is_for_the_devices_that_it_names) {
 TEST(sub_devices_use_their_parents_code_with_variables_of_their_own) {
   cl_program program = new_program();
   assert_success(clBuildProgram(program, 1, &devices[ROOT], OPTIONS[0], NULL, NULL));
+  assert_answer(cl_build_status, CL_BUILD_SUCCESS, clGetProgramBuildInfo, program, devices[0],
+                CL_PROGRAM_BUILD_STATUS);
   for (int round = 1; round <= 2; round++)
     for (int device = 0; device < DEVICES; device++)
       assert_int_equal(run_on(program, device), round);

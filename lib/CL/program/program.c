@@ -54,11 +54,7 @@ cl_int weir_create_program(cl_context context, cl_uint count, const cl_device_id
   return error;
 }
 
-struct weir_build *weir_build_for(cl_program program, cl_device_id device) {
-  return &program->builds[weir_device_index(&program->devices, device)];
-}
-
-struct weir_executable *weir_own_binary(const struct weir_build *build) {
+struct weir_executable *weir_binary_of(const struct weir_build *build) {
   return build->result ? build->result : build->binary;
 }
 
@@ -72,9 +68,14 @@ static const struct weir_build *inherited_build(cl_program program, cl_device_id
   return NULL;
 }
 
+const struct weir_build *weir_build_for(cl_program program, cl_device_id device) {
+  const struct weir_build *build = inherited_build(program, device);
+  return build ? build : &program->builds[weir_device_index(&program->devices, device)];
+}
+
 struct weir_executable *weir_binary_for(cl_program program, cl_device_id device) {
   const struct weir_build *build = inherited_build(program, device);
-  return build && build->status != CL_BUILD_IN_PROGRESS ? weir_own_binary(build) : NULL;
+  return build && build->status != CL_BUILD_IN_PROGRESS ? weir_binary_of(build) : NULL;
 }
 
 /* Some programs skip clBuildProgram for a binary, which other platforms allow. */
@@ -158,7 +159,7 @@ static cl_int open_binary(cl_program program, cl_device_id device, struct weir_b
                  "the binary is damaged, or is not one of Weir's");
     binary = container ? weir_executable_create(container, program->context) : NULL;
   }
-  struct weir_build *build = weir_build_for(program, device);
+  struct weir_build *build = &program->builds[weir_device_index(&program->devices, device)];
   weir_drop(build->binary);
   build->binary = binary;
   return binary ? CL_SUCCESS : WEIR_NO_MEMORY();

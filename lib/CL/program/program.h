@@ -37,14 +37,13 @@ cl_int weir_check_device_subset(const struct weir_device_list *allowed, cl_uint 
 cl_int weir_create_program(cl_context context, cl_uint count, const cl_device_id *devices,
                            cl_program *created);
 
-/* For a device of the program. */
-struct weir_build *weir_build_for(cl_program program, cl_device_id device);
-
 /* The rest need the lock held, or a kernel attached. */
 
-/* The device's own binary of any type, or NULL. */
-struct weir_executable *weir_own_binary(const struct weir_build *build);
-/* That of the device, which may be any, or else of its nearest ancestor that has one. */
+/* That of a device of the program, or else of its nearest ancestor that has one. */
+const struct weir_build *weir_build_for(cl_program program, cl_device_id device);
+/* The build's binary of any type, or NULL. */
+struct weir_executable *weir_binary_of(const struct weir_build *build);
+/* The binary that any device has or inherits, or NULL. */
 struct weir_executable *weir_binary_for(cl_program program, cl_device_id device);
 /* The same, but only if it is ready to run. */
 struct weir_executable *weir_executable_for(cl_program program, cl_device_id device);

@@ -9,8 +9,9 @@ static cl_int give_binaries(cl_program program, struct weir_query query) {
   WEIR_REQUIRE(!query.value || query.capacity >= size, CL_INVALID_VALUE,
                "the answer has an entry for each of %u devices", program->devices.count);
   for (cl_uint index = 0; query.value && index < program->devices.count; index++) {
-    const struct weir_executable *own = weir_own_binary(&program->builds[index]);
-    struct weir_bytes binary = own ? own->container->stored : (struct weir_bytes){0};
+    const struct weir_executable *found =
+        weir_binary_of(weir_build_for(program, program->devices.devices[index]));
+    struct weir_bytes binary = found ? found->container->stored : (struct weir_bytes){0};
     if (query.name == CL_PROGRAM_BINARY_SIZES)
       ((size_t *)query.value)[index] = binary.size;
     else if (binary.size && ((void **)query.value)[index])
@@ -86,8 +87,8 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t p
 }
 
 static cl_int answer_about_build(const struct weir_build *build, struct weir_query query) {
-  const struct weir_executable *own = weir_own_binary(build);
-  const struct weir_container *container = own ? own->container : NULL;
+  const struct weir_executable *found = weir_binary_of(build);
+  const struct weir_container *container = found ? found->container : NULL;
   const char *options = build->options ? build->options : "";
   const char *log = build->log ? build->log : "";
   const struct weir_answer answers[] = {
