@@ -5,10 +5,6 @@
 #include "fuzz.h"
 #include "llvmopencl/base/checked.h"
 
-void weir_out_of_memory(void) {
-  abort();
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static FILE *log;
   if (!log)
@@ -17,7 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   struct weir_options options = {0};
   weir_options_parse(&options, text, size % 2, log);
   for (size_t i = 0; i < options.clang_argument_count; i++)
-    assert(options.clang_arguments[i][0] == '-' && strchr("DUIWwc", options.clang_arguments[i][1]));
+    assert(options.clang_arguments[i][0] == '-' &&
+           strchr("DUIWwci", options.clang_arguments[i][1]));
   weir_options_release(&options);
   free(text);
   return 0;
