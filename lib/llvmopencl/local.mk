@@ -11,6 +11,7 @@ libcompiler_a_SOURCES = \
   lib/llvmopencl/aot/print.c \
   lib/llvmopencl/aot/support.S \
   lib/llvmopencl/backend/generate.c lib/llvmopencl/backend/generate.h \
+  lib/llvmopencl/backend/tune.c lib/llvmopencl/backend/tune.h \
   lib/llvmopencl/backend/link.c lib/llvmopencl/backend/link.h \
   lib/llvmopencl/backend/targets.h \
   lib/llvmopencl/bridge/absent.cpp \

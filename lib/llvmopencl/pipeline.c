@@ -94,6 +94,8 @@ static void verify_after(struct weir_unit *unit, const struct pass *pass, unsign
     expect(unit, pass, weir_invalid_ir(unit));
   if (!unit->failed && checks_forms)
     expect(unit, pass, weir_broken_form(unit, pass->leaves & held));
+  else if (!unit->failed && pass == &passes[PASS_COUNT - 1])
+    expect(unit, pass, weir_undefined_symbol(unit));
 }
 
 static void dump(struct weir_unit *unit) {
@@ -116,6 +118,15 @@ static unsigned missing_forms(struct weir_unit *unit, const struct pass *first) 
   return missing;
 }
 
+/* After each of these, the kernel is another kind of function. */
+static const char *last_change_of_form(struct weir_unit *unit) {
+  if (!unit->sub_group_size)
+    return NULL;
+  return !unit->region_count                       ? "ids"
+         : weir_broken_form(unit, WEIR_REPLICATED) ? "regions"
+                                                   : "replicate";
+}
+
 static void run_pipeline(struct weir_unit *unit) {
   const struct weir_job *job = unit->job;
   const struct pass *first = job->first_pass ? find_pass(job->first_pass) : passes;
@@ -127,6 +138,12 @@ static void run_pipeline(struct weir_unit *unit) {
   /* A module that was written after "ids" goes on from where its form allows. */
   if (!job->first_pass && unit->sub_group_size) {
     weir_fail(unit, "the module is part of the way through the pipeline, so it needs --pass");
+    return;
+  }
+  const char *passed = last_change_of_form(unit);
+  if (passed && first <= find_pass(passed)) {
+    weir_fail(unit, "the pass '%s' cannot take this module: it has been through '%s'", first->name,
+              passed);
     return;
   }
   unsigned held = ~missing_forms(unit, first);

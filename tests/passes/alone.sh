@@ -146,7 +146,15 @@ test_a_pass_names_the_form_that_it_lacks() {
   refuses peel coalesce 'has no plan'
   refuses vectorise coalesce 'has no plan'
   refuses replicate peel 'has no wide version'
-  refuses regions regions 'is cut into regions already'
+  refuses regions regions "has been through 'regions'"
+  refuses private vectorise "has been through 'regions'"
+  refuses link replicate "has been through 'replicate'"
+}
+
+test_recursion() {
+  local HELPERS='uint ways(uint n) { return n < 2 ? 1 : ways(n - 1) + ways(n - 2); }'
+  chains 16 1 <<<'a[g] = ways(a[g] % 9);'
+  has finished.ll 'call .*@ways'
 }
 
 test_half_a_compile_needs_a_pass() {

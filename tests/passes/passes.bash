@@ -18,14 +18,11 @@ write_kernel() {
 # chain_after PASS OPTION...: takes PASS.ll through each later pass, to a file of that pass's name.
 # The last is also finished.ll.
 chain_after() {
-  local from=$1 pass kernel is_later=
+  local from=$1 pass is_later=
   [[ $from != frontend ]] || is_later=yes
   for pass in "${PASSES[@]}"; do
     if [[ $is_later ]]; then
-      # From "ids" on, the module says which function is the kernel.
-      kernel=()
-      grep -q '"weir-kernel"' "$from.ll" || kernel=(--kernel k)
-      "$WEIRCC" "$from.ll" --pass "$pass" -o "$pass.ll" "${kernel[@]}" "${@:2}"
+      "$WEIRCC" "$from.ll" --pass "$pass" -o "$pass.ll" "${@:2}"
       from=$pass
     elif [[ $pass == "$from" ]]; then
       is_later=yes

@@ -157,7 +157,7 @@ test_an_undefined_internal_function() {
   local format
   printf 'declare void @__weir_absent()\ndefine spir_kernel void @k() {\n%s\n}\n' \
     'call void @__weir_absent() ret void' >k.ll
-  for format in obj shared asm; do
+  for format in obj shared asm llvm bitcode; do
     fails "'__weir_absent'" k.ll --emit $format
   done
   fails "'__weir_absent'" k.ll --verify --emit llvm

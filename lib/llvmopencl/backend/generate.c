@@ -2,12 +2,12 @@
 #include "llvmopencl/backend/generate.h"
 
 #include "llvmopencl/backend/link.h"
+#include "llvmopencl/backend/tune.h"
 #include "llvmopencl/base/ir.h"
 #include "llvmopencl/bridge/module.h"
 #include "llvmopencl/frontend/data.h"
 
 #include <llvm-c/Core.h>
-#include <llvm-c/Support.h>
 
 LLVMModuleRef weir_generate_module(LLVMContextRef context, const struct weir_container *program,
                                    struct weir_job job, struct weir_code *code) {
@@ -21,34 +21,16 @@ LLVMModuleRef weir_generate_module(LLVMContextRef context, const struct weir_con
   return weir_compile_kernel(module, &job, code) ? module : NULL;
 }
 
-/* The schedulers' time grows with the square of a block's accesses and spills, or faster. A core
- * that runs out of order loses nothing if the first sees fewer at a time, and the second is left
- * out. lld resets LLVM's options at each link. */
-static void tune_code_generator(void) {
-  static const char *const arguments[] = {"weircc", "-dag-maps-huge-region=64",
-                                          "-post-RA-scheduler=false", "-enable-misched=false"};
-  LLVMParseCommandLineOptions(sizeof arguments / sizeof *arguments, arguments, NULL);
-}
-
-/* No library would define such a symbol, so the fault would show only when the code is loaded. */
-static bool is_closed(LLVMModuleRef module, FILE *log) {
-  foreach_function (function, module) {
-    if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
-        weir_is_internal_name(weir_name(function))) {
-      fprintf(log, "error: internal error: nothing defines '%s'\n", weir_name(function));
-      return false;
-    }
-  }
-  return true;
-}
-
 LLVMMemoryBufferRef weir_emit_code(LLVMModuleRef module, const struct weir_target *target,
                                    LLVMCodeGenFileType type, FILE *log) {
   char *message = NULL;
   LLVMMemoryBufferRef code = NULL;
-  if (!is_closed(module, log))
+  const char *undefined = weir_undefined_internal(module);
+  if (undefined) {
+    fprintf(log, "error: internal error: nothing defines '%s'\n", undefined);
     return NULL;
-  tune_code_generator();
+  }
+  weir_tune_code_generator(module);
   LLVMSetTargetMachineAsmVerbosity(target->machine, type == LLVMAssemblyFile);
   if (!LLVMTargetMachineEmitToMemoryBuffer(target->machine, module, type, &message, &code))
     return code;

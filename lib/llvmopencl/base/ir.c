@@ -385,3 +385,11 @@ void weir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, cons
   else
     LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));
 }
+
+const char *weir_undefined_internal(LLVMModuleRef module) {
+  foreach_function (function, module)
+    if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
+        weir_is_internal_name(weir_name(function)))
+      return weir_name(function);
+  return NULL;
+}

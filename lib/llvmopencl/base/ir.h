@@ -292,4 +292,8 @@ LLVMAttributeRef weir_attribute(struct weir_ir *ir, const char *name, uint64_t v
 void weir_add_function_attribute(struct weir_ir *ir, LLVMValueRef function, const char *name);
 void weir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
+/* The name of a function of Weir's own that is used and not defined, or NULL. No library would
+ * define it, so the fault would show only when the code is loaded. */
+const char *weir_undefined_internal(LLVMModuleRef module);
+
 #endif

@@ -50,8 +50,13 @@ void weir_finish(struct weir_unit *unit) {
     makes_calls = true;
     weir_copy_marks(function, unit->kernel);
   }
-  if (makes_calls && unit->optimise)
+  if (makes_calls && unit->optimise) {
+    /* An internal kernel might be replaced by one with fewer parameters. */
+    LLVMLinkage linkage = LLVMGetLinkage(unit->kernel);
+    LLVMSetLinkage(unit->kernel, LLVMExternalLinkage);
     weir_run_stock_passes(unit, NULL, "globaldce,function(adce),deadargelim");
+    LLVMSetLinkage(unit->kernel, linkage);
+  }
   weir_run_stock_passes(unit, NULL, passes_for(unit));
   if (unit->optimise && unit->has_scalar_loops)
     weir_run_stock_passes(unit, NULL,

@@ -157,10 +157,20 @@ static bool fits(const struct planner *p, struct weir_plan plan,
                              : !row || plan.lanes * plan.copies <= row;
 }
 
+static bool has_steps(const struct planner *p, const struct weir_shapes *shapes) {
+  foreach_value (instruction, weir_instructions(p->unit->ir, p->flow->function))
+    if (weir_shape_of(shapes, instruction).step)
+      return true;
+  return false;
+}
+
 static void offer_copies(struct planner *p, struct weir_plan plan, double one_vector,
                          double penalty) {
   struct versions v = profile_versions(p, plan);
   for (; plan.copies <= WEIR_MAX_COPIES && fits(p, plan, v.fast); plan.copies *= 2) {
+    /* What holds between steps may hold for two copies and not for eight. */
+    if (plan.copies > 2 && has_steps(p, v.fast_shapes))
+      v = profile_versions(p, plan);
     /* Rows disagree on more branches than the vectors of one row do. */
     penalty *=
         plan.copies_along_y && weir_is_masked(v.general) ? MASKED_ROWS_PENALTY : CODE_PENALTY;

@@ -22,7 +22,7 @@ enum {
 };
 
 /* The cycles' worth of instructions that the processor keeps in flight. */
-static const double WINDOW = 20;
+static const double WINDOW = 32;
 /* Going on to the next bundle, or round a loop. */
 static const double ITEM_LOOP = 2;
 static const double BACK_EDGE = 0.5;

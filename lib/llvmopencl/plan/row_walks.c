@@ -3,6 +3,7 @@
  * records, and one transposing load replaces several gathers. The region as it was stays beside it,
  * in case scalar code turns out better. */
 #include "llvmopencl/analysis/accesses.h"
+#include "llvmopencl/analysis/induction.h"
 #include "llvmopencl/plan/plan.h"
 #include "llvmopencl/prepare/prepare.h"
 #include "llvmopencl/unit/remarks.h"
@@ -68,6 +69,14 @@ static void keep_rolled(struct weir_unit *unit, LLVMValueRef region, bool is_vec
     weir_mark(rolled, WEIR_VECTORISABLE_MARK, "");
 }
 
+/* Given a constant count that leaves trips over, LLVM puts an exit among the unrolled ones, where
+ * it would part a record. With the bound hidden, it writes a second loop for them. */
+static void hide_bound(struct weir_ir *ir, LLVMValueRef back_edge) {
+  LLVMValueRef test = LLVMGetCondition(back_edge);
+  build_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function_of(test))));
+  LLVMSetOperand(test, 1, LLVMBuildFreeze(ir->builder, operand(test, 1), ""));
+}
+
 static void unroll_in(struct weir_unit *unit, LLVMValueRef region) {
   bool is_vectorisable = has_vectorisable_loop(unit, region);
   if (is_vectorisable)
@@ -82,6 +91,8 @@ static void unroll_in(struct weir_unit *unit, LLVMValueRef region) {
     LLVMValueRef back_edge = LLVMGetBasicBlockTerminator(loop->header->block);
     if (!is_worth_unrolling(unit->ir, shapes, loop))
       continue;
+    if (weir_trip_count(unit->ir, shapes->flow, loop) % TRIPS_AT_ONCE)
+      hide_bound(unit->ir, back_edge);
     weir_hint_loop(unit->ir, back_edge, "llvm.loop.unroll.count",
                    integer(unit->ir->i32, TRIPS_AT_ONCE));
     weir_remark(unit, back_edge, "unrolled %d times, since each work-item walks along a row",
@@ -89,6 +100,10 @@ static void unroll_in(struct weir_unit *unit, LLVMValueRef region) {
   }
   weir_optimise(unit, region,
                 "loop-unroll<no-partial;no-peeling;no-upperbound>,simplifycfg,early-cse<memssa>");
+  /* The unroller notes that the loop has trips left, which would count as a side effect. */
+  foreach_value (call, weir_instructions(unit->ir, region))
+    if (LLVMIsACallInst(call) && strcmp(weir_name(LLVMGetCalledValue(call)), "llvm.assume") == 0)
+      LLVMInstructionEraseFromParent(call);
 }
 
 void weir_unroll_row_walks(struct weir_unit *unit) {

@@ -11,6 +11,8 @@ enum {
   ROOMY_KERNEL = 30000,
   MAX_GROWTH = 6,
   SMALL_FUNCTION = 150,
+  /* A call that stays passes the ids too. */
+  CALL_SIZE = 30,
   /* What the copies of a larger function may add. */
   MAX_ADDED = 2000,
   /* Taken for a loop that the source asks to unroll. */
@@ -23,7 +25,7 @@ struct callee {
   LLVMValueRef function;
   double own_size, size; /* without and with what is inlined into it */
   uint64_t private_bytes;
-  bool is_running, is_recursive, must_inline, stays;
+  bool is_running, is_recursive, must_inline, is_tested, stays;
 };
 
 struct inliner {
@@ -96,11 +98,6 @@ static void visit(struct inliner *inliner, LLVMValueRef function) {
   weir_push(pool, inliner->bottom_up, own);
 }
 
-static bool asks_to_unroll(struct weir_ir *ir, LLVMValueRef branch) {
-  return weir_has_loop_hint(ir, branch, "llvm.loop.unroll.enable") ||
-         weir_has_loop_hint(ir, branch, "llvm.loop.unroll.full");
-}
-
 /* Clang lays out a loop's blocks together, with the back edge last. */
 static void measure(struct inliner *inliner, struct callee *own) {
   struct weir_map starts = {0};
@@ -113,11 +110,12 @@ static void measure(struct inliner *inliner, struct callee *own) {
     foreach_instruction (instruction, block) {
       const struct callee *callee = callee_of(inliner, instruction);
       own->own_size++;
-      own->size += callee && !callee->stays && !callee->is_recursive ? callee->size : 1;
+      own->size += !callee ? 1 : callee->stays || callee->is_recursive ? CALL_SIZE : callee->size;
     }
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    start =
-        asks_to_unroll(inliner->ir, branch) ? weir_get(&starts, LLVMGetSuccessor(branch, 0)) : NULL;
+    start = weir_asks_to_unroll(inliner->ir, branch)
+                ? weir_get(&starts, LLVMGetSuccessor(branch, 0))
+                : NULL;
     if (start) {
       own->own_size += (UNROLLED_TRIPS - 1) * (own->own_size - start[0]);
       own->size += (UNROLLED_TRIPS - 1) * (own->size - start[1]);
@@ -138,10 +136,13 @@ static void choose_calls(struct inliner *inliner) {
     bool may_stay =
         !sees_one_function(unit) && !callee->must_inline && callee->function != unit->kernel;
     /* So that small kernels test calls too. */
-    bool is_tested = unit->verify && unit->optimise && has_attribute(callee->function, "noinline");
+    callee->is_tested =
+        unit->verify && unit->optimise && has_attribute(callee->function, "noinline");
     bool is_bulky = callee->private_bytes > MAX_COPIED_BYTES &&
                     weir_users(inliner->ir, callee->function).count > 1;
-    callee->stays = callee->is_recursive || (may_stay && (is_tested || is_bulky));
+    callee->stays =
+        callee->is_recursive ||
+        (may_stay && (callee->is_tested || is_bulky || has_attribute(callee->function, "cold")));
     source_size += callee->own_size;
   }
   const struct callee *kernel = weir_get(&inliner->callees, unit->kernel);
@@ -178,6 +179,14 @@ static void prepare_for_inlining(struct weir_ir *ir, LLVMValueRef function) {
   }
 }
 
+static const char *why_it_stays(const struct callee *callee) {
+  if (callee->is_recursive)
+    return "recursive";
+  if (has_attribute(callee->function, "cold"))
+    return "seldom run";
+  return callee->is_tested ? "noinline in a verifying build" : "too large to copy";
+}
+
 void weir_inline(struct weir_unit *unit) {
   struct inliner inliner = {.unit = unit, .ir = unit->ir};
   for (LLVMValueRef each = LLVMGetFirstParam(unit->kernel); each; each = LLVMGetNextParam(each))
@@ -192,8 +201,7 @@ void weir_inline(struct weir_unit *unit) {
       weir_mark(callee->function, WEIR_RECURSIVE_MARK, "");
     if (callee->stays)
       weir_remark(unit, unit->kernel, "%s stays a call, since it is %s",
-                  weir_name(callee->function),
-                  callee->is_recursive ? "recursive" : "too large to copy");
+                  weir_name(callee->function), why_it_stays(callee));
     else if (callee->function != unit->kernel)
       weir_add_function_attribute(unit->ir, callee->function, "alwaysinline");
     if (callee->is_recursive && unit->job->variant.checks)

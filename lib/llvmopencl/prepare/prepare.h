@@ -14,6 +14,8 @@ void weir_tag_memory(struct weir_unit *unit);
 void weir_lower_ids(struct weir_unit *unit);
 void weir_simplify(struct weir_unit *unit);
 void weir_unroll_loops(struct weir_unit *unit);
+/* Whether a loop's back edge has the hint of `#pragma unroll`. */
+bool weir_asks_to_unroll(struct weir_ir *ir, LLVMValueRef branch);
 void weir_split_vectors(struct weir_unit *unit);
 void weir_normalise(struct weir_unit *unit);
 void weir_rebase_pointers(struct weir_unit *unit);

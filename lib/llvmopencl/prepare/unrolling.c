@@ -15,6 +15,8 @@ enum {
   MAX_PROMOTED_BYTES = 256,
   /* What unrolling for private arrays may add to a function. */
   PROMOTION_BUDGET = 1500,
+  /* The most trips that a pragma unrolls, of a loop that has no private array to gain. */
+  MAX_ASKED_TRIPS = 128,
 };
 
 static bool is_shift_amount(LLVMValueRef value) {
@@ -162,9 +164,38 @@ static void mark_indexing_loops(struct weir_unit *unit) {
   }
 }
 
+bool weir_asks_to_unroll(struct weir_ir *ir, LLVMValueRef branch) {
+  return weir_has_loop_hint(ir, branch, "llvm.loop.unroll.enable") ||
+         weir_has_loop_hint(ir, branch, "llvm.loop.unroll.full");
+}
+
+static bool touches_private_memory(const struct weir_flow *flow, const struct weir_loop *loop) {
+  foreach_block_in (node, flow, loop)
+    foreach_instruction (instruction, node->block)
+      if (weir_address(instruction) && LLVMIsAAllocaInst(weir_base_of(weir_address(instruction))))
+        return true;
+  return false;
+}
+
+/* A pragma is a hint, and was written for a GPU. */
+static void ignore_long_pragmas(struct weir_unit *unit, LLVMValueRef function) {
+  struct weir_ir *ir = unit->ir;
+  const struct weir_flow *flow = weir_analyse_flow(ir, function);
+  foreach_item (loop, flow->loops) {
+    LLVMValueRef back_edge = LLVMGetBasicBlockTerminator(latch_of(loop)->block);
+    if (!weir_asks_to_unroll(ir, back_edge) || weir_trip_count(ir, flow, loop) <= MAX_ASKED_TRIPS ||
+        touches_private_memory(flow, loop))
+      continue;
+    weir_remark(unit, back_edge, "the loop is too long to unroll whole");
+    LLVMSetMetadata(back_edge, metadata_kind(ir->context, "llvm.loop"), NULL);
+  }
+}
+
 void weir_unroll_loops(struct weir_unit *unit) {
   if (!unit->optimise)
     return;
+  foreach_value (function, weir_bodies(unit->ir, NULL))
+    ignore_long_pragmas(unit, function);
   if (unit->method == WEIR_METHOD_SIMD && group_items(unit))
     mark_barrier_loops(unit);
   if (unit->method == WEIR_METHOD_SIMD)

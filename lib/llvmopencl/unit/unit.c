@@ -88,9 +88,9 @@ enum {
 void weir_save_state(struct weir_unit *unit) {
   if (*unit->variables)
     weir_mark(unit->kernel, VARIABLES_MARK, unit->variables);
+  weir_mark(unit->kernel, KERNEL_MARK, unit->name);
   if (!unit->sub_group_size)
     return;
-  weir_mark(unit->kernel, KERNEL_MARK, unit->name);
   for (const struct field *field = fields; field < fields + FIELD_COUNT; field++) {
     uint64_t number = 0;
     memcpy(&number, (char *)unit + field->offset, field->size);
@@ -115,6 +115,8 @@ void weir_load_state(struct weir_unit *unit) {
   if (!weir_marked(unit->kernel, KERNEL_MARK))
     return;
   unit->name = take_text(unit, KERNEL_MARK);
+  if (!weir_marked(unit->kernel, "weir-sub-group-size"))
+    return;
   for (const struct field *field = fields; field < fields + FIELD_COUNT; field++) {
     uint64_t number = weir_marked_number(unit->kernel, field->key);
     memcpy((char *)unit + field->offset, &number, field->size);

@@ -95,7 +95,8 @@ static LLVMValueRef find_clone(struct weir_widener *w, LLVMValueRef call,
 
 bool weir_widen_call(struct weir_widener *w, LLVMValueRef call) {
   struct weir_ir *ir = w->ir;
-  if (!weir_called_body(call) || !weir_has_clones(weir_called_body(call)))
+  LLVMValueRef callee = weir_called_body(call);
+  if (!callee || !(weir_marked_number(callee, CLONES_MARK) || weir_has_clones(callee)))
     return false;
   struct weir_bundle bundle;
   LLVMValueRef clone = find_clone(w, call, &bundle);

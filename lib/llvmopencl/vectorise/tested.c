@@ -14,8 +14,10 @@ static LLVMValueRef load_from_two_lines(struct weir_widener *w, const struct wei
                              integer(ir->i32, line - 1));
   LLVMValueRef start = binary(ir, LLVMSub, first, skew);
   LLVMValueRef within = binary(ir, LLVMSub, offsets, weir_splat(w, start));
-  struct weir_fork fork = weir_begin_fork(
-      ir, weir_every_lane(w, compare(ir, LLVMIntULT, within, integer(words, 2 * line))));
+  /* Programs for x86 do load words from odd addresses. */
+  LLVMValueRef beyond = binary(ir, LLVMAnd, within, integer(words, ~(2 * line - 4)));
+  struct weir_fork fork =
+      weir_begin_fork(ir, weir_every_lane(w, LLVMBuildIsNull(ir->builder, beyond, "")));
   LLVMValueRef step = integer(ir->i64, line);
   if (!weir_may_overreach(w, move))
     step = choose(ir, weir_any_lane(w, compare(ir, LLVMIntUGE, within, integer(words, line))), step,

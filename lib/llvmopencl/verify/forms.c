@@ -62,10 +62,7 @@ static const char *broken_region(struct weir_unit *unit, LLVMValueRef region, un
 
 static const char *broken_function(struct weir_unit *unit, LLVMValueRef function, unsigned forms) {
   if (LLVMIsDeclaration(function))
-    return forms & WEIR_CLOSED && weir_is_internal_name(weir_name(function)) &&
-                   LLVMGetFirstUse(function)
-               ? "nothing defines it"
-               : NULL;
+    return NULL;
   const char *why = NULL;
   if (weir_marked(function, WEIR_REGION_MARK))
     why = broken_region(unit, function, forms);
@@ -96,7 +93,12 @@ const char *weir_broken_form(struct weir_unit *unit, unsigned forms) {
     if (why)
       return weir_format(unit->ir->pool, "in '%s', %s", weir_name(function), why);
   }
-  return NULL;
+  return forms & WEIR_CLOSED ? weir_undefined_symbol(unit) : NULL;
+}
+
+const char *weir_undefined_symbol(struct weir_unit *unit) {
+  const char *name = weir_undefined_internal(unit->ir->module);
+  return name ? weir_format(unit->ir->pool, "nothing defines '%s'", name) : NULL;
 }
 
 const char *weir_invalid_ir(struct weir_unit *unit) {

@@ -30,5 +30,7 @@ enum weir_form {
 /* These say how the module breaks one of those forms, or LLVM's own rules. NULL if it does not. */
 const char *weir_broken_form(struct weir_unit *unit, unsigned forms);
 const char *weir_invalid_ir(struct weir_unit *unit);
+/* The same for WEIR_CLOSED alone, which is quick. */
+const char *weir_undefined_symbol(struct weir_unit *unit);
 
 #endif
