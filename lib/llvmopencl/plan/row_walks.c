@@ -49,16 +49,20 @@ static bool has_row_walks(struct weir_ir *ir, const struct weir_shapes *shapes) 
   return false;
 }
 
-/* Whether LLVM's own vectoriser could run a work-item's loop along its row. */
+/* Whether LLVM's own vectoriser could run a work-item's loop along its row. Where it must
+ * first test for overlap, the loop most likely carries a value through memory. */
 static bool has_vectorisable_loop(struct weir_unit *unit, LLVMValueRef region) {
   LLVMValueRef trial = weir_clone_function(region);
   weir_run_stock_passes(unit, trial, "loop-vectorize");
   bool is_vectorised = false;
-  foreach_block (block, trial)
+  bool tests_overlap = false;
+  foreach_block (block, trial) {
     is_vectorised |=
         weir_has_loop_hint(unit->ir, LLVMGetBasicBlockTerminator(block), "llvm.loop.isvectorized");
+    tests_overlap |= strstr(LLVMGetBasicBlockName(block), "memcheck") != NULL;
+  }
   LLVMDeleteFunction(trial);
-  return is_vectorised;
+  return is_vectorised && !tests_overlap;
 }
 
 static void keep_rolled(struct weir_unit *unit, LLVMValueRef region, bool is_vectorisable) {
