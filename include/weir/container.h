@@ -61,6 +61,8 @@ enum weir_kernel_flags {
   WEIR_KERNEL_PRINTS = 2,
   /* It calls a barrier, or a built-in that works across a work-group or a sub-group. */
   WEIR_KERNEL_SYNCHRONISES = 4,
+  /* Neither it nor a function that it calls has a loop. */
+  WEIR_KERNEL_LOOP_FREE = 8,
 };
 
 struct weir_kernel_info {

@@ -81,6 +81,13 @@ TEST_IN_CHILD(a_small_kernel_may_wait_for_the_host) {
       test_context(), CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, sizeof *svm, 0));
   expect_to_wait_for_host(direct, buffer_over(&own, sizeof own), &own);
   expect_to_wait_for_host(direct, buffer_over(svm, sizeof *svm), svm);
+  expect_to_wait_for_host(
+      "void poll(volatile global int *flag) { again: if (!*flag) goto again; }\n"
+      "kernel void test(volatile global int *flag) { poll(flag); }",
+      buffer_over(&own, sizeof own), &own);
+  expect_to_wait_for_host("int poll(volatile global int *flag) { return *flag ? 0 : poll(flag); }\n"
+                          "kernel void test(volatile global int *flag) { poll(flag); }",
+                          buffer_over(&own, sizeof own), &own);
   expect_to_wait_for_host(indirect, test_buffer(sizeof svm, (void *)&svm), svm);
 }
 
@@ -137,6 +144,20 @@ TEST_IN_CHILD(a_thread_that_helps_gives_up_the_only_unit) {
   expect_a_turn(true);
 }
 
+TEST_IN_CHILD(a_few_items_with_no_loop_come_to_run_inside_the_enqueue) {
+  static cl_int count;
+  cl_kernel kernel = test_kernel("kernel void test(global int *count) { ++*count; }", "");
+  TEST_ARGUMENTS(kernel, TEST_BUFFER(buffer_over(&count, sizeof count)));
+  launch_often(kernel, 1, 1);
+  int inside = 0;
+  for (int launch = 1; launch <= SHORT_LAUNCHES; launch++) {
+    assert_success(enqueue_items(test_queue(), kernel, 1, 1, NULL));
+    inside += count == SHORT_LAUNCHES + launch;
+    assert_success(clFinish(test_queue()));
+  }
+  assert_true(inside > SHORT_LAUNCHES / 2);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_launch_that_was_taken_for_small_gets_all_threads),
@@ -144,6 +165,7 @@ int main(void) {
       cmocka_unit_test(a_small_kernel_may_wait_for_the_host),
       cmocka_unit_test(a_short_launch_gets_its_turn_beside_another_queues_long_one),
       cmocka_unit_test(a_thread_that_helps_gives_up_the_only_unit),
+      cmocka_unit_test(a_few_items_with_no_loop_come_to_run_inside_the_enqueue),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,5 +68,4 @@ static void end_launch(struct weir_command *command) {
     learn(execution, busy_ns);
 }
 
-const struct weir_action weir_kernel_action = {
-    .run = run_groups, .end = end_launch, .is_unbounded = true};
+const struct weir_action weir_kernel_action = {.run = run_groups, .end = end_launch};

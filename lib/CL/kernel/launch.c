@@ -136,13 +136,25 @@ static uint64_t choose_grain(const struct plan *plan, const struct weir_code *co
   return grain;
 }
 
+/* Whatever its arguments are, such a launch ends soon and waits for nothing. */
+static bool is_bounded(const struct plan *plan, const struct weir_code *code) {
+  enum {
+    FEW_ITEMS = 1024
+  };
+  uint32_t flags = plan->routine->info->flags;
+  return (flags & WEIR_KERNEL_LOOP_FREE) && !(flags & WEIR_KERNEL_PRINTS) &&
+         !(code->flags & WEIR_CODE_RECURSES) && plan->grid.items <= FEW_ITEMS;
+}
+
 static void divide_work(const struct plan *plan, struct weir_command *command) {
   const struct weir_execution *execution = command->payload;
   struct weir_work *work = &command->work;
+  command->is_unbounded = !is_bounded(plan, execution->code);
+  command->needs_deep_stack = true;
   work->iterations = plan->grid.groups;
   work->expected_ns = weir_expected_ns(execution->routine, plan->grid.items);
   /* The host may be waiting for such a kernel without a call, so it gets a thread at once. */
-  if (plan->shares_memory && work->expected_ns < WEIR_SMALL_WORK_NS)
+  if (command->is_unbounded && plan->shares_memory && work->expected_ns < WEIR_SMALL_WORK_NS)
     work->expected_ns = WEIR_SMALL_WORK_NS;
   work->grain = choose_grain(plan, execution->code, command->queue->device);
 }

@@ -3,6 +3,7 @@
 
 #include "queue/event.h"
 #include "queue/queue.h"
+#include "scheduler/thread.h"
 #include "waiting.h"
 
 #include <stdlib.h>
@@ -177,7 +178,8 @@ static bool launch(struct weir_command *command) {
   struct weir_work *work = &command->work;
   if (!command->action->run || !work->iterations || atomic_load(&command->error))
     return true;
-  if (work->expected_ns < WEIR_SMALL_WORK_NS && !command->action->is_unbounded) {
+  if (work->expected_ns < WEIR_SMALL_WORK_NS && !command->is_unbounded &&
+      (!command->needs_deep_stack || weir_stack_is_deep())) {
     run_iterations(work, 0, work->iterations);
     return true;
   }

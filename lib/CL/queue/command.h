@@ -17,9 +17,6 @@ struct weir_action {
   void (*run)(struct weir_command *command, uint64_t first, uint64_t end);
   /* Called once when the command is over, also if it never ran. */
   void (*end)(struct weir_command *command);
-  /* It runs the application's code, which may take any time or wait for the application, whatever
-   * is expected of it. */
-  bool is_unbounded;
 };
 
 /* Says that `follower` waits for the command in whose list this is. */
@@ -45,6 +42,9 @@ struct weir_command {
   atomic_uint blockers;
   atomic_bool has_sleepers;
   bool is_profiled;
+  /* It may take any time, or wait for the application, whatever is expected of it. */
+  bool is_unbounded;
+  bool needs_deep_stack;
   unsigned fork_depth; /* of the process that created it */
   struct weir_edge *_Atomic followers;
   struct weir_event_callback *_Atomic callbacks;

@@ -21,11 +21,25 @@ static void add_operands(struct reach *reach, LLVMValueRef user) {
   }
 }
 
+/* Every loop has a branch to a block that is not later in the function. */
+static bool branches_back(struct reach *reach, LLVMValueRef function) {
+  foreach_block (block, function) {
+    weir_insert(&reach->pool, &reach->seen, block);
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+      if (weir_get(&reach->seen, LLVMGetSuccessor(branch, i)))
+        return true;
+  }
+  return false;
+}
+
 static void visit_function(struct reach *reach, LLVMValueRef function) {
   uint32_t properties =
       LLVMIsDeclaration(function) ? weir_builtin_properties(weir_name(function)) : 0;
   reach->info->flags |= (properties & WEIR_BUILTIN_PRINTS ? WEIR_KERNEL_PRINTS : 0) |
                         (properties & WEIR_BUILTIN_COLLECTIVE ? WEIR_KERNEL_SYNCHRONISES : 0);
+  if (branches_back(reach, function))
+    reach->info->flags &= ~(uint32_t)WEIR_KERNEL_LOOP_FREE;
   foreach_block (block, function)
     foreach_instruction (i, block) {
       if (LLVMIsAAllocaInst(i))
@@ -37,6 +51,7 @@ static void visit_function(struct reach *reach, LLVMValueRef function) {
 void weir_reach_kernel(LLVMValueRef kernel, struct weir_kernel_info *info) {
   struct reach reach = {.layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel)),
                         .info = info};
+  info->flags |= WEIR_KERNEL_LOOP_FREE;
   visit_function(&reach, kernel);
   foreach_item (value, reach.found) {
     if (LLVMIsAFunction(value))
