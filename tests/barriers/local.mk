@@ -1,7 +1,7 @@
 # The barrier suite on this build: a seeded part in `make check`, more in `make check-barriers`.
 
 TESTS += tests/barriers/suite.sh tests/barriers/command.sh
-EXTRA_DIST += tests/barriers/suite.sh tests/barriers/cases \
+EXTRA_DIST += tests/barriers/suite.sh tests/barriers/cases tests/barriers/warps \
   tests/barriers/command.sh tests/barriers/format-1.cl tests/barriers/format-2.cl \
   tests/barriers/show.c
 

@@ -43,6 +43,8 @@ run_suite() {
     for options in '' -cl-opt-disable; do
       title=$method${options:+ $options}
       WEIR_METHOD=$method run "$title, named" --options "$options"
+      WEIR_METHOD=$method WEIR_WARP=32 run "$title, warps" --options "$options" \
+        "$(dirname "$0")/warps"
       for kind in "${KINDS[@]::3}"; do
         WEIR_METHOD=$method run_random "$title" "$kind" "$count" --options "$options"
       done

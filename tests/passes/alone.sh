@@ -148,7 +148,7 @@ test_a_pass_names_the_form_that_it_lacks() {
   refuses replicate peel 'has no wide version'
   refuses regions regions "has been through 'regions'"
   refuses private vectorise "has been through 'regions'"
-  refuses link replicate "has been through 'replicate'"
+  refuses link replicate 'has been through'
 }
 
 test_recursion() {

@@ -26,7 +26,12 @@ static void swap_ids(struct weir_ir *ir, LLVMValueRef function, enum weir_id axi
   LLVMValueRef ids[] = {LLVMGetParam(function, WEIR_X), LLVMGetParam(function, axis)};
   foreach_value (user, weir_instructions(ir, function)) {
     /* A callee's ids are swapped with its own. */
-    for (unsigned i = weir_called_body(user) ? WEIR_ID_COUNT : 0; i < weir_operand_count(user); i++)
+    if (weir_called_body(user)) {
+      LLVMValueRef first = operand(user, WEIR_X);
+      LLVMSetOperand(user, WEIR_X, operand(user, axis));
+      LLVMSetOperand(user, axis, first);
+    }
+    foreach_operand (i, user)
       if (operand(user, i) == ids[0] || operand(user, i) == ids[1])
         LLVMSetOperand(user, i, ids[operand(user, i) == ids[0]]);
   }

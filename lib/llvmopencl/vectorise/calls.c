@@ -93,10 +93,21 @@ static LLVMValueRef find_clone(struct weir_widener *w, LLVMValueRef call,
   return write_clone(w, callee, *bundle);
 }
 
+/* A clone works out its lanes' ids from the first. Under `id == 5`, LLVM may have put 5 for the id,
+ * or the id for a size. */
+static bool passes_own_ids(const struct weir_widener *w, LLVMValueRef call) {
+  for (unsigned i = 0; i < WEIR_ARGUMENTS; i++)
+    if (i < WEIR_ID_COUNT ? operand(call, i) != LLVMGetParam(function_of(call), i)
+                          : weir_shape_of(w->shapes, operand(call, i)).kind != WEIR_UNIFORM)
+      return false;
+  return true;
+}
+
 bool weir_widen_call(struct weir_widener *w, LLVMValueRef call) {
   struct weir_ir *ir = w->ir;
   LLVMValueRef callee = weir_called_body(call);
-  if (!callee || !(weir_marked_number(callee, CLONES_MARK) || weir_has_clones(callee)))
+  if (!callee || !(weir_marked_number(callee, CLONES_MARK) || weir_has_clones(callee)) ||
+      !passes_own_ids(w, call))
     return false;
   struct weir_bundle bundle;
   LLVMValueRef clone = find_clone(w, call, &bundle);
