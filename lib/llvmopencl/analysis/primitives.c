@@ -3,7 +3,7 @@
 #define QUERY(name, ...) {"__weir_" name, .is_query = true, __VA_ARGS__}
 
 const struct weir_primitive_row weir_primitives[] = {
-    [WEIR_NO_PRIMITIVE] = {""},
+    [WEIR_NO_PRIMITIVE] = {.name = ""},
     [WEIR_BARRIER] = {"__weir_barrier", .visibility = WEIR_SHARES_WITH_GROUP,
                       .cut = WEIR_BARRIER_CUT},
     [WEIR_SUB_GROUP_BARRIER] = {"__weir_sub_group_barrier",
@@ -14,9 +14,9 @@ const struct weir_primitive_row weir_primitives[] = {
     [WEIR_BALLOT] = {"__weir_ballot", .visibility = WEIR_SHARES_WITH_SUB_GROUP},
     [WEIR_MATH] = {"__weir_math_", .is_family = true},
     [WEIR_DIVIDE] = {"__weir_divide.", .is_family = true},
-    [WEIR_ALL] = {"__weir_all"},
-    [WEIR_PRESENT] = {"__weir_present"},
-    [WEIR_CLAIM] = {"__weir_claim"},
+    [WEIR_ALL] = {.name = "__weir_all"},
+    [WEIR_PRESENT] = {.name = "__weir_present"},
+    [WEIR_CLAIM] = {.name = "__weir_claim"},
     [WEIR_ASK_EXCHANGE] = QUERY("exchange", .visibility = WEIR_SHARES_WITH_GROUP),
     [WEIR_ASK_IMAGE_FORMAT] = QUERY("image_format", ),
     [WEIR_ASK_LOCAL_ID] = QUERY("local_id", .visibility = WEIR_SEES_GROUP_IDS),

@@ -187,6 +187,45 @@ static const char *why_it_stays(const struct callee *callee) {
   return callee->is_tested ? "noinline in a verifying build" : "too large to copy";
 }
 
+static unsigned origin_kind(struct weir_ir *ir) {
+  return metadata_kind(ir->context, "weir.origin");
+}
+
+static void number_large_variables(struct inliner *inliner) {
+  struct weir_ir *ir = inliner->ir;
+  int64_t count = 0;
+  foreach_item (callee, inliner->bottom_up) {
+    foreach_instruction (variable, LLVMGetEntryBasicBlock(callee->function)) {
+      if (callee->is_recursive || !LLVMIsAAllocaInst(variable) ||
+          size_of(ir, LLVMGetAllocatedType(variable)) <= MAX_COPIED_BYTES)
+        continue;
+      LLVMMetadataRef number = LLVMValueAsMetadata(integer(ir->i64, count++));
+      LLVMSetMetadata(
+          variable, origin_kind(ir),
+          LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, &number, 1)));
+    }
+  }
+}
+
+/* Two calls of a function that is not recursive never overlap, so its copies can share a variable.
+ */
+static void share_large_variables(struct weir_ir *ir, LLVMValueRef function) {
+  struct weir_map first_of = {0};
+  foreach_value (variable, weir_instructions(ir, function)) {
+    LLVMValueRef origin = LLVMGetMetadata(variable, origin_kind(ir));
+    if (!origin)
+      continue;
+    LLVMSetMetadata(variable, origin_kind(ir), NULL);
+    LLVMValueRef first = weir_get(&first_of, origin);
+    if (first) {
+      LLVMReplaceAllUsesWith(variable, first);
+      LLVMInstructionEraseFromParent(variable);
+    } else {
+      weir_put(ir->pool, &first_of, origin, variable);
+    }
+  }
+}
+
 void weir_inline(struct weir_unit *unit) {
   struct inliner inliner = {.unit = unit, .ir = unit->ir};
   for (LLVMValueRef each = LLVMGetFirstParam(unit->kernel); each; each = LLVMGetNextParam(each))
@@ -208,5 +247,8 @@ void weir_inline(struct weir_unit *unit) {
       weir_fail(unit, "the checker cannot follow the recursive function '%s'",
                 weir_name(callee->function));
   }
+  number_large_variables(&inliner);
   weir_run_stock_passes(unit, NULL, "always-inline,globaldce");
+  foreach_value (function, weir_bodies(unit->ir, NULL))
+    share_large_variables(unit->ir, function);
 }
