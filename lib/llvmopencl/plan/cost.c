@@ -289,6 +289,10 @@ static void add_misses(struct profiler *p, const struct weir_node *node, LLVMVal
   bool is_known =
       !node->loop || weir_trip_stride(p->unit->ir, p->shapes->flow, node->loop, address, &step);
   bool steps_far = !is_known || magnitude(step) > line;
+  /* Each short row of a tile has lines of its own, which are best written whole. */
+  const struct weir_bundle *bundle = &p->shapes->bundle;
+  steps_far |= !node->loop && LLVMIsAStoreInst(instruction) && bundle->row &&
+               bundle->row < group_items(p->unit) && bundle->row * access->size <= 2 * line;
   bool lanes_are_far = access->kind == WEIR_GATHERED || access->kind == WEIR_STRIDED;
   double bytes = (double)p->profile->lanes * access->size * access->components;
   if (lanes_are_far && node->loop && !steps_far)

@@ -4,6 +4,7 @@
  * it can run a version with a plain branch and no mask. If the test guards all that the region
  * does, the row ends where it fails for good, and a tree reduction takes n steps, not n log n. */
 #include "llvmopencl/analysis/guards.h"
+#include "llvmopencl/plan/cost.h"
 #include "llvmopencl/unit/remarks.h"
 #include "llvmopencl/vectorise/widener.h"
 
@@ -137,7 +138,8 @@ static bool may_hold_for_long(const struct weir_shapes *shapes, unsigned span) {
     if (shape.step || (shape.per_copy && !shapes->bundle.copies_along_y))
       return false;
   }
-  return !shapes->bundle.row || shapes->bundle.row >= WEIR_BUNDLES_IN_RUN * span;
+  unsigned row = shapes->bundle.row;
+  return !row || (row >= WEIR_BUNDLES_IN_RUN * span && weir_likely_failures(shapes, row) < 1);
 }
 
 static LLVMValueRef *begin_test(struct weir_ir *ir, LLVMValueRef region, const char *suffix) {
