@@ -26,6 +26,8 @@ enum {
 static const double CODE_PENALTY = 1.04;
 static const double MASKED_ROWS_PENALTY = 1.2;
 static const double SCALAR_PENALTY = 1.25;
+/* In cycles, where a row goes over from one version to the other. */
+static const double CHANGE_OF_VERSION = 10;
 
 struct planner {
   struct weir_unit *unit;
@@ -142,6 +144,7 @@ static double cycles_for_row(const struct planner *p, struct weir_plan plan, str
     calls_left = failing * (keeps_copies ? 1 : plan.copies);
   double cycles =
       (whole - failing) * weir_cycles(p->unit, v.fast, plan.copies) + calls_left * general;
+  cycles += whole > 1 ? failing * CHANGE_OF_VERSION : 0;
   return cycles / (plan.copies_along_y ? plan.copies : 1);
 }
 

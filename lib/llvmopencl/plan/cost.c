@@ -380,10 +380,12 @@ static void add_instruction(struct profiler *p, const struct weir_node *node,
   else if (is_each && share_of(p, node) < 1)
     facts->segment->in_arms += price.cycles;
   add(&facts->segment->cycles[port_of(p, instruction)], is_each, price.cycles);
-  /* An index from data may lead anywhere in a buffer. */
+  /* An index from data may lead anywhere in a buffer, unless a loop steps on from there. */
+  int64_t step = 0;
   LLVMValueRef address = facts->access ? weir_address(instruction) : NULL;
   if (address && space_of(address) == WEIR_GLOBAL_SPACE &&
-      weir_shape_of(p->shapes, address).kind == WEIR_VARYING)
+      weir_shape_of(p->shapes, address).kind == WEIR_VARYING &&
+      !(node->loop && weir_trip_stride(p->unit->ir, p->shapes->flow, node->loop, address, &step)))
     price.latency += FAR_LATENCY;
   extend_chains(p, node, instruction, price.latency);
   if (facts->access)

@@ -162,7 +162,8 @@ void weir_write_assumptions(struct weir_unit *unit, const struct weir_shapes *sh
   unsigned span = bundle.lanes * (bundle.copies_along_y ? 1 : bundle.copies);
   end_test(ir, test_spans(ir, shapes, arguments, integer(ir->i32, span - 1),
                           integer(ir->i32, bundle.lanes - 1)));
-  if (may_hold_for_long(shapes, span)) {
+  /* In a run LLVM cannot see that x is a multiple of the lanes, and shuffles count on that. */
+  if (!unit->geometry.sub_group_lanes && may_hold_for_long(shapes, span)) {
     arguments = begin_test(ir, shapes->flow->function, WEIR_RUN_HOLDS);
     LLVMValueRef count =
         weir_add_constant(ir, arguments[LLVMCountParams(shapes->flow->function) + 1], -1);
