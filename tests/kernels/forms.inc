@@ -102,6 +102,8 @@ FLAT(walk_along_a_row,
   out[g] = sum;)
 FLAT(walk_back_along_a_row,
   for (int k = (int)(3 * five); k >= (int)one; k--) out[16 * g + k] = in[16 * g + k] + k;)
+FLAT(recurrence_along_a_row,
+  for (int k = 1; k < (int)(3 * five); k++) out[16 * (int)g + k] = 3 * out[16 * (int)g + k - 1] + in[16 * (int)g + k];)
 FLAT(walk_down_a_column,
   uint sum = 0;
   for (uint k = 0; k < 3 * five; k++) sum = 5 * sum + in[k * total + g];

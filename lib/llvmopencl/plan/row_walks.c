@@ -81,12 +81,19 @@ static void hide_bound(struct weir_ir *ir, LLVMValueRef back_edge) {
   LLVMSetOperand(test, 1, LLVMBuildFreeze(ir->builder, operand(test, 1), ""));
 }
 
+/* What one trip stores and the next loads goes round in a register. Told to mind the size, LLVM
+ * writes no second loop behind a test for overlap. */
+static void forward_stores(struct weir_unit *unit, LLVMValueRef region) {
+  weir_add_function_attribute(unit->ir, region, "optsize");
+  weir_optimise(unit, region, "gvn,loop-load-elim,dce");
+  weir_remove_attribute(region, LLVMAttributeFunctionIndex, "optsize");
+}
+
 static void unroll_in(struct weir_unit *unit, LLVMValueRef region) {
   bool is_vectorisable = has_vectorisable_loop(unit, region);
   if (is_vectorisable)
     keep_rolled(unit, region, true);
-  /* What one trip stores and the next loads goes round in a register. */
-  weir_optimise(unit, region, "gvn");
+  forward_stores(unit, region);
   if (!is_vectorisable)
     keep_rolled(unit, region, false);
   const struct weir_shapes *shapes = weir_likely_shapes(unit, region);

@@ -54,3 +54,29 @@ kernel void with_an_atomic(global const float *a, global int *total, int n) {
   for (int k = 0; k < n; k++)
     atomic_add(total, a[(int)get_global_id(0) * n + k]);
 }
+
+// RUN(CARRIED) on AVX512 AVX2 NEON: --kernel=filter --compact --disjoint --stop-after=row-walks
+// CARRIED: define {{.*}} @filter.region0(
+// CARRIED: phi float
+// CARRIED-COUNT-8: load float, ptr addrspace(1)
+// CARRIED-NOT: load float
+// CARRIED: ret void
+//
+// Where the buffers may overlap, the store to `copy` may change what the next trip loads.
+// RUN(RELOADED): --kernel=filter_and_copy --compact --stop-after=row-walks
+// RELOADED: define {{.*}} @filter_and_copy.region0(
+// RELOADED-NOT: {{phi float|memcheck|lver}}
+// RELOADED: ret void
+kernel void filter(global float *a, global const float *b) {
+  int row = get_global_id(0);
+  for (int k = 1; k < 1021; k++)
+    a[row * 1024 + k] += b[row * 1024 + k] * a[row * 1024 + k - 1];
+}
+
+kernel void filter_and_copy(global float *a, global float *copy) {
+  int row = get_global_id(0);
+  for (int k = 1; k < 1021; k++) {
+    a[row * 1024 + k] += a[row * 1024 + k - 1];
+    copy[row * 1024 + k] = k;
+  }
+}
