@@ -8,12 +8,15 @@
 #include <string.h>
 #include <weir/variant.h>
 
-/* With enum weir_checks: also report unordered writes of one value. It changes no code. */
+/* With enum weir_checks. These change no code, and `all` leaves them out. */
 enum {
-  WEIR_CHECK_SAME_VALUE = 256
+  WEIR_CHECK_SAME_VALUE = 256, /* also report unordered writes of one value */
+  WEIR_CHECK_API = 512,
+  WEIR_CHECK_LEAK = 1024,
 };
 
-#define WEIR_CHECK_NAMES "all, race, barrier, bounds, uninit or same-value"
+#define WEIR_CHECK_NAMES                                                                           \
+  "all, race, barrier, bounds, uninit, access, arithmetic, api, leak or same-value"
 
 /* Reads a list such as "race,bounds". Gives 0 if it has an unknown name. */
 static inline uint32_t weir_parse_checks(const char *list) {
@@ -21,11 +24,15 @@ static inline uint32_t weir_parse_checks(const char *list) {
     const char *name;
     uint32_t checks;
   } names[] = {
-      {"all", WEIR_CHECK_RACE | WEIR_CHECK_BARRIER | WEIR_CHECK_BOUNDS | WEIR_CHECK_UNINIT},
+      {"all", WEIR_ALL_KERNEL_CHECKS},
       {"race", WEIR_CHECK_RACE},
       {"barrier", WEIR_CHECK_BARRIER},
       {"bounds", WEIR_CHECK_BOUNDS},
       {"uninit", WEIR_CHECK_UNINIT},
+      {"access", WEIR_CHECK_ACCESS},
+      {"arithmetic", WEIR_CHECK_ARITHMETIC},
+      {"api", WEIR_CHECK_API},
+      {"leak", WEIR_CHECK_LEAK},
       {"same-value", WEIR_CHECK_RACE | WEIR_CHECK_SAME_VALUE},
   };
   uint32_t checks = 0;

@@ -128,7 +128,7 @@ test_wrong_calls() {
   exits 2 "$check"
   has err 'name a program'
   exits 2 "$check" --checks race,bunds true
-  has err "all, race, barrier, bounds, uninit or same-value, not 'race,bunds'"
+  has err "all, race, barrier, bounds, uninit, access, arithmetic, api, leak or same-value, not 'race,bunds'"
   exits 2 "$check" --exit-code 256 true
   exits 2 "$check" --sarif absent/out.sarif touch ran
   [[ ! -e ran ]]

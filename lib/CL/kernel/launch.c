@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <weir/check.h>
 
 struct plan {
   cl_kernel kernel;
@@ -64,7 +63,7 @@ static cl_int describe_variant(struct plan *plan) {
   plan->wanted.forced_copies = settings->forced_copies;
   plan->wanted.warp = settings->warp;
   plan->wanted.sub_group_size = settings->sub_group_size;
-  plan->wanted.checks = settings->checks & ~WEIR_CHECK_SAME_VALUE;
+  plan->wanted.checks = settings->checks & WEIR_ALL_KERNEL_CHECKS;
   if (settings->order != WEIR_ORDER_NATURAL)
     plan->wanted.flags |= WEIR_VARIANT_ORDERED;
   if (plan->grid.is_compact && !plan->shares_memory && !settings->checks)
