@@ -8,3 +8,5 @@ dist_examples_DATA = examples/carried_sum.c examples/carried_sum.cl examples/ran
 aheadoftimedir = $(examplesdir)/ahead-of-time
 dist_aheadoftime_DATA = \
   examples/ahead-of-time/Makefile examples/ahead-of-time/main.c examples/ahead-of-time/reduce.cl
+cmakeexampledir = $(examplesdir)/cmake
+dist_cmakeexample_DATA = examples/cmake/CMakeLists.txt examples/cmake/blur.cl examples/cmake/main.c

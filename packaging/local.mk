@@ -1,10 +1,24 @@
-# What `make install` adds to the programs: the ICD file, the headers, pkg-config's file and the
-# manual.
+# What `make install` adds to the programs: the ICD file, the headers, the files for pkg-config and
+# CMake, and the manual.
 
 pkginclude_HEADERS = \
-  include/weir/host.h include/weir/image.h include/weir/launch.h include/weir/range.h
+  include/weir/host.h include/weir/image.h include/weir/launch.h include/weir/range.h \
+  include/weir/threads.h
 pkgconfig_DATA = weir.pc
 EXTRA_DIST += packaging/control.in
+
+cmakedir = $(datadir)/cmake/Weir
+cmake_DATA = packaging/cmake/WeirConfig.cmake packaging/cmake/WeirConfigVersion.cmake
+dist_cmake_DATA = packaging/cmake/WeirKernels.cmake
+EXTRA_DIST += $(cmake_DATA:=.in)
+CLEANFILES += $(cmake_DATA)
+from_cmakedir = $$(realpath -ms --relative-to='$(cmakedir)' '$(1)')
+$(cmake_DATA): %: %.in Makefile
+	$(AM_V_at)$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(SED) -e 's|[@]VERSION@|$(VERSION)|' \
+	  -e "s|[@]BINDIR@|$(call from_cmakedir,$(bindir))|" \
+	  -e "s|[@]LIBDIR@|$(call from_cmakedir,$(libdir))|" \
+	  -e "s|[@]INCLUDEDIR@|$(call from_cmakedir,$(includedir))|" $< > $@
 
 doc_DATA = README.md
 manualdir = $(docdir)/docs

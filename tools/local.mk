@@ -32,6 +32,9 @@ TIDY_FLAGS = -I. -isystem lint.tmp -I$(srcdir)/lib/CL -I$(srcdir)/tests -I$(srcd
 
 # These programs include the header that weircc makes of a kernel.
 examples/ahead-of-time/main.c.tidy: examples/ahead-of-time/reduce.lint.h
+examples/cmake/main.c.tidy: examples/cmake/blur.lint.h
+examples/cmake/main.c.tidy: TIDY_FLAGS += -fopenmp
+tests/weircc/programs/pool.c.tidy: tests/weircc/programs/pool.lint.h
 tests/weircc/programs/arguments.c.tidy: tests/weircc/programs/arguments.lint.h
 tests/weircc/programs/waves.c.tidy: tests/weircc/programs/waves.lint.h
 %.lint.h: %.cl weircc$(EXEEXT)

@@ -6,7 +6,9 @@ libcompiler_a_CCASFLAGS = -I$(srcdir) -I$(CLANG_INCLUDEDIR)
 libcompiler_a_SOURCES = \
   lib/llvmopencl/backend/targets.c \
   lib/llvmopencl/aot/aot.h \
+  lib/llvmopencl/aot/cpu_features.h \
   lib/llvmopencl/aot/data.c \
+  lib/llvmopencl/aot/dispatch.c \
   lib/llvmopencl/aot/header.c \
   lib/llvmopencl/aot/print.c \
   lib/llvmopencl/aot/support.S \
@@ -41,8 +43,17 @@ libcompiler_a_SOURCES = \
 EXTRA_DIST += lib/llvmopencl/frontend/prelude.cl
 lib/llvmopencl/frontend/libcompiler_a-base-header.$(OBJEXT): lib/llvmopencl/frontend/prelude.cl
 
-lib/llvmopencl/aot/libcompiler_a-support.$(OBJEXT): \
-  include/weir/launch.h include/weir/range.h lib/llvmopencl/aot/formatter.bc
+probe_bitcode = lib/llvmopencl/aot/probe-x86_64.bc lib/llvmopencl/aot/probe-aarch64.bc
+lib/llvmopencl/aot/libcompiler_a-support.$(OBJEXT): lib/llvmopencl/aot/formatter.bc \
+  $(probe_bitcode) include/weir/launch.h include/weir/range.h include/weir/threads.h
+
+EXTRA_DIST += lib/llvmopencl/aot/probe.c
+CLEANFILES += $(probe_bitcode)
+$(probe_bitcode): lib/llvmopencl/aot/probe-%.bc: lib/llvmopencl/aot/probe.c \
+    lib/llvmopencl/aot/cpu_features.h
+	$(AM_V_at)$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(CLANG) --target=$*-unknown-linux-gnu -ffreestanding -nostdlibinc $(AM_CPPFLAGS) \
+	  -std=c11 $(WARNINGS) -Os -fPIC -fno-stack-protector -emit-llvm -c $< -o $@
 
 CLEANFILES += lib/llvmopencl/aot/formatter.bc
 lib/llvmopencl/aot/formatter.bc: lib/format/printf.c lib/format/printf.h include/weir/host.h

@@ -165,6 +165,17 @@ static const char *parse_prefix(const char *text) {
   return text;
 }
 
+static void parse_cpus(struct weircc_call *call, const char *text) {
+  char *rest = weir_owned_text(&call->owner, "%s", text);
+  call->cpu_count = 0;
+  while (rest) {
+    const char *name = strsep(&rest, ",");
+    if (!*name && *text)
+      weircc_refuse("the list of CPUs '%s' has an empty name", text);
+    WEIR_APPEND(call->cpus, call->cpu_count, name);
+  }
+}
+
 /* What follows -M. */
 static void parse_rule_option(struct parser *parser, const char *text) {
   if (*text == 'F' || *text == 'T') {
@@ -207,7 +218,7 @@ static void parse_long_option(struct parser *parser, int option, const char *val
     call->variant.forced_copies = 1U << weircc_choose("number of copies", value, COPY_COUNTS);
     break;
   case CPU:
-    call->cpu = value;
+    parse_cpus(call, value);
     break;
   case EMIT:
     call->format = weircc_choose("format", value, FORMATS);
@@ -324,6 +335,8 @@ static void check_combination(const struct weircc_call *call) {
     weircc_refuse("--pass and --stop-after can only emit llvm, not %s", FORMATS[call->format]);
   if (call->header && (is_ir || call->last_pass))
     weircc_refuse("--header needs a whole compile of OpenCL C");
+  if (call->cpu_count > 1 && (is_ir || call->last_pass || call->format == WEIRCC_DOT))
+    weircc_refuse("LLVM IR as input, --pass, --stop-after and a graph are for one CPU, not a list");
   if (is_ir && call->format == WEIRCC_BINARY)
     weircc_refuse("a binary can only be made of OpenCL C");
 }
@@ -337,6 +350,8 @@ void weircc_parse(struct weircc_call *call, int argc, char **argv) {
   call->input_count = (size_t)(argc - optind);
   if (call->input_count == 0)
     weircc_refuse("no input files; --help shows how to call weircc");
+  if (call->cpu_count == 0)
+    WEIR_APPEND(call->cpus, call->cpu_count, NULL);
   name_outputs(&parser);
   check_combination(call);
 }

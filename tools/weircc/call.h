@@ -41,7 +41,9 @@ struct weircc_call {
   size_t kernel_count;
   struct weir_variant variant;
   const char *target;
-  const char *cpu;
+  /* At least one. NULL is the target's default. */
+  const char **cpus;
+  size_t cpu_count;
   bool explain;
   bool require_simd;
   const char *print_after;

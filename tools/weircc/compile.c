@@ -42,13 +42,13 @@ static bool emit(const struct weircc_compile *compile, LLVMModuleRef module) {
     buffer = LLVMWriteBitcodeToMemoryBuffer(module);
     break;
   case WEIRCC_SHARED:
-    buffer = weir_emit_shared_object(module, &compile->target, stderr);
+    buffer = weir_emit_shared_object(module, compile->targets, stderr);
     break;
   case WEIRCC_ASSEMBLY:
-    buffer = weir_emit_code(module, &compile->target, LLVMAssemblyFile, stderr);
+    buffer = weir_emit_code(module, compile->targets, LLVMAssemblyFile, stderr);
     break;
   case WEIRCC_OBJECT:
-    buffer = weir_emit_code(module, &compile->target, LLVMObjectFile, stderr);
+    buffer = weir_emit_code(module, compile->targets, LLVMObjectFile, stderr);
     break;
   }
   if (!buffer)
@@ -65,7 +65,7 @@ static struct weir_job job_for(const struct weircc_compile *compile, const char 
   variant.flags |= call->options.variant_flags;
   return (struct weir_job){.kernel = kernel,
                            .variant = variant,
-                           .target = &compile->target,
+                           .target = compile->targets,
                            .symbol = symbol,
                            .require_simd = call->require_simd,
                            .log = stderr,
@@ -142,29 +142,55 @@ static struct weir_aot_program choose_kernels(struct weircc_compile *compile,
   return program;
 }
 
+/* Takes `module`, which may be NULL after an error. */
+static bool link_into(LLVMModuleRef *all, LLVMModuleRef module) {
+  if (*all)
+    return module && !LLVMLinkModules2(*all, module);
+  *all = module;
+  return module != NULL;
+}
+
+static LLVMModuleRef compile_kernel(struct weircc_compile *compile,
+                                    const struct weir_container *container,
+                                    struct weir_aot_kernel *kernel) {
+  size_t count = compile->call->cpu_count;
+  struct weir_job job = job_for(compile, kernel->info->name, kernel->symbol, kernel->variant);
+  if (count == 1)
+    return weir_generate_module(compile->build.context, container, job, &kernel->code);
+  struct weir_owner *owner = &compile->build.owner;
+  struct weir_aot_version *versions = weir_owned_array(owner, count, sizeof *versions);
+  LLVMModuleRef all = NULL;
+  for (size_t i = 0; i < count; i++) {
+    job.target = versions[i].target = &compile->targets[i];
+    job.symbol = versions[i].symbol = weir_owned_text(owner, "%s.%zu", kernel->symbol, i);
+    LLVMModuleRef module =
+        weir_generate_module(compile->build.context, container, job, &versions[i].code);
+    if (module)
+      weir_aot_mark_version(module, job.target);
+    if (!link_into(&all, module))
+      return NULL;
+  }
+  weir_aot_join_versions(all, kernel, versions, count);
+  return all;
+}
+
 static bool compile_kernels(struct weircc_compile *compile,
                             const struct weir_aot_program *program) {
   LLVMModuleRef all = NULL;
   for (size_t i = 0; i < program->kernel_count; i++) {
     struct weir_aot_kernel *kernel = &program->kernels[i];
-    struct weir_job job = job_for(compile, kernel->info->name, kernel->symbol, kernel->variant);
     LLVMModuleRef module =
-        fits_a_group(kernel)
-            ? weir_generate_module(compile->build.context, program->container, job, &kernel->code)
-            : NULL;
-    if (!module)
-      return false;
+        fits_a_group(kernel) ? compile_kernel(compile, program->container, kernel) : NULL;
     /* Unfinished modules cannot be linked, so they are printed one after another. */
-    if (job.last_pass)
+    if (module && compile->call->last_pass)
       emit(compile, module);
-    else if (!all)
-      all = module;
-    else if (LLVMLinkModules2(all, module))
+    else if (!link_into(&all, module))
       return false;
   }
   if (!all)
     return true;
-  return (!program->data_symbol || weir_aot_define_data(all, program, stderr)) &&
+  return (compile->call->cpu_count == 1 || weir_aot_define_probe(all, compile->targets)) &&
+         (!program->data_symbol || weir_aot_define_data(all, program, stderr)) &&
          (!program->host_symbol || weir_aot_define_host(all, program)) && emit(compile, all);
 }
 

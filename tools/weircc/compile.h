@@ -8,7 +8,8 @@
 
 struct weircc_compile {
   const struct weircc_call *call;
-  struct weir_target target;
+  /* One for each of the call's CPUs, the least capable first. */
+  struct weir_target *targets;
   struct weir_build build;
   struct weircc_output outputs[WEIRCC_OUTPUT_COUNT];
 };

@@ -1,5 +1,6 @@
 /* weircc: the standalone compiler and, with --serve, the driver's compile server. */
 #include "compile.h"
+#include "llvmopencl/aot/aot.h"
 #include "llvmopencl/backend/targets.h"
 #include "llvmopencl/server/guard.h"
 #include "llvmopencl/server/serve.h"
@@ -24,12 +25,13 @@ static bool wants_colour(void) {
          !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
-static void choose_target(const struct weircc_call *call, struct weir_target *target) {
+static void choose_target(const struct weircc_call *call, const char *cpu,
+                          struct weir_target *target) {
   char *message;
   size_t size;
   FILE *log = weir_checked(open_memstream(&message, &size));
   bool optimising = !(call->options.variant_flags & WEIR_VARIANT_UNOPTIMISED);
-  bool is_known = weir_target_create(target, call->target, call->cpu, optimising, log);
+  bool is_known = weir_target_create(target, call->target, cpu, optimising, log);
   fclose(log);
   if (!is_known) {
     fprintf(stderr, "weircc: %s", message);
@@ -45,7 +47,10 @@ int main(int argc, char **argv) {
   struct weircc_call call;
   weircc_parse(&call, argc, argv);
   struct weircc_compile compile = {.call = &call};
-  choose_target(&call, &compile.target);
+  compile.targets = weir_owned_array(&call.owner, call.cpu_count, sizeof *compile.targets);
+  for (size_t i = 0; i < call.cpu_count; i++)
+    choose_target(&call, call.cpus[i], &compile.targets[i]);
+  weir_aot_sort_targets(compile.targets, call.cpu_count);
   weircc_open_outputs(&call, compile.outputs);
   weir_build_start(&compile.build, stderr);
   compile.build.coloured = wants_colour();

@@ -2,6 +2,8 @@
 #ifndef WEIR_AOT_H
 #define WEIR_AOT_H
 
+#include "llvmopencl/base/target.h"
+
 #include <llvm-c/Types.h>
 #include <stdio.h>
 #include <weir/container.h>
@@ -26,6 +28,28 @@ struct weir_aot_program {
   /* The symbol of the struct weir_host, if a kernel prints. */
   const char *host_symbol;
 };
+
+/* A kernel's code for one of several CPUs. */
+struct weir_aot_version {
+  const struct weir_target *target;
+  const char *symbol;
+  struct weir_code code;
+};
+
+/* From the least capable CPU to the most. */
+void weir_aot_sort_targets(struct weir_target *targets, size_t count);
+
+/* Keeps all of a version's functions to its CPU, whichever the module is emitted for. */
+void weir_aot_mark_version(LLVMModuleRef module, const struct weir_target *target);
+
+/* Replaces the descriptors of the versions, which are sorted and in `module`, by the kernel's. That
+ * runs the last version whose CPU has no feature that the running one lacks, or else the first. */
+void weir_aot_join_versions(LLVMModuleRef module, struct weir_aot_kernel *kernel,
+                            const struct weir_aot_version *versions, size_t count);
+
+/* Defines the test of the CPU that joined versions call. False after the context has logged an
+ * error. */
+bool weir_aot_define_probe(LLVMModuleRef module, const struct weir_target *target);
 
 /* Defines the program's data_symbol. False after it has logged an error. */
 bool weir_aot_define_data(LLVMModuleRef module, const struct weir_aot_program *program, FILE *log);

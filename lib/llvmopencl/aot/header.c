@@ -15,6 +15,7 @@
 
 extern const char weir_launch_text[];
 extern const char weir_range_text[];
+extern const char weir_threads_text[];
 
 static const struct {
   const char *opencl;
@@ -188,6 +189,9 @@ static const struct function FUNCTIONS[] = {
      "weir_launch_range", ", scratch, first, end"},
     {"Runs the whole range on this thread. Returns 0, EINVAL or ENOMEM.", "int", "run", "", true,
      true, "weir_launch_all", ""},
+    {"Runs the whole range on the pool's threads. Returns 0, EINVAL or ENOMEM.", "int",
+     "run_in_pool", ",\n    const struct weir_thread_pool *pool", true, true, "weir_launch_shared",
+     ", pool"},
 };
 
 static bool takes(const struct function *function, const struct parameter *parameter) {
@@ -246,6 +250,7 @@ void weir_aot_write_header(LLVMContextRef context, const struct weir_aot_program
         out);
   write_support(out, weir_launch_text);
   write_support(out, weir_range_text);
+  write_support(out, weir_threads_text);
   fputs("\nstruct weir_image;\n", out);
   if (program->data_symbol)
     fprintf(out, "extern uint64_t %s[];\n", program->data_symbol);

@@ -139,7 +139,7 @@ static LLVMTargetRef load_back_end(enum weir_architecture architecture) {
   return LLVMGetTargetFromName("aarch64");
 }
 
-static bool has_feature(const struct weir_target *target, const char *feature) {
+bool weir_target_has_feature(const struct weir_target *target, const char *feature) {
   size_t length = strlen(feature);
   for (const char *at = target->features; (at = strstr(at, feature)); at += length)
     if (at[length] == ',' || at[length] == '\0')
@@ -149,7 +149,7 @@ static bool has_feature(const struct weir_target *target, const char *feature) {
 
 static bool is_of_kind(const struct weir_target *target, const struct kind *kind) {
   for (size_t i = 0; i < 3 && kind->features[i]; i++)
-    if (!has_feature(target, kind->features[i]))
+    if (!weir_target_has_feature(target, kind->features[i]))
       return false;
   return target->architecture == kind->target.architecture;
 }
@@ -163,7 +163,7 @@ static void describe_vectors(struct weir_target *target) {
   target->triple = named.triple;
   target->cpu = named.cpu;
   target->features = named.features;
-  target->has_fma = target->architecture == WEIR_AARCH64 || has_feature(target, "+fma");
+  target->has_fma = target->architecture == WEIR_AARCH64 || weir_target_has_feature(target, "+fma");
 }
 
 static char *take_message(char *message) {

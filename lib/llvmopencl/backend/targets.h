@@ -12,6 +12,9 @@
 bool weir_target_create(struct weir_target *target, const char *triple, const char *cpu,
                         bool optimising, FILE *log);
 
+/* `feature` is LLVM's name after a plus, such as "+avx2". */
+bool weir_target_has_feature(const struct weir_target *target, const char *feature);
+
 void weir_target_release(struct weir_target *target);
 
 #endif

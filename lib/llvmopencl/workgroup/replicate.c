@@ -221,9 +221,8 @@ static void declare_function(struct writer *w) {
   }
 }
 
-static void define_descriptor(struct writer *w, LLVMValueRef run) {
-  struct weir_ir *ir = w->ir;
-  const struct weir_code *code = &w->unit->code;
+void weir_define_code(struct weir_ir *ir, const char *symbol, const struct weir_code *code,
+                      LLVMValueRef run) {
   LLVMValueRef fields[] = {
       integer(ir->i32, code->abi),
       integer(ir->i32, code->flags),
@@ -235,7 +234,7 @@ static void define_descriptor(struct writer *w, LLVMValueRef run) {
   };
   LLVMValueRef value =
       LLVMConstStructInContext(ir->context, fields, sizeof fields / sizeof(LLVMValueRef), false);
-  LLVMValueRef descriptor = LLVMAddGlobal(ir->module, LLVMTypeOf(value), w->unit->job->symbol);
+  LLVMValueRef descriptor = LLVMAddGlobal(ir->module, LLVMTypeOf(value), symbol);
   LLVMSetInitializer(descriptor, value);
   LLVMSetGlobalConstant(descriptor, true);
 }
@@ -255,7 +254,7 @@ void weir_replicate(struct weir_unit *unit) {
   unpack_arguments(&w);
   provide(&w, WEIR_CAPACITY, weir_lay_out_private_memory(&w.group));
   run_groups(&w);
-  define_descriptor(&w, weir_guard_stack(unit, w.group.function));
+  weir_define_code(ir, unit->job->symbol, &unit->code, weir_guard_stack(unit, w.group.function));
   LLVMDeleteFunction(unit->kernel);
   unit->kernel = w.group.function;
   foreach_item (region, regions) {

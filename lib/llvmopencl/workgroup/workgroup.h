@@ -33,4 +33,8 @@ LLVMValueRef weir_guard_stack(struct weir_unit *unit, LLVMValueRef groups);
 /* items.c: replaces the call of a region by its runs for every work-item of the current group. */
 void weir_run_items(struct weir_group *group, LLVMValueRef call);
 
+/* Adds the struct weir_code through which a kernel is run. */
+void weir_define_code(struct weir_ir *ir, const char *symbol, const struct weir_code *code,
+                      LLVMValueRef run);
+
 #endif
