@@ -3,7 +3,7 @@
 #ifndef WEIR_FEATURES_H
 #define WEIR_FEATURES_H
 
-/* X(name), all at version 1.0.0. Each is also a macro in OpenCL C. */
+/* X(name). Each is also a macro in OpenCL C. */
 #define WEIR_LANGUAGE_EXTENSIONS(X)                                                                \
   X(cl_khr_byte_addressable_store)                                                                 \
   X(cl_khr_fp64)                                                                                   \
@@ -22,11 +22,16 @@
   X(cl_khr_subgroup_shuffle_relative)                                                              \
   X(cl_intel_required_subgroup_size)
 
-/* X(name), all at version 1.0.0: the language's extensions and those of the API alone. */
+/* X(name): the language's extensions and those of the API alone. */
 #define WEIR_DEVICE_EXTENSIONS(X)                                                                  \
   WEIR_LANGUAGE_EXTENSIONS(X)                                                                      \
   X(cl_ext_cxx_for_opencl)                                                                         \
+  X(cl_intel_unified_shared_memory)                                                                \
+  X(cl_khr_create_command_queue)                                                                   \
   X(cl_khr_icd)
+
+/* X(name, major, minor, patch): those of them whose version is not 1.0.0. */
+#define WEIR_EXTENSION_VERSIONS(X) X(cl_intel_unified_shared_memory, 1, 2, 0)
 
 /* X(name), all at version 3.0.0. */
 #define WEIR_OPENCL_C_FEATURES(X)                                                                  \

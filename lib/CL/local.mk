@@ -14,6 +14,7 @@ libweir_la_SOURCES = \
   lib/CL/device.c lib/CL/device.h \
   lib/CL/device_info.c \
   lib/CL/dispatch.c \
+  lib/CL/extensions.c \
   lib/CL/fork.c \
   lib/CL/info.c lib/CL/info.h \
   lib/CL/locks.c lib/CL/locks.h \
@@ -31,6 +32,7 @@ libweir_la_SOURCES = \
   lib/CL/kernel/native.c \
   lib/CL/kernel/ndrange.c lib/CL/kernel/ndrange.h \
   lib/CL/kernel/overlap.c \
+  lib/CL/memory/blocks.c lib/CL/memory/blocks.h \
   lib/CL/memory/buffer.c \
   lib/CL/memory/buffer_commands.c \
   lib/CL/memory/image.c lib/CL/memory/image.h \
@@ -42,6 +44,8 @@ libweir_la_SOURCES = \
   lib/CL/memory/storage.c lib/CL/memory/storage.h \
   lib/CL/memory/svm.c \
   lib/CL/memory/transfer.c lib/CL/memory/transfer.h \
+  lib/CL/memory/uses.c lib/CL/memory/uses.h \
+  lib/CL/memory/usm.c \
   lib/CL/printf/printer.c lib/CL/printf/printer.h \
   lib/CL/program/build.c \
   lib/CL/program/executable.c lib/CL/program/executable.h \

@@ -1,25 +1,37 @@
-/* The platform, and the three functions that the ICD loader looks up by name. */
+/* The platform. */
 #include "platform.h"
 
 #include "compiler/compiler.h"
 #include "config.h"
 #include "info.h"
 
+#include <pthread.h>
 #include <weir/features.h>
 
 #define SPACED(name) " " #name
 #define VERSIONED(name) {CL_MAKE_VERSION(1, 0, 0), #name},
-#define EXPORTED __attribute__((visibility("default")))
+#define REVISED(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
 
 struct weir_kind weir_platform_kind =
     WEIR_KIND("a platform", struct _cl_platform_id, CL_INVALID_PLATFORM, NULL);
 
 struct _cl_platform_id weir_platform = {{.dispatch = &weir_dispatch, .kind = &weir_platform_kind}};
 
+static cl_name_version extensions[] = {WEIR_DEVICE_EXTENSIONS(VERSIONED)};
+
+static void revise_versions(void) {
+  static const cl_name_version REVISIONS[] = {WEIR_EXTENSION_VERSIONS(REVISED)};
+  for (size_t revision = 0; revision < WEIR_COUNT(REVISIONS); revision++)
+    for (size_t index = 0; index < WEIR_COUNT(extensions); index++)
+      if (strcmp(extensions[index].name, REVISIONS[revision].name) == 0)
+        extensions[index].version = REVISIONS[revision].version;
+}
+
 struct weir_answer weir_extensions_answer(cl_uint name, bool with_versions) {
   static const char NAMES[] = WEIR_DEVICE_EXTENSIONS(SPACED);
-  static const cl_name_version VERSIONS[] = {WEIR_DEVICE_EXTENSIONS(VERSIONED)};
-  return with_versions ? (struct weir_answer){name, VERSIONS, sizeof VERSIONS}
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, revise_versions);
+  return with_versions ? (struct weir_answer){name, extensions, sizeof extensions}
                        : (struct weir_answer){name, NAMES + 1, sizeof NAMES - 1};
 }
 
@@ -34,14 +46,14 @@ cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint 
   return CL_SUCCESS;
 }
 
-EXPORTED cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
-                                       cl_uint *num_platforms) {
+WEIR_EXPORTED cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
+                                            cl_uint *num_platforms) {
   return clGetPlatformIDs(num_entries, platforms, num_platforms);
 }
 
-EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
-                                  size_t param_value_size, void *param_value,
-                                  size_t *param_value_size_ret) {
+WEIR_EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
+                                       size_t param_value_size, void *param_value,
+                                       size_t *param_value_size_ret) {
   WEIR_ENTER();
   if (platform)
     WEIR_CHECK(platform, weir_platform_kind);
@@ -57,19 +69,6 @@ EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info para
       WEIR_LITERAL(CL_PLATFORM_ICD_SUFFIX_KHR, "WEIR"),
   };
   return WEIR_ANSWER(WEIR_QUERY, answers);
-}
-
-EXPORTED void *clGetExtensionFunctionAddress(const char *func_name) {
-  if (func_name && strcmp(func_name, "clIcdGetPlatformIDsKHR") == 0)
-    return (void *)clIcdGetPlatformIDsKHR;
-  /* Debian's loader asks for this one in the same way. */
-  if (func_name && strcmp(func_name, "clGetPlatformInfo") == 0)
-    return (void *)clGetPlatformInfo;
-  return NULL;
-}
-
-void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name) {
-  return platform == &weir_platform ? clGetExtensionFunctionAddress(func_name) : NULL;
 }
 
 cl_int clUnloadCompiler(void) {

@@ -5,6 +5,9 @@
 #include "info.h"
 #include "object.h"
 
+/* For the three functions that the ICD loader looks up in the library. */
+#define WEIR_EXPORTED __attribute__((visibility("default")))
+
 struct _cl_platform_id {
   struct weir_object object;
 };

@@ -18,6 +18,7 @@ API_TESTS = \
   tests/api/scheduling \
   tests/api/settings \
   tests/api/threads \
+  tests/api/usm \
   tests/api/warps
 check_PROGRAMS += $(API_TESTS)
 TESTS += $(API_TESTS) tests/api/library.sh
@@ -29,7 +30,7 @@ check-applications:
 
 check_LIBRARIES += tests/api/libcommon.a
 tests_api_libcommon_a_CPPFLAGS = $(SUPPORT_CPPFLAGS)
-tests_api_libcommon_a_SOURCES = tests/api/common.c tests/api/common.h
+tests_api_libcommon_a_SOURCES = tests/api/common.c tests/api/common.h tests/api/extension.h
 API_LIBS = tests/api/libcommon.a $(SUPPORT_LIBS)
 
 tests_api_allocations_CPPFLAGS = $(SUPPORT_CPPFLAGS)
@@ -64,6 +65,8 @@ tests_api_settings_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_settings_LDADD = $(API_LIBS)
 tests_api_threads_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_threads_LDADD = $(API_LIBS)
+tests_api_usm_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_usm_LDADD = $(API_LIBS)
 tests_api_warps_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_warps_LDADD = $(API_LIBS)
 

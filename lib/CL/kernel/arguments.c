@@ -133,15 +133,43 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
   }
 }
 
-cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
-  WEIR_ENTER();
-  struct setting setting = {.kernel = kernel, .index = arg_index};
+static cl_int set_pointer(cl_kernel kernel, cl_uint index, const void *pointer) {
+  struct setting setting = {.kernel = kernel, .index = index};
   WEIR_TRY(find_argument(&setting));
   WEIR_REQUIRE(setting.info->kind == WEIR_ARGUMENT_GLOBAL ||
                    setting.info->kind == WEIR_ARGUMENT_CONSTANT,
-               CL_INVALID_ARG_VALUE, "argument %u (%s) is no global or constant pointer", arg_index,
+               CL_INVALID_ARG_VALUE, "argument %u (%s) is no global or constant pointer", index,
                setting.info->name);
-  return bind(&setting, (struct weir_binding){.is_svm = true}, (uintptr_t)arg_value);
+  return bind(&setting, (struct weir_binding){.is_svm = true}, (uintptr_t)pointer);
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
+  WEIR_ENTER();
+  return set_pointer(kernel, arg_index, arg_value);
+}
+
+cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
+  WEIR_ENTER();
+  return set_pointer(kernel, arg_index, arg_value);
+}
+
+static void set_indirect(cl_kernel kernel, enum weir_indirect_access access, bool is_allowed) {
+  kernel->indirect_access = (kernel->indirect_access & ~access) | (is_allowed ? access : 0);
+}
+
+static cl_int set_indirect_list(cl_kernel kernel, enum weir_indirect_access access, size_t size,
+                                const void *pointers) {
+  WEIR_REQUIRE((pointers || !size) && size % sizeof(void *) == 0, CL_INVALID_VALUE,
+               "the value must be an array of pointers");
+  set_indirect(kernel, access, size > 0);
+  return CL_SUCCESS;
+}
+
+static cl_int set_indirect_flag(cl_kernel kernel, enum weir_indirect_access access, size_t size,
+                                const cl_bool *flag) {
+  WEIR_REQUIRE(flag && size == sizeof *flag, CL_INVALID_VALUE, "the value must be a cl_bool");
+  set_indirect(kernel, access, *flag != CL_FALSE);
+  return CL_SUCCESS;
 }
 
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name,
@@ -150,15 +178,17 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name,
   WEIR_CHECK(kernel, weir_kernel_kind);
   switch (param_name) {
   case CL_KERNEL_EXEC_INFO_SVM_PTRS:
-    WEIR_REQUIRE((param_value || !param_value_size) && param_value_size % sizeof(void *) == 0,
-                 CL_INVALID_VALUE, "the value must be an array of pointers");
-    kernel->follows_svm_pointers |= param_value_size > 0;
-    return CL_SUCCESS;
+    return set_indirect_list(kernel, WEIR_INDIRECT_SVM_LIST, param_value_size, param_value);
   case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
-    WEIR_REQUIRE(param_value && param_value_size == sizeof(cl_bool), CL_INVALID_VALUE,
-                 "the value must be a cl_bool");
-    kernel->follows_svm_pointers |= *(const cl_bool *)param_value != CL_FALSE;
-    return CL_SUCCESS;
+    return set_indirect_flag(kernel, WEIR_INDIRECT_SYSTEM, param_value_size, param_value);
+  case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+    return set_indirect_list(kernel, WEIR_INDIRECT_USM_LIST, param_value_size, param_value);
+  case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+    return set_indirect_flag(kernel, WEIR_INDIRECT_HOST, param_value_size, param_value);
+  case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+    return set_indirect_flag(kernel, WEIR_INDIRECT_DEVICE, param_value_size, param_value);
+  case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+    return set_indirect_flag(kernel, WEIR_INDIRECT_SHARED, param_value_size, param_value);
   default:
     return WEIR_FAIL(CL_INVALID_VALUE, "there is no setting 0x%x", param_name);
   }

@@ -148,7 +148,7 @@ static cl_int clone_kernel(cl_kernel source, cl_kernel *clone) {
   memcpy((*clone)->bindings, source->bindings,
          source->info->argument_count * sizeof *source->bindings);
   memcpy((*clone)->block, source->block, source->info->argument_bytes);
-  (*clone)->follows_svm_pointers = source->follows_svm_pointers;
+  (*clone)->indirect_access = source->indirect_access;
   return CL_SUCCESS;
 }
 

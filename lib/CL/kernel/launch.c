@@ -1,7 +1,7 @@
 /* From clEnqueueNDRangeKernel to a command: the variant, the arguments and the division of work. */
 #include "bounds.h"
 #include "kernel/execution.h"
-#include "memory/memory.h"
+#include "memory/uses.h"
 #include "settings.h"
 
 #include <stdlib.h>
@@ -14,7 +14,8 @@ struct plan {
   struct weir_launch launch;
   struct weir_grid grid;
   size_t memory_count;
-  bool shares_memory; /* through SVM, with a host that may be running */
+  bool shares_memory; /* it may reach SVM, USM or any memory of the application */
+  struct weir_reach reach;
   /* Last, since its long list of known arguments is not cleared. */
   struct weir_variant wanted;
 };
@@ -49,9 +50,10 @@ static cl_int survey_argument(struct plan *plan, uint32_t index) {
 }
 
 static cl_int describe_variant(struct plan *plan) {
-  plan->shares_memory = plan->kernel->follows_svm_pointers;
+  plan->shares_memory = plan->kernel->indirect_access;
   for (uint32_t index = 0; index < plan->kernel->info->argument_count; index++)
     WEIR_TRY(survey_argument(plan, index));
+  plan->reach = weir_reach_of(plan->kernel);
   uint64_t local_bytes = weir_kernel_local_bytes(plan->kernel, plan->routine->info);
   WEIR_REQUIRE(local_bytes <= weir_device_model()->local_bytes, CL_OUT_OF_RESOURCES,
                "%lu bytes of local memory are above the limit of %u", local_bytes,
@@ -66,11 +68,11 @@ static cl_int describe_variant(struct plan *plan) {
   plan->wanted.checks = settings->checks & WEIR_ALL_KERNEL_CHECKS;
   if (settings->order != WEIR_ORDER_NATURAL)
     plan->wanted.flags |= WEIR_VARIANT_ORDERED;
-  if (plan->grid.is_compact && !plan->shares_memory && !settings->checks)
+  if (plan->grid.is_compact && plan->reach.is_compact && !settings->checks)
     plan->wanted.flags |= WEIR_VARIANT_COMPACT;
   if (settings->verify)
     plan->wanted.flags |= WEIR_VARIANT_VERIFY;
-  if (!weir_launches_are_watched() && weir_arguments_are_disjoint(plan->kernel))
+  if (!weir_launches_are_watched() && plan->reach.is_disjoint)
     plan->wanted.flags |= WEIR_VARIANT_DISJOINT;
   if (!weir_launches_are_watched() && !local_bytes &&
       !(plan->routine->info->flags & WEIR_KERNEL_SYNCHRONISES))
@@ -119,6 +121,22 @@ static void capture_arguments(cl_kernel kernel, struct weir_command *command) {
   execution->launch.local_bytes = local_end;
 }
 
+static void note_uses(cl_kernel kernel, struct weir_command *command) {
+  if (kernel->indirect_access) {
+    weir_note_use(command, NULL);
+    return;
+  }
+  for (uint32_t index = 0; index < kernel->info->argument_count; index++) {
+    const struct weir_binding *binding = &kernel->bindings[index];
+    const void *address = binding->memory ? binding->memory->data : NULL;
+    if (binding->is_svm)
+      memcpy((void *)&address, kernel->block + kernel->info->arguments[index].offset,
+             sizeof address);
+    if (address)
+      weir_note_use(command, address);
+  }
+}
+
 /* The fewest groups that fill the code's vectors, unless that would leave threads idle. */
 static uint64_t choose_grain(const struct plan *plan, const struct weir_code *code,
                              cl_device_id device) {
@@ -153,7 +171,7 @@ static void divide_work(const struct plan *plan, struct weir_command *command) {
   work->iterations = plan->grid.groups;
   work->expected_ns = weir_expected_ns(execution->routine, plan->grid.items);
   /* The host may be waiting for such a kernel without a call, so it gets a thread at once. */
-  if (command->is_unbounded && plan->shares_memory && work->expected_ns < WEIR_SMALL_WORK_NS)
+  if (command->is_unbounded && plan->reach.meets_host && work->expected_ns < WEIR_SMALL_WORK_NS)
     work->expected_ns = WEIR_SMALL_WORK_NS;
   work->grain = choose_grain(plan, execution->code, command->queue->device);
 }
@@ -202,6 +220,8 @@ static cl_int enqueue_plan(const struct weir_submission *submission, struct plan
   }
   weir_command_hold(command, plan->routine->executable);
   capture_arguments(kernel, command);
+  if (weir_has_usm_blocks())
+    note_uses(kernel, command);
   divide_work(plan, command);
   execution->watch = NULL;
   if (weir_launches_are_watched())

@@ -9,9 +9,9 @@ static cl_int create_buffer(struct weir_memory_request request, size_t size, cl_
   WEIR_REQUIRE(weir_can_allocate(size), CL_INVALID_BUFFER_SIZE,
                "the size, %zu, is 0 or above CL_DEVICE_MAX_MEM_ALLOC_SIZE", size);
   bool uses_host = request.flags & CL_MEM_USE_HOST_PTR;
-  size_t svm_bytes = uses_host ? weir_svm_extent(request.context, request.host_pointer) : 0;
-  WEIR_REQUIRE(!svm_bytes || size <= svm_bytes, CL_INVALID_BUFFER_SIZE,
-               "the buffer is larger than the SVM block that it lies in");
+  WEIR_REQUIRE(!uses_host || weir_fits_block(request.context, request.host_pointer, size),
+               CL_INVALID_BUFFER_SIZE,
+               "the buffer is larger than the SVM or USM block that it lies in");
   if (!request.flags)
     request.flags = CL_MEM_READ_WRITE;
   WEIR_TRY(weir_create_memory(&request, CL_MEM_OBJECT_BUFFER, size, NULL, buffer));

@@ -3,6 +3,7 @@
 
 #include "bounds.h"
 #include "info.h"
+#include "memory/blocks.h"
 
 /* No device may allocate less, so smaller sizes need no look at the machine. */
 static const size_t ALWAYS_ALLOWED_BYTES = (size_t)32 << 20;
@@ -147,7 +148,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_va
    * clSVMAlloc. */
   bool uses_host = memobj->flags & CL_MEM_USE_HOST_PTR;
   bool uses_svm = uses_host && param_name == CL_MEM_USES_SVM_POINTER &&
-                  weir_svm_extent(memobj->context, memobj->data) > 0;
+                  weir_find_block(memobj->context, memobj->data).type == WEIR_SVM_BLOCK;
   const struct weir_answer answers[] = {
       WEIR_VALUE(CL_MEM_TYPE, cl_mem_object_type, memobj->type),
       WEIR_VALUE(CL_MEM_FLAGS, cl_mem_flags, memobj->flags),

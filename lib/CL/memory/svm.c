@@ -1,55 +1,5 @@
-/* Shared virtual memory. On a CPU it is ordinary memory, and any pointer will do for a kernel. The
- * blocks are kept in one search tree, ordered by address. */
-#include "bounds.h"
-#include "locks.h"
-#include "memory/transfer.h"
-
-#include <search.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum {
-  MAX_ALIGNMENT = 4096
-};
-
-struct block {
-  struct weir_storage storage;
-  size_t size;
-  cl_context context;
-};
-
-static void *blocks;
-
-/* Blocks that overlap compare equal, so a block of one byte finds the block that holds it. */
-static int compare_blocks(const void *left, const void *right) {
-  const struct block *one = left;
-  const struct block *other = right;
-  if ((uintptr_t)one->storage.data + one->size <= (uintptr_t)other->storage.data)
-    return -1;
-  return (uintptr_t)other->storage.data + other->size <= (uintptr_t)one->storage.data;
-}
-
-/* With the lock held. */
-static struct block *find_block(cl_context context, const void *pointer) {
-  struct block byte = {.storage.data = (char *)pointer, .size = 1};
-  struct block **found = (struct block **)tfind(&byte, &blocks, compare_blocks);
-  return found && (*found)->context == context ? *found : NULL;
-}
-
-size_t weir_svm_block(cl_context context, const void *pointer, const char **start) {
-  weir_lock(WEIR_LOCK_STORAGE);
-  const struct block *block = find_block(context, pointer);
-  size_t size = block ? block->size : 0;
-  *start = block ? block->storage.data : pointer;
-  weir_unlock(WEIR_LOCK_STORAGE);
-  return size;
-}
-
-size_t weir_svm_extent(cl_context context, const void *pointer) {
-  const char *start = NULL;
-  size_t size = weir_svm_block(context, pointer, &start);
-  return size - (size_t)((const char *)pointer - start);
-}
+/* Shared virtual memory. On a CPU it is ordinary memory, and any pointer will do for a kernel. */
+#include "memory/blocks.h"
 
 static cl_int allocate(cl_context context, cl_svm_mem_flags flags, size_t size, size_t alignment,
                        void **pointer) {
@@ -59,25 +9,9 @@ static cl_int allocate(cl_context context, cl_svm_mem_flags flags, size_t size, 
                    (flags & fine) != CL_MEM_SVM_ATOMICS,
                CL_INVALID_VALUE, "0x%lx is no valid set of SVM flags", flags);
   WEIR_TRY(weir_check_memory_flags(flags & ~fine));
-  WEIR_REQUIRE(weir_can_allocate(size), CL_INVALID_BUFFER_SIZE,
-               "the size, %zu, is 0 or above CL_DEVICE_MAX_MEM_ALLOC_SIZE", size);
-  WEIR_REQUIRE(!alignment || MAX_ALIGNMENT % alignment == 0, CL_INVALID_VALUE,
-               "the alignment, %zu, is no power of two up to %d", alignment, MAX_ALIGNMENT);
-  struct block *block = malloc(sizeof *block);
-  if (!block)
-    return WEIR_NO_MEMORY();
-  alignment = alignment > WEIR_BUFFER_ALIGNMENT ? alignment : WEIR_BUFFER_ALIGNMENT;
-  *block = (struct block){weir_allocate_storage(size, alignment), size, context};
-  weir_lock(WEIR_LOCK_STORAGE);
-  bool is_listed = block->storage.data && tsearch(block, &blocks, compare_blocks);
-  weir_unlock(WEIR_LOCK_STORAGE);
-  if (!is_listed) {
-    weir_free_storage(block->storage);
-    free(block);
-    return WEIR_NO_MEMORY();
-  }
-  *pointer = block->storage.data;
-  return CL_SUCCESS;
+  struct weir_block block = {
+      .size = size, .context = context, .type = WEIR_SVM_BLOCK, .flags = flags};
+  return weir_allocate_block(block, alignment, pointer);
 }
 
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
@@ -89,16 +23,7 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
 
 /* A pointer that clSVMAlloc did not give is left alone. */
 static void free_block(cl_context context, void *pointer) {
-  weir_lock(WEIR_LOCK_STORAGE);
-  struct block *block = find_block(context, pointer);
-  if (block && block->storage.data == pointer)
-    tdelete(block, &blocks, compare_blocks);
-  else
-    block = NULL;
-  weir_unlock(WEIR_LOCK_STORAGE);
-  if (block)
-    weir_free_storage(block->storage);
-  free(block);
+  weir_free_storage(weir_take_block(context, pointer, true).storage);
 }
 
 void clSVMFree(cl_context context, void *svm_pointer) {
@@ -152,43 +77,20 @@ cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers
   return weir_enqueue(submission, command);
 }
 
-/* Memory that clSVMAlloc did not give has no known end. */
-static cl_int check_span(cl_command_queue queue, const void *pointer, size_t size) {
-  WEIR_REQUIRE(pointer, CL_INVALID_VALUE, "a pointer is NULL");
-  size_t extent = weir_svm_extent(queue->context, pointer);
-  WEIR_REQUIRE(!extent || size <= extent, CL_INVALID_VALUE,
-               "%zu bytes at %p go past the end of their block", size, pointer);
-  return CL_SUCCESS;
-}
-
 cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy, void *dst_ptr,
                           const void *src_ptr, size_t size, cl_uint num_events_in_wait_list,
                           const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_SVM_MEMCPY, blocking_copy);
-  WEIR_TRY(weir_check_submission(submission));
-  if (size) {
-    WEIR_TRY(check_span(command_queue, dst_ptr, size));
-    WEIR_TRY(check_span(command_queue, src_ptr, size));
-  }
-  struct weir_place to = {.start = dst_ptr};
-  struct weir_place from = {.start = (char *)src_ptr};
-  WEIR_REQUIRE(!weir_places_overlap(to, from, weir_line(size)), CL_MEM_COPY_OVERLAP,
-               "the source and the destination overlap");
-  return weir_enqueue_copy(submission, to, from, weir_line(size));
+  return weir_copy_addresses(WEIR_SUBMISSION(CL_COMMAND_SVM_MEMCPY, blocking_copy), dst_ptr,
+                             src_ptr, size);
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm_ptr, const void *pattern,
                            size_t pattern_size, size_t size, cl_uint num_events_in_wait_list,
                            const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_SVM_MEMFILL, false);
-  WEIR_TRY(weir_check_submission(submission));
-  if (size)
-    WEIR_TRY(check_span(command_queue, svm_ptr, size));
-  WEIR_TRY(weir_check_pattern(pattern, pattern_size, (uintptr_t)svm_ptr, size));
-  return weir_enqueue_fill(submission, (struct weir_place){.start = svm_ptr}, pattern, pattern_size,
-                           weir_line(size));
+  return weir_fill_address(WEIR_SUBMISSION(CL_COMMAND_SVM_MEMFILL, false), svm_ptr, pattern,
+                           pattern_size, size);
 }
 
 cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_map_flags flags,
@@ -198,7 +100,7 @@ cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_
   const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_SVM_MAP, blocking_map);
   WEIR_TRY(weir_check_submission(submission));
   WEIR_REQUIRE(size, CL_INVALID_VALUE, "the size is 0");
-  WEIR_TRY(check_span(command_queue, svm_ptr, size));
+  WEIR_TRY(weir_check_span(command_queue, svm_ptr, size));
   WEIR_TRY(weir_check_map_flags(flags, &(enum weir_host_access){WEIR_HOST_NONE}));
   return weir_enqueue_nothing(submission, 0, NULL);
 }
@@ -209,7 +111,7 @@ cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr,
   WEIR_ENTER();
   const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_SVM_UNMAP, false);
   WEIR_TRY(weir_check_submission(submission));
-  WEIR_TRY(check_span(command_queue, svm_ptr, 0));
+  WEIR_TRY(weir_check_span(command_queue, svm_ptr, 0));
   return weir_enqueue_nothing(submission, 0, NULL);
 }
 
@@ -222,7 +124,7 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_po
   WEIR_TRY(weir_check_submission(submission));
   WEIR_REQUIRE(num_svm_pointers && svm_pointers, CL_INVALID_VALUE, "the list of pointers is empty");
   for (cl_uint index = 0; index < num_svm_pointers; index++)
-    WEIR_TRY(check_span(command_queue, svm_pointers[index], sizes ? sizes[index] : 0));
+    WEIR_TRY(weir_check_span(command_queue, svm_pointers[index], sizes ? sizes[index] : 0));
   WEIR_TRY(weir_check_migration_flags(flags));
   return weir_enqueue_nothing(submission, 0, NULL);
 }

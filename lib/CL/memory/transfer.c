@@ -1,6 +1,8 @@
 /* A transfer's iterations are pieces of its rows, so that the pool can share a large one. */
 #include "memory/transfer.h"
 
+#include "memory/uses.h"
+
 #include <string.h>
 
 enum {
@@ -107,6 +109,9 @@ static cl_int enqueue(const struct weir_submission *submission, const struct wei
   memcpy(command->payload, transfer, sizeof *transfer);
   weir_command_hold(command, transfer->to.memory);
   weir_command_hold(command, transfer->from.memory);
+  weir_note_use(command, transfer->to.start);
+  if (transfer->from.start != transfer->to.start)
+    weir_note_use(command, transfer->from.start);
   struct weir_box box = transfer->box;
   command->work.iterations = count_iterations(transfer);
   command->work.expected_ns = box.rows * box.slices * (box.row_bytes / BYTES_PER_NS + ROW_NS);

@@ -111,11 +111,6 @@ static void let_go(struct weir_command *command) {
     weir_drop(command->held[index]);
 }
 
-void weir_command_abandon(struct weir_command *command) {
-  let_go(command);
-  free(command);
-}
-
 /* Commands that are ready to run, linked through work.next. */
 struct ready_list {
   struct weir_work *first;
@@ -216,6 +211,16 @@ static void finish_work(struct weir_work *work) {
   struct ready_list ready = {NULL};
   end_command(command_of(work), &ready);
   drain(&ready);
+}
+
+/* A block that is being freed may have come to follow it. */
+void weir_command_abandon(struct weir_command *command) {
+  atomic_store(&command->error, CL_OUT_OF_HOST_MEMORY);
+  command->queue = NULL;
+  struct ready_list ready = {NULL};
+  end_command(command, &ready);
+  if (ready.first)
+    drain(&ready);
 }
 
 void weir_command_start(struct weir_command *command) {

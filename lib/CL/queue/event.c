@@ -69,6 +69,10 @@ static _Thread_local struct {
   struct weir_event_callback *newest;
 } postponed;
 
+bool weir_is_in_event_callback(void) {
+  return postponed.is_calling;
+}
+
 static void postpone(struct weir_event_callback *callback) {
   if (postponed.oldest)
     postponed.newest->next = callback;

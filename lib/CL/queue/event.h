@@ -23,5 +23,6 @@ cl_int weir_check_events(cl_uint count, const cl_event *events, cl_context *cont
 
 /* Calls the callbacks whose status the command has reached. */
 void weir_event_notify(struct weir_command *command);
+bool weir_is_in_event_callback(void);
 
 #endif

@@ -1,0 +1,15 @@
+/* Which commands may still use a USM block, so that freeing it can wait for just those. */
+#ifndef WEIR_USES_H
+#define WEIR_USES_H
+
+#include "memory/blocks.h"
+
+/* Notes that a command, which is not yet enqueued, uses the block that holds `address`, or any
+ * block of its context if that is NULL. If there is no memory for the note, the command fails. */
+void weir_note_use(struct weir_command *command, const void *address);
+
+/* Frees the storage of a block that has been taken, once the commands that may use it have ended,
+ * and waits for that if asked to. */
+cl_int weir_free_after_uses(const struct weir_block *block, bool waits);
+
+#endif

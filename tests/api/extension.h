@@ -1,0 +1,12 @@
+/* Calls an extension's function by its name, which the loader does not export. */
+#ifndef WEIR_TESTS_API_EXTENSION_H
+#define WEIR_TESTS_API_EXTENSION_H
+
+#include "api/common.h"
+
+#include <CL/cl_ext.h>
+
+#define EXTENSION(name)                                                                            \
+  ((__typeof__(name) *)not_null(clGetExtensionFunctionAddressForPlatform(test_platform(), #name)))
+
+#endif
