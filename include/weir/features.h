@@ -28,7 +28,9 @@
   X(cl_ext_cxx_for_opencl)                                                                         \
   X(cl_intel_unified_shared_memory)                                                                \
   X(cl_khr_create_command_queue)                                                                   \
-  X(cl_khr_icd)
+  X(cl_khr_device_uuid)                                                                            \
+  X(cl_khr_icd)                                                                                    \
+  X(cl_khr_suggested_local_work_size)
 
 /* X(name, major, minor, patch): those of them whose version is not 1.0.0. */
 #define WEIR_EXTENSION_VERSIONS(X) X(cl_intel_unified_shared_memory, 1, 2, 0)

@@ -5,16 +5,8 @@
 #ifndef WEIR_API_H
 #define WEIR_API_H
 
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 300
-#endif
-#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
-#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#define CL_USE_DEPRECATED_OPENCL_2_0_APIS
-#define CL_USE_DEPRECATED_OPENCL_2_1_APIS
-#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
-#include <CL/cl_icd.h>
+#include "khronos.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -59,6 +51,13 @@ static inline void weir_set_error(cl_int *errcode_ret, cl_int error) {
     *errcode_ret = error;
 }
 
-extern const cl_icd_dispatch weir_dispatch;
+/* Khronos' loader takes every table to be as long as its own. */
+extern const struct weir_dispatch_table {
+  cl_icd_dispatch declared;
+#ifndef CL_API_SUFFIX__VERSION_3_1
+  void *clGetKernelSuggestedLocalWorkSize;
+#endif
+} weir_dispatch_table;
+#define weir_dispatch (weir_dispatch_table.declared)
 
 #endif

@@ -7,6 +7,7 @@
 #include "platform.h"
 #include "printf/printer.h"
 #include "settings.h"
+#include "uuid.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,6 +52,9 @@ static const struct weir_answer FIXED_ANSWERS[] = {
     WEIR_VALUE(CL_DEVICE_NUMERIC_VERSION, cl_version, CL_MAKE_VERSION(3, 0, 0)),
     /* The form that the specification asks for, with a date that no release of the tests has. */
     WEIR_LITERAL(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
+    WEIR_VALUE(CL_DEVICE_LUID_VALID_KHR, cl_bool, CL_FALSE),
+    WEIR_VALUE(CL_DEVICE_LUID_KHR, cl_ulong, 0),
+    WEIR_VALUE(CL_DEVICE_NODE_MASK_KHR, cl_uint, 0),
     WEIR_VALUE(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
 
     /* The language. */
@@ -224,6 +228,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
                        void *param_value, size_t *param_value_size_ret) {
   WEIR_ENTER();
   WEIR_CHECK(device, weir_device_kind);
+  if (param_name == CL_DEVICE_UUID_KHR || param_name == CL_DRIVER_UUID_KHR)
+    return weir_answer_uuid(device, WEIR_QUERY);
   const struct weir_answer *fixed =
       weir_find_answer(FIXED_ANSWERS, WEIR_COUNT(FIXED_ANSWERS), param_name);
   if (fixed)

@@ -43,12 +43,13 @@ static cl_event refuse_egl_event(cl_context context, CLeglSyncKHR sync, CLeglDis
 
 /* NOLINTEND(misc-unused-parameters) */
 
-#define PRESENT(name) .name = name
+#define SERVED_BY(name, function) .declared.name = (function)
+#define PRESENT(name) SERVED_BY(name, name)
 /* For functions that return a status, and for those of Windows, which no loader here calls. The
  * caller clears the arguments away, so a function without parameters suits them all. */
-#define ABSENT(name) .name = (cl_api_##name)(void (*)(void))refuse
+#define ABSENT(name) SERVED_BY(name, (__typeof__(weir_dispatch.name))(void (*)(void))refuse)
 
-const cl_icd_dispatch weir_dispatch = {
+const struct weir_dispatch_table weir_dispatch_table = {
     PRESENT(clBuildProgram),
     PRESENT(clCloneKernel),
     PRESENT(clCompileProgram),
@@ -163,16 +164,21 @@ const cl_icd_dispatch weir_dispatch = {
     PRESENT(clUnloadCompiler),
     PRESENT(clUnloadPlatformCompiler),
     PRESENT(clWaitForEvents),
-    .clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
+    SERVED_BY(clGetKernelSubGroupInfoKHR, clGetKernelSubGroupInfo),
+#ifdef CL_API_SUFFIX__VERSION_3_1
+    PRESENT(clGetKernelSuggestedLocalWorkSize),
+#else
+    .clGetKernelSuggestedLocalWorkSize = clGetKernelSuggestedLocalWorkSize,
+#endif
 
-    .clCreateFromGLBuffer = refuse_gl_buffer,
-    .clCreateFromGLRenderbuffer = refuse_gl_buffer,
-    .clCreateFromGLTexture = refuse_gl_texture,
-    .clCreateFromGLTexture2D = refuse_gl_texture,
-    .clCreateFromGLTexture3D = refuse_gl_texture,
-    .clCreateEventFromGLsyncKHR = refuse_gl_event,
-    .clCreateFromEGLImageKHR = refuse_egl_image,
-    .clCreateEventFromEGLSyncKHR = refuse_egl_event,
+    SERVED_BY(clCreateFromGLBuffer, refuse_gl_buffer),
+    SERVED_BY(clCreateFromGLRenderbuffer, refuse_gl_buffer),
+    SERVED_BY(clCreateFromGLTexture, refuse_gl_texture),
+    SERVED_BY(clCreateFromGLTexture2D, refuse_gl_texture),
+    SERVED_BY(clCreateFromGLTexture3D, refuse_gl_texture),
+    SERVED_BY(clCreateEventFromGLsyncKHR, refuse_gl_event),
+    SERVED_BY(clCreateFromEGLImageKHR, refuse_egl_image),
+    SERVED_BY(clCreateEventFromEGLSyncKHR, refuse_egl_event),
     ABSENT(clGetGLObjectInfo),
     ABSENT(clGetGLTextureInfo),
     ABSENT(clEnqueueAcquireGLObjects),

@@ -2,6 +2,7 @@
 #include "platform.h"
 
 #define FUNCTION(name) {#name, (void *)(name)}
+#define PROMOTED(name) {#name "KHR", (void *)(name)}
 
 static const struct {
   const char *name;
@@ -25,8 +26,10 @@ static const struct {
     FUNCTION(clSetKernelArgMemPointerINTEL),
     FUNCTION(clSharedMemAllocINTEL),
 
-    /* cl_khr_create_command_queue */
-    {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
+    /* Extensions that have become core. */
+    PROMOTED(clCreateCommandQueueWithProperties),
+    PROMOTED(clGetKernelSubGroupInfo),
+    PROMOTED(clGetKernelSuggestedLocalWorkSize),
 };
 
 WEIR_EXPORTED void *clGetExtensionFunctionAddress(const char *func_name) {

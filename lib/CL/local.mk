@@ -17,11 +17,13 @@ libweir_la_SOURCES = \
   lib/CL/extensions.c \
   lib/CL/fork.c \
   lib/CL/info.c lib/CL/info.h \
+  lib/CL/khronos.h \
   lib/CL/locks.c lib/CL/locks.h \
   lib/CL/object.c lib/CL/object.h \
   lib/CL/platform.c lib/CL/platform.h \
   lib/CL/settings.c lib/CL/settings.h \
   lib/CL/sub_device.c \
+  lib/CL/uuid.c lib/CL/uuid.h \
   lib/CL/waiting.h \
   lib/CL/kernel/arguments.c \
   lib/CL/kernel/execution.c lib/CL/kernel/execution.h \

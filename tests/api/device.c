@@ -1,7 +1,5 @@
 /* What the device says of itself, as a CPU and as a GPU. Each test has a fresh process. */
-#include "api/common.h"
-
-#include <CL/cl_ext.h>
+#include "api/extension.h"
 
 static cl_ulong number_of(cl_device_info name) {
   cl_ulong number = 0;
@@ -89,6 +87,40 @@ TEST_IN_CHILD(as_a_gpu_it_is_found_as_one_and_has_its_limits) {
   assert_status(enqueue_items(test_queue(), kernel, 1, 1, NULL), CL_OUT_OF_RESOURCES);
 }
 
+static void read_uuid(cl_device_id device, cl_device_info name, cl_uchar *uuid) {
+  size_t size = 0;
+  assert_success(clGetDeviceInfo(device, name, CL_UUID_SIZE_KHR, uuid, &size));
+  assert_int_equal(size, CL_UUID_SIZE_KHR);
+  assert_int_equal(uuid[6] >> 4, 8);
+  assert_int_equal(uuid[8] >> 6, 2);
+}
+
+TEST_IN_CHILD(uuids_tell_the_driver_and_each_device_apart) {
+  setenv("WEIR_THREADS", "2", true);
+  cl_device_id devices[3] = {test_device()};
+  const cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+  assert_success(clCreateSubDevices(devices[0], equally, 2, devices + 1, NULL));
+  cl_uchar uuids[4][CL_UUID_SIZE_KHR];
+  read_uuid(devices[0], CL_DRIVER_UUID_KHR, uuids[3]);
+  for (int index = 2; index >= 0; index--) {
+    read_uuid(devices[index], CL_DEVICE_UUID_KHR, uuids[index]);
+    for (int other = index + 1; other < 4; other++)
+      assert_memory_not_equal(uuids[index], uuids[other], CL_UUID_SIZE_KHR);
+    assert_success(clReleaseDevice(devices[index]));
+  }
+  assert_answer(cl_bool, CL_FALSE, clGetDeviceInfo, devices[0], CL_DEVICE_LUID_VALID_KHR);
+}
+
+TEST_IN_CHILD(a_queue_is_created_by_the_khr_name) {
+  const cl_queue_properties_khr properties[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
+  cl_command_queue queue = CREATE(EXTENSION(clCreateCommandQueueWithPropertiesKHR), test_context(),
+                                  test_device(), properties);
+  assert_answer(cl_bitfield, CL_QUEUE_PROFILING_ENABLE, clGetCommandQueueInfo, queue,
+                CL_QUEUE_PROPERTIES);
+  assert_success(clReleaseCommandQueue(queue));
+  assert_null(clGetExtensionFunctionAddressForPlatform(test_platform(), "clCreateNothingKHR"));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_platform_lists_the_extensions_of_its_device),
@@ -96,6 +128,8 @@ int main(void) {
       cmocka_unit_test(code_for_an_old_cpu_has_no_fma),
       cmocka_unit_test(the_query_for_spills_is_answered),
       cmocka_unit_test(as_a_gpu_it_is_found_as_one_and_has_its_limits),
+      cmocka_unit_test(uuids_tell_the_driver_and_each_device_apart),
+      cmocka_unit_test(a_queue_is_created_by_the_khr_name),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

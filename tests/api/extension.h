@@ -2,9 +2,8 @@
 #ifndef WEIR_TESTS_API_EXTENSION_H
 #define WEIR_TESTS_API_EXTENSION_H
 
+#include "CL/khronos.h"
 #include "api/common.h"
-
-#include <CL/cl_ext.h>
 
 #define EXTENSION(name)                                                                            \
   ((__typeof__(name) *)not_null(clGetExtensionFunctionAddressForPlatform(test_platform(), #name)))

@@ -72,8 +72,6 @@ static cl_int set_buffer(const struct setting *setting) {
 static cl_int set_local(const struct setting *setting) {
   WEIR_REQUIRE(!setting->value, CL_INVALID_ARG_VALUE, "local argument %u (%s) takes no value",
                setting->index, setting->info->name);
-  WEIR_REQUIRE(setting->size, CL_INVALID_ARG_SIZE, "local argument %u (%s) has size 0",
-               setting->index, setting->info->name);
   return bind(setting, (struct weir_binding){.local_bytes = setting->size}, 0);
 }
 
@@ -151,6 +149,13 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void 
 cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
   WEIR_ENTER();
   return set_pointer(kernel, arg_index, arg_value);
+}
+
+cl_int weir_check_arguments_set(cl_kernel kernel) {
+  for (uint32_t index = 0; index < kernel->info->argument_count; index++)
+    WEIR_REQUIRE(kernel->bindings[index].is_set, CL_INVALID_KERNEL_ARGS,
+                 "argument %u (%s) has not been set", index, kernel->info->arguments[index].name);
+  return CL_SUCCESS;
 }
 
 static void set_indirect(cl_kernel kernel, enum weir_indirect_access access, bool is_allowed) {

@@ -37,6 +37,8 @@ struct _cl_kernel {
 
 extern struct weir_kind weir_kernel_kind;
 
+cl_int weir_check_arguments_set(cl_kernel kernel);
+
 /* What the source declares and the local arguments ask for. Saturates. */
 uint64_t weir_kernel_local_bytes(cl_kernel kernel, const struct weir_kernel_info *info);
 size_t weir_kernel_max_group_size(const struct weir_kernel_info *info);

@@ -28,8 +28,6 @@ static void note_known(struct weir_variant *wanted, uint32_t index, uint32_t val
 static cl_int survey_argument(struct plan *plan, uint32_t index) {
   const struct weir_argument_info *info = &plan->kernel->info->arguments[index];
   const struct weir_binding *binding = &plan->kernel->bindings[index];
-  WEIR_REQUIRE(binding->is_set, CL_INVALID_KERNEL_ARGS, "argument %u (%s) has not been set", index,
-               info->name);
   plan->shares_memory |= binding->is_svm;
   cl_mem memory = binding->memory;
   if (memory) {
@@ -50,6 +48,7 @@ static cl_int survey_argument(struct plan *plan, uint32_t index) {
 }
 
 static cl_int describe_variant(struct plan *plan) {
+  WEIR_TRY(weir_check_arguments_set(plan->kernel));
   plan->shares_memory = plan->kernel->indirect_access;
   for (uint32_t index = 0; index < plan->kernel->info->argument_count; index++)
     WEIR_TRY(survey_argument(plan, index));
@@ -236,17 +235,13 @@ static void start_plan(struct plan *plan, cl_kernel kernel, cl_uint device) {
   plan->routine = kernel->routines[device];
 }
 
-static cl_int enqueue_range(const struct weir_submission *submission, cl_kernel kernel,
-                            const struct weir_ndrange *range) {
+cl_int weir_enqueue_range(const struct weir_submission *submission, cl_kernel kernel,
+                          const struct weir_ndrange *range) {
   WEIR_TRY(weir_check_submission(submission));
-  WEIR_CHECK(kernel, weir_kernel_kind);
-  WEIR_REQUIRE(kernel->program->context == submission->queue->context, CL_INVALID_CONTEXT,
-               "the kernel is of another context than the queue");
-  cl_uint device = weir_device_index(&kernel->program->context->devices, submission->queue->device);
+  cl_uint device = 0;
+  WEIR_TRY(weir_check_kernel_for(submission->queue, kernel, &device));
   struct plan plan;
   start_plan(&plan, kernel, device);
-  WEIR_REQUIRE(plan.routine, CL_INVALID_PROGRAM_EXECUTABLE,
-               "the program has not been built for the queue's device");
   WEIR_TRY(weir_lay_out_grid(plan.routine->info, submission->queue->device, range, &plan.launch,
                              &plan.grid));
   WEIR_TRY(describe_variant(&plan));
@@ -260,7 +255,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                               const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
   struct weir_ndrange range = {work_dim, global_work_offset, global_work_size, local_work_size};
-  return enqueue_range(WEIR_SUBMISSION(CL_COMMAND_NDRANGE_KERNEL, false), kernel, &range);
+  return weir_enqueue_range(WEIR_SUBMISSION(CL_COMMAND_NDRANGE_KERNEL, false), kernel, &range);
 }
 
 cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel,
@@ -269,5 +264,5 @@ cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel,
   WEIR_ENTER();
   const size_t one = 1;
   struct weir_ndrange range = {1, NULL, &one, &one};
-  return enqueue_range(WEIR_SUBMISSION(CL_COMMAND_TASK, false), kernel, &range);
+  return weir_enqueue_range(WEIR_SUBMISSION(CL_COMMAND_TASK, false), kernel, &range);
 }

@@ -118,6 +118,37 @@ cl_int weir_lay_out_grid(const struct weir_kernel_info *info, cl_device_id devic
   return CL_SUCCESS;
 }
 
+cl_int weir_check_kernel_for(cl_command_queue queue, cl_kernel kernel, cl_uint *device) {
+  WEIR_CHECK(kernel, weir_kernel_kind);
+  WEIR_REQUIRE(kernel->program->context == queue->context, CL_INVALID_CONTEXT,
+               "the kernel is of another context than the queue");
+  *device = weir_device_index(&queue->context->devices, queue->device);
+  WEIR_REQUIRE(kernel->routines[*device], CL_INVALID_PROGRAM_EXECUTABLE,
+               "the program has not been built for the queue's device");
+  return CL_SUCCESS;
+}
+
+cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue command_queue, cl_kernel kernel,
+                                         cl_uint work_dim, const size_t *global_work_offset,
+                                         const size_t *global_work_size,
+                                         size_t *suggested_local_work_size) {
+  WEIR_ENTER();
+  WEIR_CHECK(command_queue, weir_queue_kind);
+  cl_uint device = 0;
+  WEIR_TRY(weir_check_kernel_for(command_queue, kernel, &device));
+  WEIR_TRY(weir_check_arguments_set(kernel));
+  struct weir_ndrange range = {work_dim, global_work_offset, global_work_size, NULL};
+  struct weir_launch launch = {0};
+  struct weir_grid grid = {0};
+  WEIR_TRY(weir_lay_out_grid(kernel->routines[device]->info, command_queue->device, &range, &launch,
+                             &grid));
+  WEIR_REQUIRE(grid.groups, CL_INVALID_GLOBAL_WORK_SIZE, "the range is empty");
+  WEIR_REQUIRE(suggested_local_work_size, CL_INVALID_VALUE, "there is no room for an answer");
+  for (cl_uint axis = 0; axis < work_dim; axis++)
+    suggested_local_work_size[axis] = launch.local_size[axis];
+  return CL_SUCCESS;
+}
+
 uint32_t weir_tiling_flags(const struct weir_launch *launch) {
   if (launch->global_size[1] < WEIR_PREFERRED_MULTIPLE)
     return 0;

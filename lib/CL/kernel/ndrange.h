@@ -3,6 +3,7 @@
 #define WEIR_NDRANGE_H
 
 #include "kernel/kernel.h"
+#include "queue/queue.h"
 
 /* As the application gives it. */
 struct weir_ndrange {
@@ -20,6 +21,12 @@ struct weir_grid {
   /* Every global id is below WEIR_COMPACT_LIMIT. */
   bool is_compact;
 };
+
+/* Checks that the queue can run the kernel, and gives its device's index in the context. */
+cl_int weir_check_kernel_for(cl_command_queue queue, cl_kernel kernel, cl_uint *device);
+
+cl_int weir_enqueue_range(const struct weir_submission *submission, cl_kernel kernel,
+                          const struct weir_ndrange *range);
 
 /* Checks the range, chooses a local size if it has none, and fills in the sizes of `launch`. */
 cl_int weir_lay_out_grid(const struct weir_kernel_info *info, cl_device_id device,
