@@ -77,6 +77,8 @@ static inline bool weir_image_format_supported(cl_channel_order order, cl_channe
   case CL_INTENSITY:
   case CL_LUMINANCE:
     return normalized || floating;
+  case CL_DEPTH:
+    return type == CL_UNORM_INT16 || type == CL_FLOAT;
   case CL_sRGBA:
   case CL_sBGRA:
     return type == CL_UNORM_INT8 && !written;

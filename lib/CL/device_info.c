@@ -14,6 +14,13 @@
 #include <weir/features.h>
 #include <weir/launch.h>
 
+/* Older headers lack cl_ext_float_atomics. */
+#ifndef CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT
+#define CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT 0x4231
+#define CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT 0x4232
+#define CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT 0x4233
+#endif
+
 #define FEATURE(name) {CL_MAKE_VERSION(3, 0, 0), #name},
 #define LANGUAGE(major, minor) {CL_MAKE_VERSION(major, minor, 0), "OpenCL C"},
 #define SIZE(size) size,
@@ -28,6 +35,8 @@ enum {
   ATOMIC_CAPABILITIES = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                         CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
                         CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
+  /* Loads and stores, sums, and minima and maxima; from bit 16 on, the same in local memory. */
+  FLOAT_ATOMICS = 7 | 7 << 16,
   SVM_CAPABILITIES = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
                      CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS,
   USM_CAPABILITIES = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL |
@@ -66,9 +75,18 @@ static const struct weir_answer FIXED_ANSWERS[] = {
     LIST(CL_DEVICE_OPENCL_C_FEATURES, FEATURES),
     /* The specification requires CL_FP_FMA of doubles, in hardware or not. */
     WEIR_VALUE(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, FLOAT_CONFIG | CL_FP_FMA),
-    WEIR_VALUE(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, 0),
-    WEIR_VALUE(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 0),
-    WEIR_VALUE(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 0),
+    WEIR_VALUE(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, FLOAT_CONFIG),
+    WEIR_VALUE(CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, FLOAT_ATOMICS),
+    WEIR_VALUE(CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, FLOAT_ATOMICS),
+    WEIR_VALUE(CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, FLOAT_ATOMICS),
+    WEIR_VALUE(CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, cl_bitfield,
+               CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+                   CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
+    /* They are no quicker than the same arithmetic written out. */
+    WEIR_VALUE(CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR,
+               cl_device_integer_dot_product_acceleration_properties_khr, CL_FALSE),
+    WEIR_VALUE(CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR,
+               cl_device_integer_dot_product_acceleration_properties_khr, CL_FALSE),
     WEIR_VALUE(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_bitfield, ATOMIC_CAPABILITIES),
     WEIR_VALUE(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, cl_bitfield,
                ATOMIC_CAPABILITIES | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
@@ -211,6 +229,7 @@ static cl_int answer_about_kind(cl_device_id device, struct weir_query query) {
       WIDTHS(SHORT, cl_short),
       WIDTHS(INT, cl_int),
       WIDTHS(LONG, cl_long),
+      WIDTHS(HALF, cl_half),
       WIDTHS(FLOAT, cl_float),
       WIDTHS(DOUBLE, cl_double),
       LIST(CL_DEVICE_MAX_WORK_ITEM_SIZES, item_sizes),

@@ -12,6 +12,7 @@
 
 #include "primitives.h"
 
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -42,17 +43,29 @@
 #define SIGNED_uint int
 #define SIGNED_long long
 #define SIGNED_ulong long
+#define SIGNED_half short
 #define SIGNED_float int
 #define SIGNED_double long
 
+/* The rest of the arguments, or nothing. A real type's mark adds an argument to THIRD's. */
+#define IF_INTEGER(type, ...) THIRD(JOIN(REAL_MARK_, type), DROP, KEEP, )(__VA_ARGS__)
+#define REAL_MARK_half ,
+#define REAL_MARK_float ,
+#define REAL_MARK_double ,
+#define THIRD(...) THIRD_OF(__VA_ARGS__)
+#define THIRD_OF(first, second, third, ...) third
+#define KEEP(...) __VA_ARGS__
+#define DROP(...)
+
 #define BITS(type) (8 * (int)sizeof(type))
-#define IS_REAL(type) _Generic((type)0, float: 1, double: 1, default: 0)
+#define IS_REAL(type) _Generic((type)0, half: 1, float: 1, double: 1, default: 0)
 #define IS_SIGNED(type) ((type)(-1) < (type)0)
 /* For integer types. */
 #define LARGEST(type) ((type)(ULONG_MAX >> (64 - BITS(type) + IS_SIGNED(type))))
 #define SMALLEST(type) ((type)(~LARGEST(type)))
 
 #define BIT_CAST(type, value) __builtin_astype(value, type)
+#define FROM_BITS(type, bits) BIT_CAST(type, (SIGNED(type))(bits))
 
 /* For operands of one type. On floats they ignore a NaN. */
 #define LESSER(a, b) __builtin_elementwise_min(a, b)

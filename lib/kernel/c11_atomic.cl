@@ -1,7 +1,7 @@
 /* The atomic functions of OpenCL C 2.0 and 3.0. A processor's atomics reach every scope.
  *
  * Orders have the values of Clang's __ATOMIC_ constants, and the choice among them folds away when
- * the order is a constant. Floating-point objects are handled as their bits. */
+ * the order is a constant. Floating-point objects are moved and compared as their bits. */
 #ifndef T
 #include "builtin.h"
 
@@ -31,22 +31,16 @@
 #define FETCHES(type, space)                                                                       \
   FETCH(add, type, type, space)                                                                    \
   FETCH(sub, type, type, space)                                                                    \
-  FETCH(or, type, type, space)                                                                     \
-  FETCH(xor, type, type, space)                                                                    \
-  FETCH(and, type, type, space)                                                                    \
   FETCH(min, type, type, space)                                                                    \
-  FETCH(max, type, type, space)
+  FETCH(max, type, type, space)                                                                    \
+  IF_INTEGER(type, FETCH(or, type, type, space) FETCH(xor, type, type, space)                      \
+                       FETCH(and, type, type, space))
+#define FETCHES_OF_T(space) FETCHES(T, space)
 
-/* The last two add a ptrdiff_t to an atomic_uintptr_t. */
-#define INTEGER_OPERATIONS(space)                                                                  \
-  FETCHES(int, space)                                                                              \
-  FETCHES(uint, space)                                                                             \
-  FETCHES(long, space)                                                                             \
-  FETCHES(ulong, space)                                                                            \
-  FETCH(add, ulong, long, space)                                                                   \
-  FETCH(sub, ulong, long, space)
+/* These add a ptrdiff_t to an atomic_uintptr_t. */
+#define POINTER_OPERATIONS(space) FETCH(add, ulong, long, space) FETCH(sub, ulong, long, space)
 
-FOR_SHARED_SPACES(INTEGER_OPERATIONS)
+FOR_SHARED_SPACES(POINTER_OPERATIONS)
 
 #define FLAG_OPERATIONS(space)                                                                     \
   ORDERED(bool, atomic_flag_test_and_set, (volatile space atomic_flag * p), (p)) {                 \
@@ -106,15 +100,30 @@ FOR_SHARED_SPACES(FLAG_OPERATIONS)
     return wanted;                                                                                 \
   }
 #define COMPARE_EXCHANGE_WORDS(space)                                                              \
+  COMPARE_EXCHANGE_WORD(short, space)                                                              \
   COMPARE_EXCHANGE_WORD(int, space) COMPARE_EXCHANGE_WORD(long, space)
 
 FOR_SHARED_SPACES(COMPARE_EXCHANGE_WORDS)
 
 #define TEMPLATE "c11_atomic.cl"
 #include "each/word.h"
+
+/* Clang's table of built-ins gives the stored value the atomic type. */
+#define MISDECLARED_STORE(name, space, order, ...)                                                 \
+  BUILTIN void name(volatile space atomic_half *p, atomic_half value, ##__VA_ARGS__) {             \
+    __atomic_store_n((space short *)p, *(private short *)&value, order);                           \
+  }
+#define MISDECLARED_STORES(space)                                                                  \
+  MISDECLARED_STORE(atomic_store, space, memory_order_seq_cst)                                     \
+  MISDECLARED_STORE(atomic_store_explicit, space, order, memory_order order)                       \
+  MISDECLARED_STORE(atomic_store_explicit, space, order, memory_order order, memory_scope scope)
+
+FOR_SHARED_SPACES(MISDECLARED_STORES)
+
 #else
 
 FOR_SHARED_SPACES(ACCESSES)
+FOR_SHARED_SPACES(FETCHES_OF_T)
 COMPARE_EXCHANGES(generic, generic)
 COMPARE_EXCHANGES(global, private)
 COMPARE_EXCHANGES(global, global)

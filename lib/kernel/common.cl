@@ -3,7 +3,7 @@
 #include "real.h"
 
 #define TEMPLATE "common.cl"
-#include "each/real.h"
+#include "each/any_real.h"
 #else
 
 /* The result for a NaN is undefined, but programs count on max(x, 0) to remove one from x. */
@@ -20,15 +20,15 @@ BUILTIN T clamp(T x, T low, T high) {
 }
 
 BUILTIN T degrees(T angle) {
-  return angle * (T)(180 / M_PI);
+  return angle * (WIDE_TYPE(T))(180 / M_PI);
 }
 
 BUILTIN T radians(T angle) {
-  return angle * (T)(M_PI / 180);
+  return angle * (WIDE_TYPE(T))(M_PI / 180);
 }
 
 BUILTIN T mix(T x, T y, T share) {
-  return multiply_add(y - x, share, x);
+  return multiply_add(WIDE(y) - x, WIDE(share), WIDE(x));
 }
 
 BUILTIN T step(T edge, T x) {
@@ -36,8 +36,9 @@ BUILTIN T step(T edge, T x) {
 }
 
 BUILTIN T smoothstep(T start, T end, T x) {
-  T t = CLAMPED((x - start) / (end - start), (T)0, (T)1);
-  return t * t * multiply_add(t, (T)-2, (T)3);
+  typedef WIDE_TYPE(T) W;
+  W t = CLAMPED(((W)x - start) / ((W)end - start), (W)0, (W)1);
+  return t * t * multiply_add(t, (W)-2, (W)3);
 }
 
 BUILTIN T sign(T x) {

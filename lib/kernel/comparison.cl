@@ -12,7 +12,7 @@
   }
 
 #define TEMPLATE "comparison.cl"
-#include "each/real.h"
+#include "each/any_real.h"
 #else
 
 TEST(isequal, (T x, T y), x == y)

@@ -1,6 +1,6 @@
 /* The explicit conversions, from T to every type. */
 #ifndef T
-#include "real.h"
+#include "half.h"
 
 #define FOR_INTEGERS(X) X(char) X(uchar) X(short) X(ushort) X(int) X(uint) X(long) X(ulong)
 
@@ -23,6 +23,11 @@
 WHOLE(float)
 WHOLE(double)
 FOR_INTEGERS(ALREADY_WHOLE)
+
+/* A half goes on as a float, whose range holds the integers' bounds. */
+HELPER float whole(half x, enum rounding rounding) {
+  return whole((float)x, rounding);
+}
 
 /* The types that hold a bound exactly can be clamped before the cast. */
 #define SATURATE(to)                                                                               \
@@ -66,6 +71,12 @@ FOR_INTEGERS(ALREADY_WHOLE)
     return BIT_CAST(to, bits_of(nearest) + step);                                                  \
   }
 
+/* A float holds every integer that is within a half's range. */
+#define ROUND_TO_HALF                                                                              \
+  HELPER half rounded_half(T x, enum rounding rounding) {                                          \
+    return BIT_CAST(half, to_half(WIDE(x), rounding));                                             \
+  }
+
 #define TO_REAL_ROUNDED(to, suffix, rounding)                                                      \
   BUILTIN to convert_##to##suffix(T x) {                                                           \
     return rounded_##to(x, rounding);                                                              \
@@ -80,5 +91,6 @@ FOR_INTEGERS(ALREADY_WHOLE)
 FOR_INTEGERS(TO_INTEGER)
 TO_REAL(float)
 TO_REAL(double)
+ROUND_TO_HALF FOR_ROUNDINGS(TO_REAL_ROUNDED, half, TO_NEAREST)
 
 #endif

@@ -1,6 +1,6 @@
 /* The geometric functions. */
 #ifndef T
-#include "real.h"
+#include "half.h"
 
 #define CROSS_TERM(a, b, i, j) multiply_add(a.i, b.j, -(a.j * b.i))
 
@@ -45,6 +45,34 @@
 
 #define TEMPLATE "geometric.cl"
 #include "each/real.h"
+
+/* The squares of halves neither overflow nor vanish in floats. */
+#define OF_HALVES(n, floats, halves)                                                               \
+  BUILTIN half dot(half##n a, half##n b) {                                                         \
+    return dot(floats(a), floats(b));                                                              \
+  }                                                                                                \
+  BUILTIN half length(half##n v) {                                                                 \
+    return fast_length(floats(v));                                                                 \
+  }                                                                                                \
+  BUILTIN half distance(half##n a, half##n b) {                                                    \
+    return fast_distance(floats(a), floats(b));                                                    \
+  }                                                                                                \
+  BUILTIN half##n normalize(half##n v) {                                                           \
+    return halves(normalize(floats(v)));                                                           \
+  }
+
+#define CROSS_OF_HALVES(n)                                                                         \
+  BUILTIN half##n cross(half##n a, half##n b) {                                                    \
+    return narrowed(cross(widened(a), widened(b)));                                                \
+  }
+
+OF_HALVES(, (float), (half))
+OF_HALVES(2, widened, narrowed)
+OF_HALVES(3, widened, narrowed)
+OF_HALVES(4, widened, narrowed)
+CROSS_OF_HALVES(3)
+CROSS_OF_HALVES(4)
+
 #else
 
 BUILTIN T dot(T a, T b) {

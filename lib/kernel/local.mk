@@ -4,14 +4,16 @@ builtin_sources = \
   %D%/async_copy.cl %D%/atomic.cl %D%/ballot.cl %D%/c11_atomic.cl %D%/common.cl \
   %D%/comparison.cl %D%/convert.cl %D%/geometric.cl %D%/half_data.cl %D%/integer.cl \
   %D%/launch.cl %D%/selection.cl %D%/sub_group.cl %D%/vector_data.cl %D%/work_group.cl \
-  %D%/work_item.cl %D%/c_library.cl %D%/constructors.cl \
+  %D%/work_item.cl %D%/c_library.cl %D%/constructors.cl %D%/bit_field.cl %D%/block_io.cl \
+  %D%/integer_dot.cl %D%/intel_sub_group.cl %D%/non_uniform.cl \
   %D%/image/query.cl %D%/image/read.cl %D%/image/write.cl \
   %D%/math/error.cl %D%/math/exact.cl %D%/math/exponential.cl %D%/math/gamma.cl \
   %D%/math/inverse_trigonometric.cl %D%/math/logarithm.cl %D%/math/native.cl %D%/math/power.cl \
-  %D%/math/remainder.cl %D%/math/trigonometric.cl
+  %D%/math/half.cl %D%/math/remainder.cl %D%/math/trigonometric.cl
 builtin_headers = \
   %D%/builtin.h %D%/fold.h %D%/half.h %D%/primitives.h %D%/real.h %D%/sub_group.h \
-  %D%/each/integer.h %D%/each/real.h %D%/each/scalar.h %D%/each/word.h \
+  %D%/each/any_real.h %D%/each/integer.h %D%/each/large_integer.h \
+  %D%/each/real.h %D%/each/scalar.h %D%/each/word.h \
   %D%/image/decode.h %D%/image/image.h %D%/image/srgb.h \
   %D%/math/exponential.h %D%/math/logarithm.h %D%/math/power.h %D%/math/routine.h %D%/math/sleef.h
 builtin_contracts = include/weir/host.h include/weir/image.h include/weir/launch.h

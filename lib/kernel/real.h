@@ -1,15 +1,20 @@
-/* The formats of float and double, and the operations on them that are one instruction. */
+/* The floating-point formats, and the operations on them that are one instruction. */
 #ifndef WEIR_REAL_H
 #define WEIR_REAL_H
 
 #include "builtin.h"
 
-/* One of two constants, by the type. */
-#define BY_PRECISION(type, for_float, for_double) (sizeof(type) == 4 ? (for_float) : (for_double))
-#define FRACTION_BITS(type) BY_PRECISION(type, 23, 52)
-#define EXPONENT_BIAS(type) BY_PRECISION(type, 127, 1023)
-#define SMALLEST_NORMAL(type) ((type)BY_PRECISION(type, FLT_MIN, DBL_MIN))
+/* One of two constants, by the type. It does not compile for half. */
+#define BY_PRECISION(type, for_float, for_double)                                                  \
+  (_Generic((type)0, float: true, double: false) ? (for_float) : (for_double))
+#define FRACTION_BITS(type) _Generic((type)0, half: 10, float: 23, double: 52)
+#define EXPONENT_BIAS(type) _Generic((type)0, half: 15, float: 127, double: 1023)
+#define SMALLEST_NORMAL(type) _Generic((type)0, half: HALF_MIN, float: FLT_MIN, double: DBL_MIN)
 #define LARGEST_FINITE(type) ((type)BY_PRECISION(type, FLT_MAX, DBL_MAX))
+
+/* A half as a float, in which a function of several steps rounds it only once. Others stay. */
+#define WIDE_TYPE(type) __typeof__((type)0 + 0.0f)
+#define WIDE(x) ((WIDE_TYPE(__typeof__(x)))(x))
 
 enum rounding {
   TO_NEAREST,
@@ -31,7 +36,7 @@ enum rounding {
 #define NEAREST(x) __builtin_elementwise_rint(x)
 #define SQUARE_ROOT(x) __builtin_elementwise_sqrt(x)
 
-/* A subnormal of either type is normal once its exponent is raised by this. */
+/* A subnormal float or double is normal once its exponent is raised by this. */
 enum {
   SUBNORMAL_SHIFT = 54
 };
@@ -53,6 +58,12 @@ enum {
   HELPER T multiply_add(T a, T b, T c) {                                                           \
     _Pragma("OPENCL FP_CONTRACT ON") return a * b + c;                                             \
   }                                                                                                \
+  /* Whether x has a significand and an exponent. */                                               \
+  HELPER bool is_ordinary(T x) {                                                                   \
+    return is_finite(x) && x != 0;                                                                 \
+  }
+
+#define EXPONENT_HELPERS(T)                                                                        \
   /* For an exponent in the normal range. */                                                       \
   HELPER T JOIN(two_to_, T)(int exponent) {                                                        \
     return BIT_CAST(T, (SIGNED(T))(exponent + EXPONENT_BIAS(T)) << FRACTION_BITS(T));              \
@@ -72,13 +83,12 @@ enum {
   }                                                                                                \
   HELPER T significand_of(T x) {                                                                   \
     return BIT_CAST(T, (bits_of(made_normal(x)) & ~bits_of((T)INFINITY)) | bits_of((T)1));         \
-  }                                                                                                \
-  /* Whether x has a significand and an exponent. */                                               \
-  HELPER bool is_ordinary(T x) {                                                                   \
-    return is_finite(x) && x != 0;                                                                 \
   }
 
+REAL_HELPERS(half)
 REAL_HELPERS(float)
 REAL_HELPERS(double)
+EXPONENT_HELPERS(float)
+EXPONENT_HELPERS(double)
 
 #endif

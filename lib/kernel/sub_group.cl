@@ -46,11 +46,6 @@ COLLECTIVE int sub_group_all(int predicate) {
   return __weir_ballot(!predicate) == 0;
 }
 
-#define LANE __weir_sub_group_local_id()
-#define FOR_DOUBLING_STEPS(step)                                                                   \
-  UNROLLED for (uint step = 1; step < LARGEST_SUB_GROUP;                                           \
-                step *= 2) if (step < __weir_max_sub_group_size())
-
 /* In a short sub-group only the first work-item's tree is whole, so all take its result. */
 #define FOLDS(operation)                                                                           \
   COLLECTIVE T sub_group_reduce_##operation(T x) {                                                 \

@@ -9,6 +9,11 @@ enum {
   LARGEST_SUB_GROUP = 32
 };
 
+#define LANE __weir_sub_group_local_id()
+#define FOR_DOUBLING_STEPS(step)                                                                   \
+  UNROLLED for (uint step = 1; step < LARGEST_SUB_GROUP;                                           \
+                step *= 2) if (step < __weir_max_sub_group_size())
+
 HELPER uint sub_groups_of(uint items) {
   return (items + __weir_max_sub_group_size() - 1) / __weir_max_sub_group_size();
 }

@@ -51,6 +51,10 @@ static inline __attribute__((always_inline, convergent)) void synchronise(void) 
 #define TEMPLATE "work_group.cl"
 #include "each/word.h"
 
+#define ON_PREDICATES(operation) LOGICAL_FOLDS(work_group, operation)
+
+FOR_BITWISE_FOLDS(ON_PREDICATES)
+
 COLLECTIVE int work_group_any(int predicate) {
   return work_group_reduce_max(predicate != 0);
 }

@@ -40,6 +40,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/bridge/ir.h \
   lib/llvmopencl/finish/finish.c \
   lib/llvmopencl/finish/finish.h \
+  lib/llvmopencl/finish/halves.c \
   lib/llvmopencl/finish/lower.c \
   lib/llvmopencl/finish/masks.c \
   lib/llvmopencl/pipeline.c \

@@ -60,6 +60,8 @@ static const struct pass {
     {"replicate", weir_replicate, WIDE, WEIR_REPLICATED},
     {"lower", weir_lower_operations, 0, LOWERED},
     {"finish", weir_finish, 0, LOWERED | WEIR_CLOSED},
+    /* After the last of LLVM's passes, which would undo it. */
+    {"halves", weir_lower_halves, 0, LOWERED | WEIR_CLOSED},
     {"masks", weir_widen_masks, 0, LOWERED | WEIR_CLOSED},
 };
 

@@ -36,7 +36,7 @@ TEST_IN_CHILD(vendor_widths_and_fma_are_the_cpus) {
   assert_int_equal(number_of(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR), bytes);
   assert_int_equal(number_of(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT), bytes / 4);
   assert_int_equal(number_of(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE), bytes / 8);
-  assert_int_equal(number_of(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF), 0);
+  assert_int_equal(number_of(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF), bytes / 2);
   assert_int_equal(!!(number_of(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_FMA), has_fma);
 }
 

@@ -24,10 +24,11 @@ call_all() {
              print "}" }'
 }
 
-# Depth images are an extension that the device lacks. Only the header, and not the specification,
-# mixes signs in the bitwise and min atomics on pointer-sized integers.
+# Only the header, and not the specification, mixes signs in the bitwise and min atomics on
+# pointer-sized integers, writes blocks to read-only images, and has blocks of 16 longs.
 test_every_overload_is_defined() {
-  declared CL3.0 | grep -vE 'depth_[rw]|atomic_fetch_(and|or|xor|min).*Atomic(ml|lm)' >symbols
+  declared CL3.0 |
+    grep -vE 'atomic_fetch_(and|or|xor|min).*Atomic(ml|lm)|block_write.*_roDv|_ul16' >symbols
   (($(wc -l <symbols) > 10000))
   call_all <symbols >all.cl
   exits 0 "$WEIRCC" all.cl --stop-after=frontend --emit=llvm -o /dev/null

@@ -1,12 +1,16 @@
 # Tests of the built-in functions.
 
-builtins_tests = %D%/test_facts %D%/test_format %D%/test_image %D%/test_math %D%/test_printf
+builtins_tests = \
+  %D%/test_facts %D%/test_format %D%/test_half %D%/test_image %D%/test_math %D%/test_printf
 check_PROGRAMS += $(builtins_tests)
-TESTS += $(builtins_tests) %D%/library.sh %D%/methods.sh
-EXTRA_DIST += %D%/facts %D%/library.sh %D%/methods.sh
+TESTS += $(builtins_tests) %D%/extensions.sh %D%/library.sh %D%/methods.sh
+EXTRA_DIST += %D%/facts %D%/extensions.sh %D%/library.sh %D%/methods.sh
 
 %C%_test_facts_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 %C%_test_facts_LDADD = $(SUPPORT_LIBS)
+
+%C%_test_half_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+%C%_test_half_LDADD = $(SUPPORT_LIBS)
 
 %C%_test_image_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 %C%_test_image_LDADD = $(SUPPORT_LIBS)

@@ -13,6 +13,7 @@ digests() {
 # Usage: passes_with SETTING [small]
 passes_with() {
   exits 0 env "$1" "$programs/test_facts" "${@:2}"
+  exits 0 env "$1" "$programs/test_half" arithmetic
   exits 0 env "$1" "$programs/test_image"
   exits 0 env "$1" "$programs/test_printf"
   digests WEIR_METHOD=simd >expected
@@ -39,6 +40,7 @@ test_sse2() {
   for name in facts image math; do
     exits 0 env WEIR_CPU=x86-64 "$programs/test_$name"
   done
+  exits 0 env WEIR_CPU=x86-64 "$programs/test_half" arithmetic
 }
 
 run_tests

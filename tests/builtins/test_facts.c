@@ -82,7 +82,7 @@ int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       FILE_TEST("atomic.cl"),    FILE_TEST("collective.cl"), FILE_TEST("conversion.cl"),
       FILE_TEST("integer.cl"),   FILE_TEST("memory.cl"),     FILE_TEST("real.cl"),
-      FILE_TEST("selection.cl"),
+      FILE_TEST("selection.cl"), FILE_TEST("half.cl"),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

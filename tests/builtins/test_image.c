@@ -34,6 +34,7 @@ static const struct pixel_case pixel_cases[] = {
      PIXEL(cl_half, 0x3c00, 0xc100),
      {1, -2.5F, 0, 1},
      "(float4)(1, -2.5f, 3, 4)"},
+    {{CL_R, CL_HALF_FLOAT}, "h", PIXEL(cl_half, 0xc100), {-2.5F, 0, 0, 1}, "(half4)(-2.5h)"},
     {{CL_BGRA, CL_UNORM_INT8},
      "f",
      PIXEL(cl_uchar, 0, 51, 255, 102),
@@ -201,12 +202,69 @@ TEST(depth_is_filtered_and_layers_are_not) {
                 &(struct sample_case){NEAREST("CLAMP"), "(int2)(1, 7 + i)", 6}, 1);
 }
 
+/* Runs a kernel on one row's worth of work-items, and reads the image back. */
+static void run_on_image(const char *source, cl_mem image, size_t rows, void *pixels) {
+  cl_kernel kernel = test_kernel(source, "-cl-std=CL3.0");
+  TEST_ARGUMENTS(kernel, TEST_BUFFER(image));
+  test_launch(kernel, ITEMS, ITEMS);
+  assert_success(clEnqueueReadImage(test_queue(), image, CL_TRUE, (size_t[]){0, 0, 0},
+                                    (size_t[]){ITEMS, rows, 1}, 0, 0, pixels, 0, NULL, NULL));
+  assert_success(clReleaseKernel(kernel));
+}
+
+TEST(depth_images_hold_one_float) {
+  static const cl_image_format format = {CL_DEPTH, CL_UNORM_INT16};
+  cl_ushort pixels[ITEMS] = {0};
+  cl_mem image = make_image(CL_MEM_READ_WRITE, &format, &one_row, pixels);
+  assert_success(clEnqueueFillImage(test_queue(), image, &(float){0.2F}, (size_t[]){0, 0, 0},
+                                    (size_t[]){ITEMS, 1, 1}, 0, NULL, NULL));
+  run_on_image("kernel void test(read_write image2d_depth_t image) {\n"
+               "  int2 at = (int2)(get_global_id(0), get_image_height(image) - 1);\n"
+               "  write_imagef(image, at, read_imagef(image, at) * at.x);\n"
+               "}\n",
+               image, 1, pixels);
+  assert_int_equal(pixels[2], 26214);
+  assert_int_equal(pixels[ITEMS - 1], 65535);
+  expect_colour(image, "image2d_depth_t",
+                "(float4)read_imagef(image, " LINEAR("CLAMP") ", (float2)(1.5f, 1))",
+                (float[]){0.1F, 0.1F, 0.1F, 0.1F});
+  assert_success(clReleaseMemObject(image));
+
+  cl_int status;
+  cl_image_desc line = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = ITEMS};
+  assert_null(clCreateImage(test_context(), 0, &format, &line, NULL, &status));
+  assert_int_equal(status, CL_IMAGE_FORMAT_NOT_SUPPORTED);
+}
+
+/* The first two rows go to the next two and beyond the last, a pixel and a half to the right. */
+TEST(blocks_are_the_bytes_of_an_image) {
+  cl_uchar pixels[3][ITEMS * 4];
+  for (size_t i = 0; i < sizeof pixels; i++)
+    pixels[i / sizeof *pixels][i % sizeof *pixels] = (cl_uchar)i;
+  cl_image_desc shape = one_row;
+  shape.image_height = 3;
+  cl_mem image =
+      make_image(CL_MEM_READ_WRITE, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, &shape, pixels);
+  run_on_image("__attribute__((intel_reqd_sub_group_size(16)))\n"
+               "kernel void test(read_write image2d_t image) {\n"
+               "  uint2 block = intel_sub_group_block_read2(image, (int2)(-2, 0));\n"
+               "  intel_sub_group_block_write2(image, (int2)(4, 2), block.yx);\n"
+               "}\n",
+               image, 3, pixels);
+  static const cl_uchar start[] = {128, 129, 130, 131, 66, 67, 64, 65, 66, 67, 68, 69};
+  assert_memory_equal(pixels[2], start, sizeof start);
+  assert_int_equal(pixels[2][ITEMS * 4 - 1], 121);
+  assert_success(clReleaseMemObject(image));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_format_is_read),
       cmocka_unit_test(each_format_is_written),
       cmocka_unit_test(samplers_address_and_filter),
       cmocka_unit_test(depth_is_filtered_and_layers_are_not),
+      cmocka_unit_test(depth_images_hold_one_float),
+      cmocka_unit_test(blocks_are_the_bytes_of_an_image),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

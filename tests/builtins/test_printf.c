@@ -49,6 +49,18 @@ TEST(active_lanes_print_their_own_values) {
   assert_int_equal(returned[3], 0);
 }
 
+TEST(halves_and_the_lengths_of_sizes_are_printed) {
+  char text[TEXT_BYTES];
+  cl_int returned[ITEMS];
+  capture("kernel void test(global int *out) {\n"
+          "  size_t i = get_global_id(0);\n"
+          "  if (i == 1)\n"
+          "    printf(\"%g %v2hg %td %zx\", (half)i / 4, (half2)(i, -3), (ptrdiff_t)-i, i << 40);\n"
+          "}\n",
+          text, returned);
+  assert_string_equal(text, "0.25 1,-3 -1 10000000000");
+}
+
 TEST(a_format_that_does_not_suit_prints_what_it_can) {
   char text[TEXT_BYTES];
   cl_int returned[ITEMS];
@@ -61,6 +73,7 @@ TEST(a_format_that_does_not_suit_prints_what_it_can) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(active_lanes_print_their_own_values),
+      cmocka_unit_test(halves_and_the_lengths_of_sizes_are_printed),
       cmocka_unit_test(a_format_that_does_not_suit_prints_what_it_can),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -99,7 +99,7 @@ test_bad_options_are_named() {
 
 test_macros_describe_the_device_and_not_spir() {
   kernel_of '(int[]){__OPENCL_VERSION__, __OPENCL_C_VERSION__, cl_khr_fp64, __IMAGE_SUPPORT__}[me]' <<'END'
-#if defined __SPIR__ || defined __SPIR64__ || defined cl_khr_fp16 || defined __opencl_c_pipes
+#if defined __SPIR__ || defined __SPIR64__ || defined cl_khr_mipmap_image || defined __opencl_c_pipes
 #error
 #endif
 END

@@ -15,6 +15,13 @@ struct layout {
   size_t slice_pitch;
 };
 
+static bool is_supported(cl_image_format format, cl_mem_object_type type, bool written) {
+  bool is_flat = type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+  return (is_flat || format.image_channel_order != CL_DEPTH) &&
+         weir_image_format_supported(format.image_channel_order, format.image_channel_data_type,
+                                     written);
+}
+
 static bool is_image_type(cl_mem_object_type type) {
   return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
 }
@@ -119,9 +126,7 @@ static cl_int check_image(struct weir_memory_request *request, const cl_image_fo
   if (!request->flags)
     request->flags = CL_MEM_READ_WRITE;
   /* An image that kernels may also read is of use even if they cannot write its format. */
-  WEIR_REQUIRE(weir_image_format_supported(format->image_channel_order,
-                                           format->image_channel_data_type,
-                                           request->flags & CL_MEM_WRITE_ONLY),
+  WEIR_REQUIRE(is_supported(*format, description->image_type, request->flags & CL_MEM_WRITE_ONLY),
                CL_IMAGE_FORMAT_NOT_SUPPORTED, "the device lacks channel order 0x%x with type 0x%x",
                format->image_channel_order, format->image_channel_data_type);
   return CL_SUCCESS;
@@ -227,7 +232,7 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
   cl_uint count = 0;
   for (cl_uint order = WEIR_FIRST_CHANNEL_ORDER; order <= WEIR_LAST_CHANNEL_ORDER; order++)
     for (cl_uint type = WEIR_FIRST_CHANNEL_TYPE; type <= WEIR_LAST_CHANNEL_TYPE; type++) {
-      if (!weir_image_format_supported(order, type, written))
+      if (!is_supported((cl_image_format){order, type}, image_type, written))
         continue;
       if (image_formats && count < num_entries)
         image_formats[count] = (cl_image_format){order, type};

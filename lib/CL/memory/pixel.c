@@ -157,8 +157,8 @@ void weir_pack_pixel(cl_image_format format, const void *colour, void *pixel) {
   const struct type *type = find_type(format.image_channel_data_type);
   if (!order || !type)
     return;
-  union component components[4];
-  memcpy(components, colour, sizeof components);
+  union component components[4] = {0};
+  memcpy(components, colour, order->types == DEPTHS ? sizeof *components : sizeof components);
   struct weir_float_state callers;
   weir_enter_default_float_mode(&callers);
   for (size_t index = 0; order->channels[index]; index++) {

@@ -16,18 +16,4 @@
 #include TEMPLATE
 #undef T
 
-#define T int
-#include TEMPLATE
-#undef T
-
-#define T uint
-#include TEMPLATE
-#undef T
-
-#define T long
-#include TEMPLATE
-#undef T
-
-#define T ulong
-#include TEMPLATE
-#undef T
+#include "each/large_integer.h"

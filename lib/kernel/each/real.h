@@ -1,4 +1,4 @@
-/* Includes TEMPLATE with T as each floating-point type. */
+/* Includes TEMPLATE with T as float and as double. */
 
 #define T float
 #include TEMPLATE

@@ -1,4 +1,5 @@
 /* Includes TEMPLATE with T as each scalar type. */
 
 #include "each/integer.h"
-#include "each/real.h"
+
+#include "each/any_real.h"

@@ -1,19 +1,5 @@
-/* Includes TEMPLATE with T as each type of 32 or 64 bits. */
+/* Includes TEMPLATE with T as each type that has atomics and work-group collectives. */
 
-#define T int
-#include TEMPLATE
-#undef T
+#include "each/large_integer.h"
 
-#define T uint
-#include TEMPLATE
-#undef T
-
-#define T long
-#include TEMPLATE
-#undef T
-
-#define T ulong
-#include TEMPLATE
-#undef T
-
-#include "each/real.h"
+#include "each/any_real.h"

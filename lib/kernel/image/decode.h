@@ -48,6 +48,7 @@ HELPER uint4 decode_channels(uint4 channels, uint type) {
 HELPER uint4 arrange(uint4 c, uint order, uint one) {
   switch (order) {
   case CLK_R:
+  case CLK_DEPTH:
     return (uint4)(c.x, 0, 0, one);
   case CLK_A:
     return (uint4)(0, 0, 0, c.x);

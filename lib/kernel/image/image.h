@@ -22,8 +22,10 @@ CAST constant struct weir_image *__weir_cast_constant(descriptor image);
   X(image2d_array_t, 4, 2, true, access)                                                           \
   X(image3d_t, 4, 3, false, access)
 #define FOR_IMAGES(X, access) FOR_SAMPLED_IMAGES(X, access) X(image1d_buffer_t, , 1, false, access)
-#define FOR_ALL_IMAGES(X)                                                                          \
-  FOR_IMAGES(X, read_only) FOR_IMAGES(X, write_only) FOR_IMAGES(X, read_write)
+#define FOR_DEPTH_IMAGES(X, access)                                                                \
+  X(image2d_depth_t, 2, 2, false, access) X(image2d_array_depth_t, 4, 2, true, access)
+#define FOR_ACCESSES(FOR, X) FOR(X, read_only) FOR(X, write_only) FOR(X, read_write)
+#define FOR_ALL_IMAGES(X) FOR_ACCESSES(FOR_IMAGES, X) FOR_ACCESSES(FOR_DEPTH_IMAGES, X)
 
 #define DECLARE_CAST(type, n, dimensions, layered, access)                                         \
   CAST descriptor __weir_cast(access type image);
@@ -70,8 +72,8 @@ HELPER uint channel_type(descriptor image) {
 }
 
 HELPER uint channel_count(uint order) {
-  bool single =
-      (order == CLK_R) | (order == CLK_A) | (order == CLK_INTENSITY) | (order == CLK_LUMINANCE);
+  bool single = (order == CLK_R) | (order == CLK_A) | (order == CLK_INTENSITY) |
+                (order == CLK_LUMINANCE) | (order == CLK_DEPTH);
   return single ? 1 : order == CLK_RG ? 2 : 4;
 }
 

@@ -18,16 +18,20 @@
 
 FOR_ALL_IMAGES(COMMON_QUERIES)
 
+#define PLANE_QUERIES(type)                                                                        \
+  QUERY(int, height, type, HEIGHT) QUERY(int2, dim, type, (int2)(WIDTH, HEIGHT))
+
 #define SIZE_QUERIES(access)                                                                       \
-  QUERY(int, height, access image2d_t, HEIGHT)                                                     \
-  QUERY(int, height, access image2d_array_t, HEIGHT)                                               \
+  PLANE_QUERIES(access image2d_t)                                                                  \
+  PLANE_QUERIES(access image2d_depth_t)                                                            \
+  PLANE_QUERIES(access image2d_array_t)                                                            \
+  PLANE_QUERIES(access image2d_array_depth_t)                                                      \
   QUERY(int, height, access image3d_t, HEIGHT)                                                     \
   QUERY(int, depth, access image3d_t, DEPTH)                                                       \
+  QUERY(int4, dim, access image3d_t, (int4)(WIDTH, HEIGHT, DEPTH, 0))                              \
   QUERY(size_t, array_size, access image1d_array_t, DEPTH)                                         \
   QUERY(size_t, array_size, access image2d_array_t, DEPTH)                                         \
-  QUERY(int2, dim, access image2d_t, (int2)(WIDTH, HEIGHT))                                        \
-  QUERY(int2, dim, access image2d_array_t, (int2)(WIDTH, HEIGHT))                                  \
-  QUERY(int4, dim, access image3d_t, (int4)(WIDTH, HEIGHT, DEPTH, 0))
+  QUERY(size_t, array_size, access image2d_array_depth_t, DEPTH)
 
 SIZE_QUERIES(read_only)
 SIZE_QUERIES(write_only)

@@ -97,12 +97,24 @@ HELPER float4 filter(descriptor image, uint sampler, float3 s, int dimensions, b
   }                                                                                                \
   BUILTIN int4 read_imagei(read_only type image, sampler_t sampler, coordinates at) {              \
     return as_int4(read_imageui(image, sampler, at));                                              \
+  }                                                                                                \
+  BUILTIN half4 read_imageh(read_only type image, sampler_t sampler, coordinates at) {             \
+    return narrowed(read_imagef(image, sampler, at));                                              \
   }
 
 #define SAMPLED(type, n, dimensions, layered, access)                                              \
   SAMPLED_BY(int##n, type, dimensions, layered) SAMPLED_BY(float##n, type, dimensions, layered)
 
+#define DEPTH_SAMPLED_BY(coordinates, type, layered)                                               \
+  BUILTIN float read_imagef(read_only type image, sampler_t sampler, coordinates at) {             \
+    return filter(__weir_cast(image), __weir_cast(sampler), place(at, layered), 2, layered).x;     \
+  }
+
+#define DEPTH_SAMPLED(type, n, dimensions, layered, access)                                        \
+  DEPTH_SAMPLED_BY(int##n, type, layered) DEPTH_SAMPLED_BY(float##n, type, layered)
+
 FOR_SAMPLED_IMAGES(SAMPLED, read_only)
+FOR_DEPTH_IMAGES(DEPTH_SAMPLED, read_only)
 
 HELPER uint4 read_directly(descriptor image, int3 at) {
   return read_pixel(image, pixel_index(image, at.x, at.y, at.z),
@@ -118,7 +130,17 @@ HELPER uint4 read_directly(descriptor image, int3 at) {
   }                                                                                                \
   BUILTIN float4 read_imagef(access type image, int##n at) {                                       \
     return as_float4(read_imageui(image, at));                                                     \
+  }                                                                                                \
+  BUILTIN half4 read_imageh(access type image, int##n at) {                                        \
+    return narrowed(read_imagef(image, at));                                                       \
+  }
+
+#define DEPTH_DIRECT(type, n, dimensions, layered, access)                                         \
+  BUILTIN float read_imagef(access type image, int##n at) {                                        \
+    return as_float(read_directly(__weir_cast(image), place(at, layered)).x);                      \
   }
 
 FOR_IMAGES(DIRECT, read_only)
 FOR_IMAGES(DIRECT, read_write)
+FOR_DEPTH_IMAGES(DEPTH_DIRECT, read_only)
+FOR_DEPTH_IMAGES(DEPTH_DIRECT, read_write)

@@ -34,6 +34,14 @@ SHARED uint4 encode(float4 colour, uint order, uint type) {
   return as_uint4(colour);
 }
 
+HELPER uint4 encode(half4 colour, uint order, uint type) {
+  return encode(widened(colour), order, type);
+}
+
+HELPER uint4 encode(float depth, uint order, uint type) {
+  return encode((float4)depth, order, type);
+}
+
 HELPER uint4 encode(int4 colour, uint order, uint type) {
   int largest = channel_mask(type) / 2;
   return as_uint4(CLAMPED(colour, (int4)~largest, (int4)largest));
@@ -97,8 +105,14 @@ SHARED void write_pixel(descriptor image, int x, int y, int z, uint4 channels) {
 
 #define WRITES(type, n, dimensions, layered, access)                                               \
   WRITE(write_imagef, float4, type, n, layered, access)                                            \
+  WRITE(write_imageh, half4, type, n, layered, access)                                             \
   WRITE(write_imagei, int4, type, n, layered, access)                                              \
   WRITE(write_imageui, uint4, type, n, layered, access)
 
+#define DEPTH_WRITE(type, n, dimensions, layered, access)                                          \
+  WRITE(write_imagef, float, type, n, layered, access)
+
 FOR_IMAGES(WRITES, write_only)
 FOR_IMAGES(WRITES, read_write)
+FOR_DEPTH_IMAGES(DEPTH_WRITE, write_only)
+FOR_DEPTH_IMAGES(DEPTH_WRITE, read_write)

@@ -10,7 +10,7 @@
 #define SPLITS(space)                                                                              \
   BUILTIN T fract(T x, space T *whole) {                                                           \
     T fraction = x - FLOOR(x);                                                                     \
-    T below_one = BIT_CAST(T, bits_of((T)1) - 1);                                                  \
+    T below_one = FROM_BITS(T, bits_of((T)1) - 1);                                                 \
     *whole = FLOOR(x);                                                                             \
     return x == 0 || is_infinite(x) ? WITH_SIGN((T)0, x)                                           \
            : fraction > below_one   ? below_one                                                    \
@@ -21,12 +21,12 @@
     return WITH_SIGN(is_infinite(x) ? 0 : x - TRUNCATED(x), x);                                    \
   }                                                                                                \
   BUILTIN T frexp(T x, space int *exponent) {                                                      \
-    *exponent = is_ordinary(x) ? exponent_of(x) + 1 : 0;                                           \
-    return is_ordinary(x) ? significand_of(x) / 2 : x;                                             \
+    *exponent = is_ordinary(x) ? exponent_of(WIDE(x)) + 1 : 0;                                     \
+    return is_ordinary(x) ? significand_of(WIDE(x)) / 2 : x;                                       \
   }
 
 #define TEMPLATE "math/exact.cl"
-#include "each/real.h"
+#include "each/any_real.h"
 #else
 
 INSTRUCTION(fabs, abs)
@@ -40,7 +40,7 @@ INSTRUCTION(sqrt, sqrt)
 FOR_WRITABLE_SPACES(SPLITS)
 
 BUILTIN T rsqrt(T x) {
-  return 1 / SQUARE_ROOT(x);
+  return 1 / SQUARE_ROOT(WIDE(x));
 }
 
 BUILTIN T copysign(T x, T y) {
@@ -77,28 +77,29 @@ BUILTIN T fdim(T x, T y) {
 
 BUILTIN T nan(UNSIGNED(T) code) {
   UNSIGNED(T) quiet = (UNSIGNED(T))1 << (FRACTION_BITS(T) - 1);
-  return BIT_CAST(T, bits_of((T)INFINITY) | quiet | (code & (quiet - 1)));
+  return FROM_BITS(T, bits_of((T)INFINITY) | quiet | (code & (quiet - 1)));
 }
 
 BUILTIN T nextafter(T x, T toward) {
-  T neighbour = BIT_CAST(T, bits_of(x) + ((x < toward) == (x > 0) ? 1 : -1));
-  T least = WITH_SIGN(BIT_CAST(T, (SIGNED(T))1), toward);
+  T neighbour = FROM_BITS(T, bits_of(x) + ((x < toward) == (x > 0) ? 1 : -1));
+  T least = WITH_SIGN(FROM_BITS(T, 1), toward);
   T result = x == toward ? toward : x == 0 ? least : neighbour;
   return __builtin_isunordered(x, toward) ? x + toward : result;
 }
 
 BUILTIN int ilogb(T x) {
-  return x == 0 ? FP_ILOGB0 : is_nan(x) ? FP_ILOGBNAN : is_infinite(x) ? INT_MAX : exponent_of(x);
+  int exponent = exponent_of(WIDE(x));
+  return x == 0 ? FP_ILOGB0 : is_nan(x) ? FP_ILOGBNAN : is_infinite(x) ? INT_MAX : exponent;
 }
 
 BUILTIN T logb(T x) {
-  return x == 0 ? -INFINITY : is_finite(x) ? (T)exponent_of(x) : MAGNITUDE(x);
+  return x == 0 ? -INFINITY : is_finite(x) ? (T)exponent_of(WIDE(x)) : MAGNITUDE(x);
 }
 
 BUILTIN T ldexp(T x, int count) {
   int limit = EXPONENT_BIAS(T) + FRACTION_BITS(T) + 2;
-  int exponent = exponent_of(x) + CLAMPED(count, -2 * limit, 2 * limit);
-  return is_ordinary(x) ? scaled(significand_of(x), CLAMPED(exponent, -limit, limit)) : x;
+  int exponent = exponent_of(WIDE(x)) + CLAMPED(count, -2 * limit, 2 * limit);
+  return is_ordinary(x) ? scaled(significand_of(WIDE(x)), CLAMPED(exponent, -limit, limit)) : x;
 }
 
 #endif

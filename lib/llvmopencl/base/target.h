@@ -4,6 +4,7 @@
 
 #include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
+#include <string.h>
 
 enum weir_architecture {
   WEIR_X86_64,
@@ -48,5 +49,13 @@ struct weir_target {
   unsigned line_bytes, way_bytes, ways;
   struct weir_costs cost;
 };
+
+static inline bool has_half_conversions(const struct weir_target *target) {
+  return target->architecture == WEIR_AARCH64 || strstr(target->features, "+f16c");
+}
+
+static inline bool has_half_arithmetic(const struct weir_target *target) {
+  return strstr(target->features, "+avx512fp16") || strstr(target->features, "+fullfp16");
+}
 
 #endif

@@ -11,6 +11,7 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Sema/ExternalSemaSource.h>
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/SemaConsumer.h>
 #include <llvm/IR/Module.h>
@@ -92,12 +93,79 @@ public:
   }
 };
 
+// Declares the built-ins that Clang's own table lacks, in the same way: for one look-up.
+class BuiltinDeclarer : public clang::ExternalSemaSource {
+public:
+  BuiltinDeclarer(const weir_clang_job &job, clang::ASTContext &ast) : job(job), ast(ast) {}
+
+  bool LookupUnqualified(clang::LookupResult &found, clang::Scope *) override {
+    const clang::IdentifierInfo *name = found.getLookupName().getAsIdentifierInfo();
+    if (!name || found.isForRedeclaration() ||
+        found.getLookupKind() != clang::Sema::LookupOrdinaryName)
+      return false;
+    weir_clang_signature overloads[WEIR_MAX_OVERLOADS];
+    size_t count = job.declare(name->getNameStart(), overloads);
+    for (size_t i = 0; i < count; i++)
+      found.addDecl(declare(name, overloads[i], found.getNameLoc()));
+    if (count > 1)
+      found.resolveKind();
+    return count > 0;
+  }
+
+private:
+  clang::QualType typeOf(const weir_clang_type &given) const {
+    const clang::QualType types[] = {ast.CharTy,          ast.UnsignedCharTy, ast.ShortTy,
+                                     ast.UnsignedShortTy, ast.IntTy,          ast.UnsignedIntTy,
+                                     ast.LongTy,          ast.UnsignedLongTy, ast.HalfTy,
+                                     ast.FloatTy,         ast.DoubleTy,       ast.VoidTy,
+                                     ast.OCLImage2dROTy,  ast.OCLImage2dWOTy, ast.OCLImage2dRWTy};
+    clang::QualType type = types[StringRef("chstijlmHfdvRWB").find(given.code)];
+    if (given.width)
+      type = ast.getExtVectorType(type, given.width);
+    if (!given.space)
+      return type;
+    return ast.getPointerType(ast.getAddrSpaceQualType(
+        given.is_const ? type.withConst() : type,
+        given.space == 1 ? clang::LangAS::opencl_global : clang::LangAS::opencl_local));
+  }
+
+  clang::FunctionDecl *declare(const clang::IdentifierInfo *name,
+                               const weir_clang_signature &signature, clang::SourceLocation at) {
+    SmallVector<clang::QualType> types;
+    for (unsigned i = 1; i < signature.count; i++)
+      types.push_back(typeOf(signature.types[i]));
+    clang::FunctionProtoType::ExtProtoInfo convention(
+        ast.getDefaultCallingConvention(/*IsVariadic=*/false, /*IsCXXMethod=*/false));
+    auto *function = clang::FunctionDecl::Create(
+        ast, ast.getTranslationUnitDecl(), at, at, name,
+        ast.getFunctionType(typeOf(signature.types[0]), types, convention), nullptr,
+        clang::SC_Extern);
+    SmallVector<clang::ParmVarDecl *> parameters;
+    for (clang::QualType type : types) {
+      parameters.push_back(clang::ParmVarDecl::Create(ast, function, {}, {}, nullptr, type, nullptr,
+                                                      clang::SC_None, nullptr));
+      parameters.back()->setScopeInfo(0, parameters.size() - 1);
+    }
+    function->setParams(parameters);
+    function->setImplicit();
+    if (!ast.getLangOpts().CPlusPlus)
+      function->addAttr(clang::OverloadableAttr::CreateImplicit(ast));
+    return function;
+  }
+
+  const weir_clang_job &job;
+  clang::ASTContext &ast;
+};
+
 // Clang declares a built-in's overloads only when a look-up finds nothing else, so a program's own
 // overload would hide them all. When a program declares a name, they go into the same scope.
 class OverloadKeeper : public clang::SemaConsumer, public clang::ASTMutationListener {
 public:
+  explicit OverloadKeeper(const weir_clang_job &job) : job(job) {}
+
   void InitializeSema(clang::Sema &analyser) override {
     sema = &analyser;
+    sema->addExternalSource(makeIntrusiveRefCnt<BuiltinDeclarer>(job, sema->getASTContext()));
   }
 
   clang::ASTMutationListener *GetASTMutationListener() override {
@@ -113,7 +181,8 @@ public:
         !context->getRedeclContext()->isTranslationUnit())
       return;
     const clang::IdentifierInfo *name = function->getIdentifier();
-    if (name && !name->getName().starts_with("__") && seen.insert(name).second)
+    if (name && !name->getName().starts_with("__") && seen.insert(name).second &&
+        !job.hides_builtin(name->getNameStart()))
       declareBuiltinsBeside(const_cast<clang::FunctionDecl *>(function));
   }
 
@@ -131,13 +200,14 @@ private:
     }
   }
 
+  const weir_clang_job &job;
   clang::Sema *sema = nullptr;
   DenseSet<const clang::IdentifierInfo *> seen;
 };
 
 class GenerateModule : public clang::ASTFrontendAction {
 public:
-  explicit GenerateModule(LLVMContext &context) : context(context) {}
+  GenerateModule(LLVMContext &context, const weir_clang_job &job) : context(context), job(job) {}
 
   std::unique_ptr<Module> module;
 
@@ -152,7 +222,7 @@ private:
     auto created = clang::CreateLLVMCodeGen(compiler, name, context);
     generator = created.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(std::make_unique<OverloadKeeper>());
+    consumers.push_back(std::make_unique<OverloadKeeper>(job));
     if (!compiler.getLangOpts().CPlusPlus)
       consumers.push_back(std::make_unique<InlineDefiner>());
     consumers.push_back(std::move(created));
@@ -164,6 +234,7 @@ private:
   }
 
   LLVMContext &context;
+  const weir_clang_job &job;
   clang::CodeGenerator *generator = nullptr;
 };
 
@@ -181,7 +252,7 @@ std::unique_ptr<Module> compile(LLVMContext &context, const weir_clang_job &job,
   compiler.setVerboseOutputStream(log);
   compiler.setVirtualFileSystem(makeIntrusiveRefCnt<SuppliedFiles>(job));
   compiler.createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler.getDiagnosticOpts()));
-  GenerateModule action(context);
+  GenerateModule action(context, job);
   return compiler.ExecuteAction(action) ? std::move(action.module) : nullptr;
 }
 

@@ -6,6 +6,7 @@
 
 void weir_lower_operations(struct weir_unit *unit);
 void weir_finish(struct weir_unit *unit);
+void weir_lower_halves(struct weir_unit *unit);
 void weir_widen_masks(struct weir_unit *unit);
 
 #endif

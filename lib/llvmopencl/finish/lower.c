@@ -46,6 +46,7 @@ static LLVMValueRef updated(struct weir_ir *ir, LLVMValueRef atomic, LLVMValueRe
   static const struct {
     LLVMOpcode opcode;
     LLVMIntPredicate keeps_old;
+    const char *intrinsic;
   } ways[] = {
       [LLVMAtomicRMWBinOpAdd] = {.opcode = LLVMAdd},
       [LLVMAtomicRMWBinOpSub] = {.opcode = LLVMSub},
@@ -56,6 +57,10 @@ static LLVMValueRef updated(struct weir_ir *ir, LLVMValueRef atomic, LLVMValueRe
       [LLVMAtomicRMWBinOpMin] = {.keeps_old = LLVMIntSLT},
       [LLVMAtomicRMWBinOpUMax] = {.keeps_old = LLVMIntUGT},
       [LLVMAtomicRMWBinOpUMin] = {.keeps_old = LLVMIntULT},
+      [LLVMAtomicRMWBinOpFAdd] = {.opcode = LLVMFAdd},
+      [LLVMAtomicRMWBinOpFSub] = {.opcode = LLVMFSub},
+      [LLVMAtomicRMWBinOpFMax] = {.intrinsic = "llvm.maxnum"},
+      [LLVMAtomicRMWBinOpFMin] = {.intrinsic = "llvm.minnum"},
   };
   LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
   LLVMValueRef value = operand(atomic, 1);
@@ -65,6 +70,9 @@ static LLVMValueRef updated(struct weir_ir *ir, LLVMValueRef atomic, LLVMValueRe
     return NULL;
   if (ways[operation].opcode)
     return binary(ir, ways[operation].opcode, old, value);
+  if (ways[operation].intrinsic)
+    return weir_call_intrinsic(ir, ways[operation].intrinsic, LLVMTypeOf(old),
+                               (LLVMValueRef[]){old, value}, 2);
   return choose(ir, compare(ir, ways[operation].keeps_old, old, value), old, value);
 }
 

@@ -24,6 +24,8 @@ static const struct named_value IMAGE_TYPES[] = {
     {"image1d_buffer_t", CL_MEM_OBJECT_IMAGE1D_BUFFER},
     {"image2d_t", CL_MEM_OBJECT_IMAGE2D},
     {"image2d_array_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
+    {"image2d_depth_t", CL_MEM_OBJECT_IMAGE2D},
+    {"image2d_array_depth_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
     {"image3d_t", CL_MEM_OBJECT_IMAGE3D},
     {NULL, 0},
 };

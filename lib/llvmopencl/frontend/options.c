@@ -26,6 +26,8 @@ static const struct option OPTIONS[] = {
     {"-cl-std=CL1.2", true, 0},
     {"-cl-std=CL2.0", true, 0},
     {"-cl-std=CL3.0", true, 0},
+    /* Clang does not know it. */
+    {"-cl-std=CL3.1", false, 0},
     {"-cl-std=CLC++", true, 0},
     {"-cl-std=CLC++1.0", true, 0},
     {"-cl-std=CLC++2021", true, 0},
@@ -101,8 +103,10 @@ static void add_known(struct weir_options *options, const struct option *option)
   if (starts_option(option->name, "O"))
     options->variant_flags &= ~(uint32_t)WEIR_VARIANT_UNOPTIMISED;
   options->variant_flags |= option->variant_flags;
-  if (starts_with(option->name, "-cl-std="))
+  if (starts_with(option->name, "-cl-std=")) {
     options->is_cxx = starts_with(option->name, "-cl-std=CLC++");
+    options->is_c_3_1 = strcmp(option->name, "-cl-std=CL3.1") == 0;
+  }
   if (option->for_clang)
     pass_to_clang(options, option->name);
 }
@@ -115,6 +119,7 @@ bool weir_options_add(struct weir_options *options, const char *option) {
   }
   if (strcmp(option, "-xclc++") == 0 || strcmp(option, "-xclcpp") == 0) {
     options->is_cxx = true;
+    options->is_c_3_1 = false;
     return true;
   }
   bool is_any_case = starts_with(option, "-cl-std=");

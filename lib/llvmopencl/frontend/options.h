@@ -14,7 +14,8 @@ struct weir_options {
   size_t clang_argument_count;
   uint32_t variant_flags; /* enum weir_variant_flags */
   bool warnings_are_errors;
-  bool is_cxx; /* the last option that names a language names C++ */
+  bool is_cxx;   /* the last option that names a language names C++ */
+  bool is_c_3_1; /* or OpenCL C 3.1 */
   bool create_library;
   struct weir_owner owner;
 };

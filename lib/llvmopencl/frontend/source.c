@@ -8,6 +8,7 @@
 #include "format/file.h"
 #include "llvmopencl/base/checked.h"
 #include "llvmopencl/bridge/clang.h"
+#include "llvmopencl/library/declarations.h"
 
 #include <errno.h>
 #include <llvm-c/Core.h>
@@ -26,6 +27,7 @@ static const char CXX[] = "-cl-std=CLC++2021";
 
 #define ENABLE(name) ",+" #name
 #define DEFINE(name) "-D" #name "=1",
+#define UNDEFINE(name) "-U" #name,
 
 static const char *const FIXED_ARGUMENTS[] = {
     /* The language. */
@@ -47,7 +49,27 @@ static const char *const FIXED_ARGUMENTS[] = {
     /* Programs for other runtimes use sub-groups without asking for OpenCL C 3.0. */
     "-D__opencl_subgroup_builtins=1",
     /* Clang defines some of these only for OpenCL C 2.0 and later, and others not at all. */
-    WEIR_DEVICE_EXTENSIONS(DEFINE)};
+    WEIR_DOT_PRODUCT_FEATURES(DEFINE) WEIR_DEVICE_EXTENSIONS(DEFINE)};
+
+/* OpenCL C 3.1 adds to 3.0 only what the device has as extensions. */
+static const char *const C_3_1_ARGUMENTS[] = {NEWEST_C, "-U__OPENCL_C_VERSION__",
+                                              "-D__OPENCL_C_VERSION__=310"};
+
+/* These bring in names that programs have long defined for themselves, such as bit_reverse and
+ * half4. A source that redefines a name is tried without the first few, and then without all. */
+static const char *const HIDING_ARGUMENTS[] = {
+    WEIR_DOT_PRODUCT_FEATURES(UNDEFINE) "-Ucl_khr_integer_dot_product", "-Ucl_khr_extended_bit_ops",
+    "-Ucl_ext_float_atomics", "-Ucl_khr_fp16"};
+
+enum {
+  HIDING_COUNT = sizeof HIDING_ARGUMENTS / sizeof *HIDING_ARGUMENTS
+};
+
+/* How a unit is compiled, where that differs from what its options say. */
+struct attempt {
+  const char *language;
+  size_t hidden; /* the first so many of HIDING_ARGUMENTS are given */
+};
 
 /* Older compilers only warned of these, and real kernels have them. */
 static const char *const LENIENT_ARGUMENTS[] = {
@@ -178,7 +200,7 @@ static void add(struct command *command, const char *argument) {
 }
 
 static struct command command_for(const struct weir_build *build,
-                                  const struct weir_source_unit *unit, const char *language) {
+                                  const struct weir_source_unit *unit, struct attempt attempt) {
   const struct weir_options *options = unit->options;
   struct command command = {0};
   add_all(&command, FIXED_ARGUMENTS, sizeof FIXED_ARGUMENTS / sizeof *FIXED_ARGUMENTS);
@@ -193,8 +215,11 @@ static struct command command_for(const struct weir_build *build,
   if (unit->is_cxx || options->is_cxx)
     add(&command, CXX);
   add_all(&command, options->clang_arguments, options->clang_argument_count);
-  if (language)
-    add(&command, language);
+  add_all(&command, HIDING_ARGUMENTS, attempt.hidden);
+  if (attempt.language)
+    add(&command, attempt.language);
+  else if (options->is_c_3_1)
+    add_all(&command, C_3_1_ARGUMENTS, sizeof C_3_1_ARGUMENTS / sizeof *C_3_1_ARGUMENTS);
   add(&command, "-I.");
   add(&command, "-main-file-name");
   add(&command, basename(unit->main.name));
@@ -202,18 +227,23 @@ static struct command command_for(const struct weir_build *build,
   return command;
 }
 
-/* `language` overrides the unit's, unless it is NULL. The log belongs to the build. */
+/* The log belongs to the build. */
 static LLVMModuleRef run_clang(struct weir_build *build, const struct weir_source_unit *unit,
-                               const char *language, char **log) {
+                               struct attempt attempt, char **log) {
   struct unit_files files = {build, unit,
                              weir_owned_array(&build->owner, unit->header_count, sizeof(char *)),
                              WEIR_MAX_SOURCE_BYTES - unit->main.text.size};
   for (size_t i = 0; i < unit->header_count; i++)
     files.header_names[i] = normalised(build, unit->headers[i].name);
-  struct command command = command_for(build, unit, language);
+  struct command command = command_for(build, unit, attempt);
   size_t log_size;
-  struct weir_clang_job job = {command.arguments, command.count, look_up, &files,
-                               weir_checked(open_memstream(log, &log_size))};
+  struct weir_clang_job job = {.arguments = command.arguments,
+                               .argument_count = command.count,
+                               .lookup = look_up,
+                               .files = &files,
+                               .log = weir_checked(open_memstream(log, &log_size)),
+                               .declare = weir_declare_builtin,
+                               .hides_builtin = weir_is_late_builtin};
   LLVMModuleRef module = weir_clang_compile(build->context, &job);
   fclose(job.log);
   weir_checked(weir_owner_adopt(&build->owner, *log));
@@ -239,7 +269,8 @@ static void suggest_language(struct weir_build *build, const struct weir_source_
   const char *const languages[] = {NEWEST_C, "-cl-std=CL2.0", CXX};
   for (size_t i = 0; i < sizeof languages / sizeof *languages; i++) {
     char *other_log;
-    LLVMModuleRef module = run_clang(build, unit, languages[i], &other_log);
+    LLVMModuleRef module =
+        run_clang(build, unit, (struct attempt){.language = languages[i]}, &other_log);
     LLVMDisposeModule(module);
     if (module || (languages[i] == NEWEST_C && !strstr(other_log, error))) {
       fprintf(build->log,
@@ -251,6 +282,25 @@ static void suggest_language(struct weir_build *build, const struct weir_source_
   }
 }
 
+static bool redefines_a_name(const char *log) {
+  return strstr(log, "redefinition") || strstr(log, "conflicting types for") ||
+         strstr(log, "differ only in their return type");
+}
+
+/* Replaces the log only if it succeeds. */
+static LLVMModuleRef compile_without_extensions(struct weir_build *build,
+                                                const struct weir_source_unit *unit, char **log) {
+  for (size_t hidden = HIDING_COUNT - 1; hidden <= HIDING_COUNT; hidden++) {
+    char *other_log;
+    LLVMModuleRef module = run_clang(build, unit, (struct attempt){.hidden = hidden}, &other_log);
+    if (module) {
+      *log = other_log;
+      return module;
+    }
+  }
+  return NULL;
+}
+
 LLVMModuleRef weir_compile_unit(struct weir_build *build, const struct weir_source_unit *unit) {
   if (unit->main.text.size > WEIR_MAX_SOURCE_BYTES) {
     weir_build_error(build, NULL, "the source is larger than the limit of %d MiB",
@@ -259,7 +309,9 @@ LLVMModuleRef weir_compile_unit(struct weir_build *build, const struct weir_sour
   }
   weir_keep_source(build, unit->main);
   char *log;
-  LLVMModuleRef module = run_clang(build, unit, NULL, &log);
+  LLVMModuleRef module = run_clang(build, unit, (struct attempt){0}, &log);
+  if (!module && redefines_a_name(log))
+    module = compile_without_extensions(build, unit, &log);
   fputs(log, build->log);
   if (!module)
     suggest_language(build, unit, log);

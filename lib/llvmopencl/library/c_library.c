@@ -4,7 +4,8 @@
  *
  *   call float @cbrtf(float %x)    =>    call float @__c_cbrt_ff(float %x)
  *
- * The suffix has a letter for the result and for each parameter. `long double` goes as double. */
+ * The suffix has a letter for the result and for each parameter. A half goes as float, and
+ * `long double` as double. */
 #include "llvmopencl/library/c_library.h"
 
 #include "llvmopencl/library/mangling.h"
@@ -25,6 +26,8 @@ struct signature {
 static LLVMTypeRef library_type(LLVMTypeRef type) {
   LLVMContextRef context = LLVMGetTypeContext(type);
   switch (LLVMGetTypeKind(component_type(type))) {
+  case LLVMHalfTypeKind:
+    return LLVMFloatTypeInContext(context);
   case LLVMFP128TypeKind:
     return LLVMDoubleTypeInContext(context);
   case LLVMPointerTypeKind:

@@ -9,7 +9,7 @@ library_shared_sources = \
 libcompiler_a_SOURCES += $(library_shared_sources) \
   %D%/library.h %D%/link.c %D%/math.c %D%/pack.S %D%/pack.h %D%/printf.c %D%/printf.h \
   %D%/alignment.c %D%/alignment.h %D%/c_library.c %D%/c_library.h %D%/properties.h \
-  %D%/swizzles.c %D%/swizzles.h
+  %D%/declarations.c %D%/declarations.h %D%/swizzles.c %D%/swizzles.h
 libcompiler_a_SOURCES += \
   lib/llvmopencl/bridge/loops.cpp lib/llvmopencl/bridge/loops.h \
   %D%/relaxed.c %D%/relaxed.h %D%/routines.c %D%/routines.h %D%/sleef.c %D%/sleef.h

@@ -11,15 +11,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char number_codes[] = "chstijflmd";
-static const unsigned char number_bytes[] = {1, 1, 2, 2, 4, 4, 4, 8, 8, 8};
+static const struct number {
+  const char *code;
+  unsigned bytes;
+} numbers[] = {{"c", 1}, {"h", 1}, {"s", 2}, {"t", 2}, {"Dh", 2}, {"i", 4},
+               {"j", 4}, {"f", 4}, {"l", 8}, {"m", 8}, {"d", 8}};
+
 static const char conversion_prefix[] = "convert_";
 
 struct reader {
   const char *next;
   unsigned width;
   unsigned vector_count;
-  char vector_codes[WEIR_MAX_COMPONENT_PARAMETERS];
+  const struct number *vectors[WEIR_MAX_COMPONENT_PARAMETERS];
 };
 
 const char *weir_source_name(const char *symbol, size_t *length) {
@@ -47,26 +51,27 @@ static unsigned read_count(struct reader *reader) {
   return count;
 }
 
-/* The next three give a number's code, or 0. */
-static char read_number(struct reader *reader) {
-  if (!*reader->next || !strchr(number_codes, *reader->next))
-    return '\0';
-  return *reader->next++;
+/* The next three give the type of a component, or NULL. */
+static const struct number *read_number(struct reader *reader) {
+  for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+    if (skip(reader, numbers[i].code))
+      return &numbers[i];
+  return NULL;
 }
 
-static char read_vector(struct reader *reader) {
+static const struct number *read_vector(struct reader *reader) {
   unsigned width = read_count(reader);
   if (!skip(reader, "_") || (reader->width && width != reader->width))
-    return '\0';
+    return NULL;
   reader->width = width;
-  return reader->vector_codes[reader->vector_count++] = read_number(reader);
+  return reader->vectors[reader->vector_count++] = read_number(reader);
 }
 
-static char read_repeat(struct reader *reader) {
+static const struct number *read_repeat(struct reader *reader) {
   unsigned index = *reader->next == '_' ? 0 : read_count(reader) + 1;
   if (!skip(reader, "_") || index >= reader->vector_count)
-    return '\0';
-  return reader->vector_codes[index];
+    return NULL;
+  return reader->vectors[index];
 }
 
 /* Appends the parameter's component form to `scalars`. */
@@ -79,17 +84,17 @@ static bool read_parameter(struct reader *reader, char *scalars, unsigned *strid
     skip(reader, "K");
   strncat(scalars, start, reader->next - start);
 
-  char code = '\0';
+  const struct number *number = NULL;
   if (skip(reader, "Dv"))
-    code = read_vector(reader);
+    number = read_vector(reader);
   else if (skip(reader, "S"))
-    code = read_repeat(reader);
+    number = read_repeat(reader);
   else if (!pointer)
-    code = read_number(reader);
-  if (!code)
+    number = read_number(reader);
+  if (!number)
     return false;
-  scalars[strlen(scalars)] = code;
-  *stride = pointer ? number_bytes[strchr(number_codes, code) - number_codes] : 0;
+  memcpy(scalars + strlen(scalars), number->code, strlen(number->code));
+  *stride = pointer ? number->bytes : 0;
   return true;
 }
 

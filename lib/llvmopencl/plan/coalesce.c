@@ -26,7 +26,7 @@ struct record {
 
 static bool is_number(LLVMTypeRef type) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
-  return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
+  return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
          (kind == LLVMIntegerTypeKind && is_power_of_two(LLVMGetIntTypeWidth(type) / 8) &&
           LLVMGetIntTypeWidth(type) % 8 == 0);
 }

@@ -31,7 +31,7 @@ unsigned weir_registers_for(const struct weir_unit *unit, LLVMValueRef value, un
 
 bool weir_is_real(LLVMValueRef value) {
   LLVMTypeKind kind = LLVMGetTypeKind(component_type(LLVMTypeOf(value)));
-  return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+  return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
 }
 
 static bool is_free(LLVMValueRef instruction) {

@@ -62,8 +62,9 @@ static void lower_multiply_add(struct weir_unit *unit, LLVMValueRef call) {
   struct weir_ir *ir = unit->ir;
   LLVMValueRef arguments[] = {operand(call, 0), operand(call, 1), operand(call, 2)};
   build_before(ir, call);
+  bool is_half = LLVMGetTypeKind(component_type(LLVMTypeOf(call))) == LLVMHalfTypeKind;
   LLVMValueRef result =
-      unit->job->target->has_fma
+      (is_half ? has_half_arithmetic(unit->job->target) : unit->job->target->has_fma)
           ? weir_call_intrinsic(ir, "llvm.fma", LLVMTypeOf(call), arguments, 3)
           : binary(ir, LLVMFAdd, binary(ir, LLVMFMul, arguments[0], arguments[1]), arguments[2]);
   if (LLVMIsAInstruction(result))

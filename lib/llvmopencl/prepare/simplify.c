@@ -75,7 +75,8 @@ static void drop_private_volatile(struct weir_ir *ir, LLVMValueRef function) {
       continue;
     LLVMSetVolatile(access, false);
     LLVMTypeKind kind = LLVMGetTypeKind(component_type(LLVMTypeOf(access)));
-    if (!is_relaxed || (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind))
+    if (!is_relaxed ||
+        (kind != LLVMHalfTypeKind && kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind))
       continue;
     build_before(ir, access);
     LLVMValueRef loaded = weir_clone(ir, access);

@@ -58,3 +58,24 @@ FACTS(a_lock_beside_a_collective) {
   TAKE_TURNS(atomic_cmpxchg(&lock, 0, 1) == 0);
   CHECK(work_group_reduce_add(INT(turns)) == items * items);
 }
+
+FACTS(floating_point_atomics) {
+  local atomic_float sum;
+  local atomic_half most;
+  int items = get_local_size(0) * get_local_size(1);
+  if (get_local_linear_id() == 0) {
+    atomic_init(&sum, 1);
+    atomic_store(&most, NAN);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  atomic_fetch_sub(&sum, FLOAT(0.5));
+  atomic_fetch_max(&most, HALF(-1 - (int)get_local_linear_id()));
+  barrier(CLK_LOCAL_MEM_FENCE);
+  CHECK(atomic_load(&sum) == 1 - items / 2.0f && atomic_load(&most) == -1);
+
+  global atomic_double *real = OWN(atomic_double);
+  CHECK(atomic_fetch_min(real, DOUBLE(-3)) == 0 && atomic_fetch_min(real, DOUBLE(NAN)) == -3);
+  CHECK(atomic_fetch_add(real, DOUBLE(1)) == -3 && *OWN(double) == -2);
+  global atomic_half *small = OWN(atomic_half) + 5;
+  CHECK(atomic_fetch_add(small, HALF(1.5)) == 0 && atomic_exchange(small, 0) == 1.5h);
+}

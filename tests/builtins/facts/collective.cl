@@ -75,3 +75,44 @@ FACTS(work_group_votes_and_broadcasts) {
   for (int x = 0; x < 2; x++)
     CHECK(work_group_broadcast(DOUBLE(MEMBER), x, 0) == x);
 }
+
+FACTS(work_group_products_and_bitwise_folds) {
+  CHECK(work_group_scan_exclusive_mul(DOUBLE(2)) == 1UL << MEMBER);
+  CHECK(work_group_scan_inclusive_xor(ULONG(1) << MEMBER) == (2UL << MEMBER) - 1);
+  CHECK(work_group_scan_exclusive_logical_and(INT(1 - MEMBER) * 6) == (MEMBER < 2));
+}
+
+/* Those whose lane is no multiple of 3 take part. */
+FACTS(folds_among_some_of_a_sub_group) {
+  int below = 0, total = 0, in_cluster = 0;
+  for (int lane = 0; lane < LANES; lane++) {
+    int own = lane % 3 ? lane : 0;
+    below += lane < LANE ? own : 0;
+    total += own;
+    in_cluster |= lane / 4 == LANE / 4 ? own : 0;
+  }
+  if (LANE % 3) {
+    CHECK(sub_group_elect() == (LANE == 1));
+    CHECK(sub_group_non_uniform_all_equal(FLOAT(LANE % 3 > 0)) && !sub_group_non_uniform_any(!LANE));
+    CHECK(sub_group_non_uniform_scan_exclusive_add(LONG(LANE)) == below);
+    CHECK(sub_group_non_uniform_reduce_add(FLOAT(LANE)) == total);
+    CHECK(sub_group_clustered_reduce_or(UCHAR(LANE), 4) == in_cluster);
+  } else {
+    CHECK(sub_group_non_uniform_scan_inclusive_logical_xor(INT(2)) == (LANE % 6 == 0));
+  }
+}
+
+FACTS(intel_shuffles_and_blocks) {
+  int most = get_max_sub_group_size();
+  int2 next = intel_sub_group_shuffle_down((int2)INT(LANE), (int2)(most + LANE), 3);
+  short previous = intel_sub_group_shuffle_up(SHORT(LANE - most), SHORT(LANE), 1);
+  global ushort *block = OWN(ushort) - 256 * LANE;
+  CHECK(intel_sub_group_shuffle_xor(HALF(LANE), 0) == LANE);
+  if (LANES < most)
+    return;
+  CHECK(next.y == LANE + 3 && previous == LANE - 1);
+  intel_sub_group_block_write_us2(block, (ushort2)(LANE, most + LANE));
+  sub_group_barrier(CLK_GLOBAL_MEM_FENCE);
+  CHECK(block[2 * LANE] == 2 * LANE);
+  CHECK(intel_sub_group_block_read((global uint *)block) == 0x20002 * LANE + 0x10000);
+}

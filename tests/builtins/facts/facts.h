@@ -21,6 +21,7 @@
 #define UINT(x) ((uint)LONG(x))
 #define LONG(x) ((long)ULONG(x))
 #define ULONG(x) ((ulong)(x) ^ zeros[ITEM])
+#define HALF(x) as_half(USHORT(as_ushort((half)(x))))
 #define FLOAT(x) as_float(UINT(as_uint((float)(x))))
 #define DOUBLE(x) as_double(ULONG(as_ulong((double)(x))))
 

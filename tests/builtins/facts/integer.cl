@@ -48,3 +48,15 @@ FACTS(vectors_mix_with_scalars) {
   CHECK(all(abs(v) == (uint3)(5, 2, 9)));
   CHECK(all(upsample(v, (uint3)(1)) == (long3)((-5L << 32) + 1, (2L << 32) + 1, (9L << 32) + 1)));
 }
+
+FACTS(bit_fields_and_dot_products) {
+  CHECK(bitfield_insert(UINT(0x1234), 0xffu, 4, 4) == 0x12f4);
+  CHECK(bitfield_insert(LONG(1), -7L, 0, UINT(64)) == -7 && bitfield_insert(1, 0, UINT(32), 0) == 1);
+  CHECK(bitfield_extract_signed(UCHAR(0xe4), 4, 3) == -2 && !bitfield_extract_signed(-1, 3, UINT(0)));
+  CHECK(bitfield_extract_unsigned((short2)SHORT(-1), 9, 7).y == 127);
+  CHECK(bit_reverse(CHAR(3)) == -64 && bit_reverse((ulong3)ULONG(2)).z == 1UL << 62);
+  CHECK(dot((uchar4)(UCHAR(255), 1, 2, 3), (char4)(-128, 4, 5, 6)) == -32608);
+  CHECK(dot_acc_sat((uchar4)UCHAR(2), (uchar4)3, UINT_MAX - 23) == UINT_MAX);
+  CHECK(dot_4x8packed_su_int(UINT(0xff000002), 0xff000003) == -249);
+  CHECK(dot_acc_sat_4x8packed_ss_int(UINT(0x80), 1, INT_MIN + 5) == INT_MIN);
+}

@@ -1,0 +1,7 @@
+/* Includes TEMPLATE with T as each floating-point type. */
+
+#include "each/real.h"
+
+#define T half
+#include TEMPLATE
+#undef T

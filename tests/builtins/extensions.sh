@@ -1,0 +1,95 @@
+#!/bin/bash
+# What extensions and OpenCL C 3.1 declare, the programs that had their names first, and the code
+# for halves on each CPU.
+# shellcheck source=../tap.bash
+source "${srcdir:?}/tests/tap.bash"
+
+# Usage: builds SOURCE OPTION...
+builds() {
+  echo "$1" >test.cl
+  exits 0 "$WEIRCC" test.cl -Werror --method=loops --emit=llvm -o test.ll "${@:2}"
+}
+
+test_opencl_c_3_1_has_its_version() {
+  local source='kernel void test(global int *p) { *p = __OPENCL_C_VERSION__ * CL_VERSION_3_1; }'
+  builds "$source" -cl-std=CL3.1
+  has test.ll "i32 $((310 * 310))"
+  builds "$source" -cl-std=CL3.1 -cl-std=CL1.2
+  has test.ll "i32 $((120 * 310))"
+  builds 'kernel void test(global int *p) { *p = work_group_any(0); }' -cl-std=CL1.2 -cl-std=cl3.1
+}
+
+# Writes calls of the built-ins that Clang's own table lacks, with tests of the results' types.
+call_undeclared() {
+  local type name pair width place
+  for type in {char,uchar,short,ushort,int,uint,long,ulong,half,float,double}{,3,16}; do
+    echo "GIVES($type, intel_sub_group_shuffle_xor(($type)0, 1));"
+    echo "GIVES($type, intel_sub_group_shuffle_up(($type)0, ($type)0, 1));"
+  done
+  for name in {reduce,scan_inclusive,scan_exclusive}; do
+    echo "GIVES(half, work_group_${name}_mul((half)0)); GIVES(ulong, work_group_${name}_or(0UL));"
+    echo "GIVES(int, work_group_${name}_logical_xor(0));"
+    echo "GIVES(uchar, intel_sub_group_${name}_min(intel_sub_group_broadcast((uchar)0, 1)));"
+  done
+  for pair in {uint:,uint:_ui,ulong:_ul}:{,8} {ushort:_us,uchar:_uc}:{,16}; do
+    IFS=: read -r type name width <<<"$pair"
+    for place in "(global $type *)p" "(local $type *)q" 'image, (int2)0'; do
+      echo "GIVES($type$width, intel_sub_group_block_read$name$width($place));"
+      echo "intel_sub_group_block_write$name$width($place, ($type$width)0);"
+    done
+  done
+}
+
+test_the_built_ins_that_clang_lacks_are_declared() {
+  { echo '#define GIVES(type, call) { __typeof__(call) value = call; type *same = &value; }'
+    echo 'kernel void test(global void *p, local void *q, read_write image2d_t image) {'
+    call_undeclared
+    echo '}'; } >calls.cl
+  local version
+  for version in CL3.0 CLC++2021; do
+    exits 0 "$WEIRCC" calls.cl -cl-std=$version -Werror --stop-after=frontend --emit=llvm -o calls.ll
+  done
+}
+
+test_a_program_keeps_the_names_that_extensions_took() {
+  local kernel='kernel void test(global int *p) { *p = bit_reverse(*p); }' version
+  for version in CL1.2 CLC++2021; do
+    builds "uint bit_reverse(uint x) { return 12345; } $kernel" -cl-std=$version
+    has test.ll 'i32 12345'
+    builds "int bit_reverse(uint x) { half2 v = 6; return v.x * 9; } $kernel" -cl-std=$version
+    has test.ll 'i32 54'
+    builds "typedef ushort2 half2; enum { work_group_reduce_mul = 77 };
+            kernel void test(global half2 *p) { p->x = work_group_reduce_mul; }" -cl-std=$version
+    has test.ll 'i16 77'
+  done
+}
+
+test_a_true_redefinition_is_still_reported() {
+  echo 'constant half2 twice = 1; constant half2 twice = 2;' >test.cl
+  exits 1 "$WEIRCC" test.cl --stop-after=frontend --emit=llvm -o /dev/null
+  has err "redefinition of 'twice'"
+  lacks err 'unknown type'
+}
+
+# Usage: computes_halves TARGET CPU PATTERN...
+computes_halves() {
+  cat >half.cl <<'SOURCE'
+kernel void test(global half *p, global double *d) {
+  size_t i = get_global_id(0);
+  p[i] = fmax(sqrt(fabs(p[i])) / (half)d[i], floor(fma(p[i], -p[i], (half)(int)i)));
+}
+SOURCE
+  exits 0 "$WEIRCC" half.cl --target="$1" --cpu="$2" --local-size=64 --require-simd -S -o half.s
+  has half.s "${@:3}"
+  lacks half.s '__(extend|trunc)[hsd]f[hsd]f2' 'sqrts[sh]'
+}
+
+test_halves_run_in_vectors_and_in_hardware() {
+  computes_halves x86_64-linux-gnu x86-64 sqrtps
+  computes_halves x86_64-linux-gnu x86-64-v3 'vcvtph2ps.*ymm' 'vsqrtps.*ymm'
+  computes_halves x86_64-linux-gnu sapphirerapids vsqrtph 'vfn?m(add|sub)[0-9]+ph'
+  computes_halves aarch64-linux-gnu generic fcvtl 'fsqrt.*\.4s'
+  computes_halves aarch64-linux-gnu neoverse-n1 'fsqrt.*\.[48]h'
+}
+
+run_tests
