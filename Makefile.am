@@ -30,6 +30,8 @@ TESTS =
 include lib/format/local.mk
 include lib/CL/local.mk
 include lib/CL/compiler/local.mk
+include lib/CL/findings/local.mk
+include lib/CL/audit/local.mk
 include lib/CL/check/local.mk
 include lib/llvmopencl/local.mk
 include lib/llvmopencl/core.mk

@@ -37,3 +37,4 @@ include tests/fuzz/local.mk
 include tests/lint/local.mk
 include tests/install/local.mk
 include tests/check/local.mk
+include tests/audit/local.mk

@@ -1,5 +1,5 @@
-/* The checker's contracts: what checked code tells the driver, and what the driver tells
- * weir-check. Checked code is only ever cached, so none of this is a stored format. */
+/* The checker's names, and what checked code tells the driver.
+ * Checked code is only ever cached, so none of this is a stored format. */
 #ifndef WEIR_CHECK_H
 #define WEIR_CHECK_H
 
@@ -120,22 +120,6 @@ enum weir_check_event {
   WEIR_EVENT_SUB_GROUP_BARRIER, /* after it: the same */
   WEIR_EVENT_FENCE,
   WEIR_EVENT_RETURN, /* the site */
-};
-
-/* The driver appends records to the file that WEIR_CHECK_LOG names. Each field ends with a NUL. A
- * record with no kind says that a process has run a kernel. */
-enum weir_log_field {
-  WEIR_LOG_COUNT, /* to be added to that of earlier records with the same key */
-  WEIR_LOG_KEY,
-  WEIR_LOG_KIND,
-  WEIR_LOG_KERNEL,
-  WEIR_LOG_FILE,
-  WEIR_LOG_LINE,
-  WEIR_LOG_COLUMN,
-  WEIR_LOG_MESSAGE,
-  /* The same four again, for the other access. They are empty if there is none. */
-  WEIR_LOG_OTHER,
-  WEIR_LOG_FIELDS = WEIR_LOG_OTHER + 4,
 };
 
 #endif

@@ -34,6 +34,7 @@ libweir_la_SOURCES = \
   lib/CL/kernel/native.c \
   lib/CL/kernel/ndrange.c lib/CL/kernel/ndrange.h \
   lib/CL/kernel/overlap.c \
+  lib/CL/memory/areas.c lib/CL/memory/areas.h \
   lib/CL/memory/blocks.c lib/CL/memory/blocks.h \
   lib/CL/memory/buffer.c \
   lib/CL/memory/buffer_commands.c \

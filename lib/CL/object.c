@@ -2,6 +2,7 @@
 #include "object.h"
 
 #include "bounds.h"
+#include "findings/origins.h"
 #include "locks.h"
 
 #include <stdlib.h>
@@ -9,9 +10,10 @@
 
 static const uint64_t ONE_REFERENCE = UINT64_C(1) << 32;
 
-static struct weir_object *reuse_slot(struct weir_kind *kind) {
+static struct weir_object *reuse_slot(struct weir_kind *kind, uint32_t *number) {
   struct weir_object *slot = NULL;
   weir_lock(WEIR_LOCK_SLOTS);
+  *number = ++kind->created;
   if (kind->released > WEIR_HANDLE_QUARANTINE) {
     slot = kind->oldest;
     kind->oldest = slot->next_released;
@@ -22,7 +24,8 @@ static struct weir_object *reuse_slot(struct weir_kind *kind) {
 }
 
 void *weir_new_object(struct weir_kind *kind) {
-  struct weir_object *object = reuse_slot(kind);
+  uint32_t number = 0;
+  struct weir_object *object = reuse_slot(kind, &number);
   if (object) {
     memset(object + 1, 0, kind->size - sizeof *object);
     object->generation++;
@@ -32,14 +35,17 @@ void *weir_new_object(struct weir_kind *kind) {
       return NULL;
     object->dispatch = &weir_dispatch;
   }
+  object->number = number;
   atomic_store_explicit(&object->counts, ONE_REFERENCE, memory_order_relaxed);
   atomic_store_explicit(&object->kind, kind, memory_order_relaxed);
+  object->origin = weir_note_origin(weir_current_call, kind->name, &object->counts);
   return object;
 }
 
 static void destroy(struct weir_object *object) {
   struct weir_kind *kind = atomic_load_explicit(&object->kind, memory_order_relaxed);
   atomic_store_explicit(&object->kind, NULL, memory_order_relaxed);
+  weir_forget_origin(object->origin);
   kind->destroy(object);
   object->next_released = NULL;
   weir_lock(WEIR_LOCK_SLOTS);

@@ -11,6 +11,7 @@
 #include <stdatomic.h>
 
 struct weir_object;
+struct weir_origin;
 
 struct weir_kind {
   const char *name;
@@ -23,6 +24,7 @@ struct weir_kind {
   struct weir_object *oldest;
   struct weir_object *newest;
   size_t released;
+  uint32_t created;
 };
 
 #define WEIR_KIND(noun, type, error, destructor)                                                   \
@@ -41,6 +43,9 @@ struct weir_object {
   /* Tells apart the objects that have lived in this slot. */
   uint64_t generation;
   struct weir_object *next_released;
+  /* Counts the objects of its kind from 1, for reports. */
+  uint32_t number;
+  struct weir_origin *origin; /* NULL unless leaks are looked for */
 };
 
 /* A zeroed object with one reference, or NULL. */

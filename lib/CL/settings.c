@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <weir/check.h>
 #include <weir/launch.h>
 
@@ -23,6 +24,16 @@ static const char *read_text(const char *name) {
 static const char *keep_text(const char *name) {
   const char *text = read_text(name);
   return text ? strdup(text) : NULL;
+}
+
+/* It may also change its folder. */
+static const char *keep_path(const char *name) {
+  const char *text = read_text(name);
+  char *folder = text && *text != '/' ? getcwd(NULL, 0) : NULL;
+  char *path = NULL;
+  bool is_joined = folder && asprintf(&path, "%s/%s", folder, text) >= 0;
+  free(folder);
+  return is_joined ? path : keep_text(name);
 }
 
 static void reject(const char *name, const char *expected) {
@@ -159,6 +170,7 @@ static void read_settings(void) {
   read_device();
   settings.checks = read_checks("WEIR_CHECK");
   settings.check_log = keep_text("WEIR_CHECK_LOG");
+  settings.check_suppress = keep_path("WEIR_CHECK_SUPPRESS");
   settings.order = read_order("WEIR_ORDER", &settings.order_seed);
   settings.compiler = (struct weir_compiler_settings){
       .cache_dir = keep_text("WEIR_CACHE_DIR"),

@@ -43,6 +43,7 @@ struct weir_settings {
   bool trusts_warps;
   uint32_t checks; /* as weir_parse_checks gives them */
   const char *check_log;
+  const char *check_suppress;
   enum weir_order order;
   uint64_t order_seed;
   struct weir_compiler_settings compiler;

@@ -1,34 +1,28 @@
 /* weir-check: runs an OpenCL program on Weir with the checks on, and sums up what they find. */
 #include "config.h"
+#include "format/suppressions.h"
 #include "tally.h"
+#include "wrapper/wrapper.h"
 
 #include <err.h>
-#include <errno.h>
 #include <getopt.h>
-#include <libgen.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-/* As in the shell. */
-enum {
-  WRONG_CALL = 2,
-  CANNOT_RUN = 126,
-  NOT_FOUND = 127,
-  SIGNALLED = 128
-};
+#include <weir/check.h>
 
 static const char usage[] =
     "Usage: weir-check [OPTION...] PROGRAM [ARGUMENT...]\n"
-    "Runs an OpenCL program on Weir alone, and reports races, barriers that not all reach,\n"
-    "accesses out of bounds and reads of unwritten local memory.\n"
+    "Runs an OpenCL program on Weir alone, and reports the faults in its kernels and between its\n"
+    "commands.\n"
     "\n"
-    "  -c, --checks LIST  some of race,barrier,bounds,uninit (default all)\n"
-    "      --same-value   also report unordered writes of one same value\n"
-    "      --sarif FILE   write the findings as SARIF\n"
-    "      --exit-code N  the status after a finding (default 1)\n"
-    "  -q, --quiet        say nothing if there is no finding\n"
+    "  -c, --checks LIST        some of race,barrier,bounds,uninit,access,arithmetic, which are\n"
+    "                           all (the default), and of api,leak\n"
+    "      --same-value         also report unordered writes of one same value\n"
+    "      --suppress FILE      pass over the findings that match a rule of the file\n"
+    "      --write-rules FILE   append a rule for each finding, as --suppress reads them\n"
+    "      --sarif FILE         write the findings as SARIF\n"
+    "      --exit-code N        the status after a finding (default 1)\n"
+    "  -q, --quiet              say nothing if there is no finding\n"
     "  -h, --help, --version\n"
     "\n"
     "Examples:\n"
@@ -38,17 +32,10 @@ static const char usage[] =
     "With no finding, the exit status is the program's own.\n";
 
 struct options {
-  const char *checks, *sarif;
+  const char *checks, *sarif, *suppress, *new_rules;
   bool same_value, quiet;
   int exit_code;
 };
-
-/* A folder of vendors for the ICD loader that names Weir alone, with the log in it. */
-static struct {
-  char *folder, *icd, *log;
-} files;
-
-static volatile sig_atomic_t child;
 
 static int read_exit_code(const char *text) {
   char *end = NULL;
@@ -60,11 +47,13 @@ static int read_exit_code(const char *text) {
 
 static struct options parse_options(int count, char **words) {
   static const struct option known[] = {
-      {"checks", required_argument, NULL, 'c'}, {"same-value", no_argument, NULL, 'S'},
-      {"sarif", required_argument, NULL, 'F'},  {"exit-code", required_argument, NULL, 'E'},
-      {"quiet", no_argument, NULL, 'q'},        {"help", no_argument, NULL, 'h'},
-      {"version", no_argument, NULL, 'V'},      {0}};
-  struct options options = {.checks = "all", .exit_code = 1};
+      {"checks", required_argument, NULL, 'c'},   {"same-value", no_argument, NULL, 'S'},
+      {"sarif", required_argument, NULL, 'F'},    {"exit-code", required_argument, NULL, 'E'},
+      {"quiet", no_argument, NULL, 'q'},          {"help", no_argument, NULL, 'h'},
+      {"suppress", required_argument, NULL, 'U'}, {"write-rules", required_argument, NULL, 'W'},
+      {"version", no_argument, NULL, 'V'},        {0}};
+  struct options options = {
+      .checks = "all", .suppress = getenv("WEIR_CHECK_SUPPRESS"), .exit_code = 1};
   for (int letter; (letter = getopt_long(count, words, "+c:qh", known, NULL)) >= 0;) {
     switch (letter) {
     case 'c':
@@ -75,6 +64,12 @@ static struct options parse_options(int count, char **words) {
       break;
     case 'F':
       options.sarif = optarg;
+      break;
+    case 'U':
+      options.suppress = optarg;
+      break;
+    case 'W':
+      options.new_rules = optarg;
       break;
     case 'E':
       options.exit_code = read_exit_code(optarg);
@@ -97,112 +92,67 @@ static struct options parse_options(int count, char **words) {
   return options;
 }
 
-static char *joined(const char *first, const char *second) {
-  char *text = NULL;
-  if (asprintf(&text, "%s%s", first, second) < 0)
-    err(WRONG_CALL, "starting");
-  return text;
+/* A fault in the file should not come to light after a long run. */
+static void pass_suppressions(const char *path) {
+  struct weir_suppression *rules = NULL;
+  char *error = NULL;
+  if (!weir_read_suppressions(path, &rules, &error))
+    errx(WRONG_CALL, "%s", error ? error : path);
+  weir_free_suppressions(rules);
+  char *whole = realpath(path, NULL);
+  if (!whole)
+    errx(WRONG_CALL, "%s: each process reads the suppressions, so they must be a file", path);
+  set_variable("WEIR_CHECK_SUPPRESS", whole);
+  free(whole);
 }
 
-/* It lies where this program does: in a build tree, or in an installation that may have moved. */
-static char *find_driver(void) {
-  static const char *const places[] = {"/.libs/libweir.so", "/" DRIVER_FROM_BINDIR "/libweir.so"};
-  char *self = realpath("/proc/self/exe", NULL);
-  const char *folder = self ? dirname(self) : ".";
-  char *driver = NULL;
-  for (size_t i = 0; !driver && i < sizeof places / sizeof *places; i++) {
-    char *path = joined(folder, places[i]);
-    driver = realpath(path, NULL);
-    free(path);
-  }
-  if (!driver)
-    errx(WRONG_CALL, "the driver is not at %s%s", folder, places[1]);
-  free(self);
-  return driver;
-}
-
-static void remove_files(void) {
-  unlink(files.icd);
-  unlink(files.log);
-  rmdir(files.folder);
-}
-
-static void write_file(const char *path, const char *line) {
-  FILE *file = fopen(path, "we");
-  if (!file || (line && fprintf(file, "%s\n", line) < 0) || fclose(file) != 0)
-    err(WRONG_CALL, "%s", path);
-}
-
-static void prepare_environment(const struct options *options) {
-  char *driver = find_driver();
-  const char *temporary = getenv("TMPDIR");
-  files.folder =
-      joined(temporary && *temporary == '/' ? temporary : P_tmpdir, "/weir-check-XXXXXX");
-  if (!mkdtemp(files.folder))
-    err(WRONG_CALL, "%s", files.folder);
-  files.icd = joined(files.folder, "/weir.icd");
-  files.log = joined(files.folder, "/findings");
-  atexit(remove_files);
-  write_file(files.icd, driver);
-  write_file(files.log, NULL);
+static const char *prepare_environment(const struct options *options) {
+  const char *log = select_driver();
+  if (truncate(log, sizeof(struct weir_log_counters)) != 0)
+    err(WRONG_CALL, "%s", log);
   char *checks = joined(options->checks, options->same_value ? ",same-value" : "");
-  if (setenv("WEIR_CHECK", checks, 1) || setenv("WEIR_CHECK_LOG", files.log, 1) ||
-      setenv("OCL_ICD_VENDORS", files.folder, 1) || unsetenv("OCL_ICD_FILENAMES"))
-    err(WRONG_CALL, "starting");
+  set_variable("WEIR_CHECK", checks);
+  set_variable("WEIR_CHECK_LOG", log);
   free(checks);
-  free(driver);
+  return log;
 }
 
-/* The terminal signals the program itself. Anyone else means it too, and the summary follows. */
-static void pass_on(int number, siginfo_t *origin, void *context) {
-  (void)context;
-  if (child > 0 && origin->si_code != SI_KERNEL)
-    kill(child, number);
+/* Nor should a path that cannot be written. */
+static FILE *open_output(const char *path, const char *mode) {
+  FILE *file = path ? fopen(path, mode) : NULL;
+  if (path && !file)
+    err(WRONG_CALL, "%s", path);
+  return file;
 }
 
-static int run_program(char **command) {
-  static const int passed[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP};
-  signal(SIGCHLD, SIG_DFL);
-  child = fork();
-  if (child < 0)
-    err(CANNOT_RUN, "%s", command[0]);
-  if (child == 0) {
-    execvp(command[0], command);
-    int status = errno == ENOENT ? NOT_FOUND : CANNOT_RUN;
-    warn("%s", command[0]);
-    _exit(status);
-  }
-  const struct sigaction action = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART};
-  for (size_t i = 0; i < sizeof passed / sizeof *passed; i++)
-    sigaction(passed[i], &action, NULL);
-  int status = 0;
-  if (waitpid(child, &status, 0) < 0)
-    err(CANNOT_RUN, "%s", command[0]);
-  child = 0;
-  if (WIFEXITED(status))
-    return WEXITSTATUS(status);
-  warnx("%s: %s", command[0], strsignal(WTERMSIG(status)));
-  return SIGNALLED + WTERMSIG(status);
+static bool finish_output(const char *path, FILE *file, const struct tally *tally,
+                          bool (*write_to)(const struct tally *tally, FILE *out)) {
+  if (!file)
+    return true;
+  bool is_written = write_to(tally, file);
+  if (fclose(file) == 0 && is_written)
+    return true;
+  warn("%s", path);
+  return false;
 }
 
 int main(int count, char **words) {
   struct options options = parse_options(count, words);
-  /* A path that cannot be written should not come to light after a long run. */
-  FILE *sarif = options.sarif ? fopen(options.sarif, "we") : NULL;
-  if (options.sarif && !sarif)
-    err(WRONG_CALL, "%s", options.sarif);
-  prepare_environment(&options);
+  FILE *rules = open_output(options.new_rules, "a+e");
+  if (options.suppress && *options.suppress)
+    pass_suppressions(options.suppress);
+  FILE *sarif = open_output(options.sarif, "we");
+  const char *log = prepare_environment(&options);
   int status = run_program(words + optind);
-  struct tally tally = read_tally(files.log);
-  if (tally.count || !options.quiet)
-    print_summary(&tally);
-  if (tally.count && options.exit_code)
+  struct tally tally = read_tally(log);
+  if (tally.reported || !options.quiet)
+    print_summary(&tally, weir_parse_checks(options.checks));
+  if (tally.reported && options.exit_code)
     status = options.exit_code;
-  bool is_written = !sarif || write_sarif(&tally, sarif);
-  if ((sarif && fclose(sarif) != 0) || !is_written) {
-    warn("%s", options.sarif);
+  if (!finish_output(options.sarif, sarif, &tally, write_sarif))
     status = WRONG_CALL;
-  }
+  if (!finish_output(options.new_rules, rules, &tally, append_suppressions))
+    status = WRONG_CALL;
   free_tally(&tally);
   return status;
 }

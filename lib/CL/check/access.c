@@ -1,5 +1,6 @@
 /* Checks one access: finds its object, holds it to that object's bounds, and passes the bytes that
  * it means on to the checks for races and for unwritten local memory. */
+#include "check/footprint.h"
 #include "check/inspection.h"
 
 #include <sys/mman.h>
@@ -172,6 +173,8 @@ uint64_t weir_on_access(void *context, uint32_t site, uint32_t item, uint64_t ad
     weir_note_fault(inspection, fault_at(inspection, WEIR_FAULT_BOUNDS, &target, &touch));
     return (uintptr_t)memset(inspection->spare, 0, sizeof inspection->spare);
   }
+  if (target.shadow && target.shadow->fence != WEIR_LOCAL_FENCE)
+    weir_note_touch(inspection, target.object, &touch);
   if (!target.shadow || !bytes || inspection->group.has_split)
     return address;
   if (inspection->sites[site].component_bytes)

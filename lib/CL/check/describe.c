@@ -1,7 +1,7 @@
 /* Puts a launch's faults into words. */
-#include "check/findings.h"
 #include "check/inspection.h"
-#include "check/lines.h"
+#include "findings/findings.h"
+#include "findings/lines.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,7 @@
 /* The memory of an inspection, and its list of faults. */
 #include "check/inspection.h"
 
+#include "check/footprint.h"
 #include "settings.h"
 
 #include <stdlib.h>
@@ -94,6 +95,7 @@ void weir_adopt_table(struct weir_inspection *inspection, const struct weir_chec
     if (shadow && !inspection->watch->extents[i].pixel_bytes)
       shadow->is_written |= inspection->objects[i].is_written != 0;
   }
+  weir_open_footprint(inspection);
 }
 
 void weir_note_fault(struct weir_inspection *inspection, struct weir_fault_seen seen) {
@@ -118,6 +120,7 @@ void weir_note_fault(struct weir_inspection *inspection, struct weir_fault_seen 
 }
 
 void weir_close_inspection(struct weir_inspection *inspection) {
+  weir_close_footprint(inspection);
   for (uint32_t i = 0; inspection->shadows && i < shadow_count(inspection); i++)
     free(inspection->shadows[i].cells);
   for (uint32_t i = 0; i < inspection->announced_count; i++)

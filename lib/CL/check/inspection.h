@@ -28,6 +28,7 @@ struct weir_watch {
   const struct weir_kernel_info *kernel;
   /* It is expected to follow pointers to memory that is none of its arguments. */
   bool shares_memory;
+  struct weir_record *record; /* of its command; NULL with no checks */
   struct weir_extent extents[];
 };
 
@@ -140,6 +141,8 @@ struct weir_inspection {
   struct weir_sub_group_state *sub_groups;
   struct weir_group_history *history;
   uint64_t history_count;
+
+  struct weir_footprint *footprint;
 
   struct weir_fault_seen *faults;
   uint32_t fault_count;

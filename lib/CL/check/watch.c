@@ -1,7 +1,7 @@
 /* Prepares and runs a watched launch, in the order that WEIR_ORDER asks for. */
 #include "check/watch.h"
 
-#include "check/findings.h"
+#include "audit/audit.h"
 #include "check/inspection.h"
 #include "settings.h"
 
@@ -81,9 +81,11 @@ bool weir_watch_run(const struct weir_watch *watch, const struct weir_code *code
   host.check_context = &inspection;
   run.launch.host = &host;
   run.inspection = &inspection;
-  weir_log_first_launch();
   bool is_well = weir_open_inspection(&inspection, local_memory) && run_groups(&run);
   weir_report_faults(&inspection);
   weir_close_inspection(&inspection);
-  return is_well && !inspection.is_out_of_memory;
+  is_well &= !inspection.is_out_of_memory;
+  if (!is_well)
+    weir_record_unchecked(watch->record, "there is no room for shadow memory");
+  return is_well;
 }

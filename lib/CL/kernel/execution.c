@@ -23,6 +23,8 @@ static void run_groups(struct weir_command *command, uint64_t first, uint64_t en
   if (!scratch) {
     atomic_store(&command->error,
                  WEIR_FAIL(CL_OUT_OF_RESOURCES, "there is no room for a group's private memory"));
+    if (command->record)
+      weir_record_unchecked(command->record, "there is no room for its private memory");
     return;
   }
   struct weir_float_state callers;
@@ -68,4 +70,5 @@ static void end_launch(struct weir_command *command) {
     learn(execution, busy_ns);
 }
 
-const struct weir_action weir_kernel_action = {.run = run_groups, .end = end_launch};
+const struct weir_action weir_kernel_action = {
+    .run = run_groups, .end = end_launch, .describe = weir_describe_launch};

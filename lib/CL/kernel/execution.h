@@ -28,5 +28,6 @@ uint64_t weir_expected_ns(const struct weir_routine *routine, uint64_t items);
 /* Notes the extent of each argument's memory. NULL if memory ran out. Release it with free. */
 struct weir_watch *weir_watch_create(cl_kernel kernel, const struct weir_routine *routine,
                                      const struct weir_launch *launch, bool shares_memory);
+void weir_describe_launch(struct weir_command *command, bool blocks);
 
 #endif

@@ -37,8 +37,30 @@ struct weir_watch *weir_watch_create(cl_kernel kernel, const struct weir_routine
   struct weir_watch *watch = malloc(sizeof *watch + count * sizeof *watch->extents);
   if (!watch)
     return NULL;
-  *watch = (struct weir_watch){routine->executable->container, routine->info, shares_memory};
+  *watch = (struct weir_watch){routine->executable->container, routine->info, shares_memory, NULL};
   for (uint32_t index = 0; index < count; index++)
     watch->extents[index] = extent_of(kernel, launch, index);
   return watch;
+}
+
+void weir_describe_launch(struct weir_command *command, bool blocks) {
+  (void)blocks;
+  const struct weir_execution *execution = command->payload;
+  struct weir_executable *executable = execution->routine->executable;
+  const struct weir_kernel_info *kernel = execution->routine->info;
+  struct weir_watch *watch = execution->watch;
+  weir_record_launch(command->record, kernel->name, executable->container, executable);
+  if (!watch) {
+    weir_record_unchecked(command->record, "there is no memory");
+    return;
+  }
+  watch->record = command->record;
+  if (watch->shares_memory)
+    weir_record_may_write(command->record, WEIR_ALL_MEMORY);
+  for (uint32_t index = 0; index < kernel->argument_count; index++) {
+    const struct weir_extent *extent = &watch->extents[index];
+    if (extent->bytes && kernel->arguments[index].kind != WEIR_ARGUMENT_LOCAL)
+      weir_record_may_write(command->record,
+                            (struct weir_span){extent->start, extent->start + extent->bytes});
+  }
 }

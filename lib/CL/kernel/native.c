@@ -16,6 +16,11 @@ static void run_call(struct weir_command *command, uint64_t first, uint64_t end)
   call->function(call->bytes ? call->arguments : NULL);
 }
 
+static void describe_call(struct weir_command *command, bool blocks) {
+  (void)blocks;
+  weir_record_may_write(command->record, WEIR_ALL_MEMORY);
+}
+
 static cl_int check_buffers(cl_command_queue queue, uintptr_t arguments, size_t bytes,
                             cl_uint count, const cl_mem *buffers, const void *const *places) {
   WEIR_REQUIRE(!count == !buffers && !count == !places, CL_INVALID_VALUE,
@@ -34,7 +39,7 @@ cl_int clEnqueueNativeKernel(cl_command_queue command_queue, void (*user_func)(v
                              size_t cb_args, cl_uint num_mem_objects, const cl_mem *mem_list,
                              const void **args_mem_loc, cl_uint num_events_in_wait_list,
                              const cl_event *event_wait_list, cl_event *event) {
-  static const struct weir_action action = {.run = run_call};
+  static const struct weir_action action = {.run = run_call, .describe = describe_call};
   WEIR_ENTER();
   const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_NATIVE_KERNEL, false);
   WEIR_TRY(weir_check_submission(submission));

@@ -3,6 +3,7 @@
 #include "memory/blocks.h"
 
 #include "bounds.h"
+#include "findings/origins.h"
 #include "locks.h"
 #include "memory/transfer.h"
 
@@ -62,10 +63,12 @@ cl_int weir_allocate_block(struct weir_block wanted, size_t alignment, void **po
     return WEIR_NO_MEMORY();
   alignment = alignment > WEIR_BUFFER_ALIGNMENT ? alignment : WEIR_BUFFER_ALIGNMENT;
   block->storage = weir_allocate_storage(block->size + 1, alignment);
+  block->origin = weir_note_origin(weir_current_call, "an allocation", NULL);
   weir_lock(WEIR_LOCK_STORAGE);
   bool is_listed = block->storage.data && tsearch(block, &blocks, compare_blocks);
   weir_unlock(WEIR_LOCK_STORAGE);
   if (!is_listed) {
+    weir_forget_origin(block->origin);
     weir_free_storage(block->storage);
     free(block);
     return WEIR_NO_MEMORY();
@@ -87,6 +90,8 @@ struct weir_block weir_take_block(cl_context context, const void *pointer, bool 
     atomic_fetch_sub(&usm_blocks, !is_svm);
   }
   weir_unlock(WEIR_LOCK_STORAGE);
+  weir_forget_origin(taken.origin);
+  taken.origin = NULL;
   weir_drop(taken.device);
   taken.device = NULL;
   return taken;

@@ -18,6 +18,7 @@ struct weir_block {
   cl_uint type;        /* WEIR_SVM_BLOCK, or a CL_MEM_TYPE_*_INTEL */
   cl_bitfield flags;   /* cl_svm_mem_flags or cl_mem_alloc_flags_intel */
   cl_device_id device; /* held, or NULL */
+  struct weir_origin *origin;
 };
 
 /* Allocates a block like `wanted`, whose storage is ignored. An alignment of 0 is the default. */

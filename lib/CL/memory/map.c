@@ -1,5 +1,5 @@
 /* Mapping and unmapping. They move no data, and only keep the books and the order of commands. */
-#include "memory/memory.h"
+#include "memory/areas.h"
 
 #include "settings.h"
 
@@ -63,16 +63,41 @@ static bool conflicts_with_mappings(cl_mem memory, const struct weir_map_region 
   return mapping != NULL;
 }
 
+/* A map has a region, and an unmap none. */
+static cl_int enqueue(const struct weir_submission *submission, cl_mem memory, const void *pointer,
+                      const struct weir_map_region *region) {
+  static const struct weir_action nothing = {0};
+  struct weir_command *command = weir_new_command(submission, &nothing, 0, 1);
+  if (!command)
+    return WEIR_NO_MEMORY();
+  weir_command_hold(command, memory);
+  if (command->record && region)
+    weir_record_mapped(command, memory, region);
+  else if (command->record)
+    weir_record_unmap(command->record, memory, pointer);
+  return weir_enqueue(submission, command);
+}
+
+cl_int weir_enqueue_address_map(const struct weir_submission *submission,
+                                const struct weir_map_region *region) {
+  return enqueue(submission, NULL, region->pointer, region);
+}
+
+cl_int weir_enqueue_address_unmap(const struct weir_submission *submission, const void *pointer) {
+  return enqueue(submission, NULL, pointer, NULL);
+}
+
 cl_int weir_enqueue_map(const struct weir_submission *submission, cl_mem memory,
                         const struct weir_map_region *region) {
-  WEIR_TOLERATE(!weir_settings()->debug || !conflicts_with_mappings(memory, region),
+  WEIR_TOLERATE(!(weir_settings()->debug || weir_settings()->checks) ||
+                    !conflicts_with_mappings(memory, region),
                 CL_INVALID_OPERATION, "the region overlaps one that is mapped for writing");
   struct weir_mapping *mapping = malloc(sizeof *mapping);
   if (!mapping)
     return WEIR_NO_MEMORY();
   mapping->region = *region;
   add_mapping(memory, mapping);
-  cl_int error = weir_enqueue_nothing(submission, 1, &memory);
+  cl_int error = enqueue(submission, memory, region->pointer, region);
   if (error != CL_SUCCESS)
     free(take_mapping(memory, region->pointer));
   return error;
@@ -110,7 +135,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
   WEIR_TRY(weir_check_memory(command_queue, memobj, WEIR_HOST_NONE));
   struct weir_mapping *mapping = take_mapping(memobj, mapped_ptr);
   WEIR_REQUIRE(mapping, CL_INVALID_VALUE, "%p is not a mapping of this object", mapped_ptr);
-  cl_int error = weir_enqueue_nothing(submission, 1, &memobj);
+  cl_int error = enqueue(submission, memobj, mapped_ptr, NULL);
   if (error == CL_SUCCESS)
     free(mapping);
   else

@@ -10,6 +10,8 @@ static const size_t ALWAYS_ALLOWED_BYTES = (size_t)32 << 20;
 
 static void destroy_memory(void *object) {
   cl_mem memory = object;
+  if (memory->flags & CL_MEM_USE_HOST_PTR && !memory->parent)
+    weir_audit_forget(memory->data, memory->size);
   struct weir_destructor top;
   while (weir_pop_destructor(&memory->destructors, &top))
     ((void (*)(cl_mem, void *))top.function)(memory, top.user_data);

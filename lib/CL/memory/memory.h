@@ -87,6 +87,10 @@ struct weir_map_region {
 cl_int weir_enqueue_map(const struct weir_submission *submission, cl_mem memory,
                         const struct weir_map_region *region);
 void weir_forget_mappings(cl_mem memory);
+/* For SVM, of which no books are kept. */
+cl_int weir_enqueue_address_map(const struct weir_submission *submission,
+                                const struct weir_map_region *region);
+cl_int weir_enqueue_address_unmap(const struct weir_submission *submission, const void *pointer);
 
 cl_int weir_check_migration_flags(cl_mem_migration_flags flags);
 

@@ -3,8 +3,10 @@
  */
 #include "memory/storage.h"
 
+#include "audit/audit.h"
 #include "locks.h"
 
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -100,6 +102,8 @@ struct weir_storage weir_allocate_storage(size_t bytes, size_t alignment) {
 }
 
 void weir_free_storage(struct weir_storage storage) {
+  weir_audit_forget(storage.mapping ? storage.mapping : storage.data,
+                    storage.mapping ? storage.mapped_bytes : malloc_usable_size(storage.data));
   if (!storage.mapping) {
     free(storage.data);
   } else if (storage.mapped_bytes > KEPT_BYTES / 2) {

@@ -101,8 +101,9 @@ cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_
   WEIR_TRY(weir_check_submission(submission));
   WEIR_REQUIRE(size, CL_INVALID_VALUE, "the size is 0");
   WEIR_TRY(weir_check_span(command_queue, svm_ptr, size));
-  WEIR_TRY(weir_check_map_flags(flags, &(enum weir_host_access){WEIR_HOST_NONE}));
-  return weir_enqueue_nothing(submission, 0, NULL);
+  struct weir_map_region region = {.pointer = svm_ptr, .size = {size, 1, 1}};
+  WEIR_TRY(weir_check_map_flags(flags, &region.access));
+  return weir_enqueue_address_map(submission, &region);
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr,
@@ -112,7 +113,7 @@ cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr,
   const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_SVM_UNMAP, false);
   WEIR_TRY(weir_check_submission(submission));
   WEIR_TRY(weir_check_span(command_queue, svm_ptr, 0));
-  return weir_enqueue_nothing(submission, 0, NULL);
+  return weir_enqueue_address_unmap(submission, svm_ptr);
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_pointers,

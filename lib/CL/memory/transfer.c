@@ -1,6 +1,7 @@
 /* A transfer's iterations are pieces of its rows, so that the pool can share a large one. */
 #include "memory/transfer.h"
 
+#include "memory/areas.h"
 #include "memory/uses.h"
 
 #include <string.h>
@@ -101,6 +102,18 @@ static void run_fill(struct weir_command *command, uint64_t first, uint64_t end)
   move_iterations(command->payload, fill_span, first, end);
 }
 
+static void describe_fill(struct weir_command *command, bool blocks) {
+  (void)blocks;
+  const struct transfer *transfer = command->payload;
+  weir_record_target(command, transfer->to, transfer->box);
+}
+
+static void describe_copy(struct weir_command *command, bool blocks) {
+  const struct transfer *transfer = command->payload;
+  weir_record_source(command, transfer->from, transfer->box, blocks);
+  weir_record_target(command, transfer->to, transfer->box);
+}
+
 static cl_int enqueue(const struct weir_submission *submission, const struct weir_action *action,
                       const struct transfer *transfer) {
   struct weir_command *command = weir_new_command(submission, action, sizeof *transfer, 2);
@@ -125,7 +138,7 @@ void weir_copy_now(struct weir_place to, struct weir_place from, struct weir_box
 
 cl_int weir_enqueue_copy(const struct weir_submission *submission, struct weir_place to,
                          struct weir_place from, struct weir_box box) {
-  static const struct weir_action action = {.run = run_copy};
+  static const struct weir_action action = {.run = run_copy, .describe = describe_copy};
   struct transfer transfer = plan(to, from, box);
   return enqueue(submission, &action, &transfer);
 }
@@ -141,7 +154,7 @@ cl_int weir_check_pattern(const void *pattern, size_t pattern_bytes, uintptr_t s
 
 cl_int weir_enqueue_fill(const struct weir_submission *submission, struct weir_place to,
                          const void *pattern, size_t pattern_bytes, struct weir_box box) {
-  static const struct weir_action action = {.run = run_fill};
+  static const struct weir_action action = {.run = run_fill, .describe = describe_fill};
   struct transfer transfer = plan(to, to, box);
   for (size_t offset = 0; offset < sizeof transfer.pattern; offset += pattern_bytes)
     memcpy(transfer.pattern + offset, pattern, pattern_bytes);

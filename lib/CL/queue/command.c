@@ -4,6 +4,7 @@
 #include "queue/event.h"
 #include "queue/queue.h"
 #include "scheduler/thread.h"
+#include "settings.h"
 #include "waiting.h"
 
 #include <stdlib.h>
@@ -54,14 +55,27 @@ struct weir_command *weir_command_create(const struct weir_action *action, struc
   return command;
 }
 
+struct weir_command *weir_command_create_recorded(const struct weir_action *action,
+                                                  struct weir_room room) {
+  struct weir_command *command = weir_command_create(action, room);
+  if (command && weir_settings()->checks && !(command->record = weir_record_create())) {
+    free(command);
+    return NULL;
+  }
+  return command;
+}
+
 struct weir_command *weir_command_retain(struct weir_command *command) {
   atomic_fetch_add_explicit(&command->references, 1, memory_order_relaxed);
   return command;
 }
 
 void weir_command_release(struct weir_command *command) {
-  if (command && atomic_fetch_sub(&command->references, 1) == 1)
-    free(command);
+  if (!command || atomic_fetch_sub(&command->references, 1) != 1)
+    return;
+  if (command->record)
+    weir_record_release(command->record);
+  free(command);
 }
 
 static void inherit_failure(struct weir_command *follower, const struct weir_command *ended) {
@@ -71,6 +85,8 @@ static void inherit_failure(struct weir_command *follower, const struct weir_com
 
 void weir_command_follow(struct weir_command *command, struct weir_command *earlier,
                          bool passes_failure) {
+  if (command->record && earlier->record)
+    weir_record_wait_for(command->record, earlier->record);
   struct weir_edge *head = atomic_load(&earlier->followers);
   /* The thread that ended it before a fork, and was about to close the list, is not in the child.
    */
@@ -131,6 +147,8 @@ static void release_followers(struct weir_command *command, struct ready_list *r
     struct weir_edge followed = *edge;
     if (followed.passes_failure)
       inherit_failure(followed.follower, command);
+    if (command->record && followed.follower->record)
+      weir_record_pass_on(command->record, followed.follower->record);
     unblock(followed.follower, ready);
     edge = followed.next;
   }
@@ -157,6 +175,9 @@ static void end_command(struct weir_command *command, struct ready_list *ready) 
     command->ended_ns = weir_now_ns();
     command->started_ns = command->started_ns ? command->started_ns : command->ended_ns;
   }
+  if (command->record)
+    weir_record_end(command->record,
+                    atomic_load(&command->error) != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   let_go(command);
   if (command->queue)
     weir_queue_note_error(command);
@@ -262,8 +283,10 @@ cl_int weir_command_wait(struct weir_command *command) {
     weir_pool_help(&(struct weir_wait){&command->work, &command->status, precedes});
   for (;;) {
     cl_int status = atomic_load(&command->status);
-    if (status <= CL_COMPLETE)
+    if (status <= CL_COMPLETE) {
+      weir_command_observe(command);
       return status;
+    }
     atomic_store(&command->has_sleepers, true);
     weir_sleep_on(&command->status, status, NULL);
   }

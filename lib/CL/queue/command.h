@@ -6,17 +6,20 @@
 #ifndef WEIR_COMMAND_H
 #define WEIR_COMMAND_H
 
+#include "audit/audit.h"
 #include "object.h"
 #include "scheduler/pool.h"
 
 struct weir_command;
 
-/* What a kind of command does. Either function may be NULL. */
+/* What a kind of command does. Any function may be NULL. */
 struct weir_action {
   /* Runs some of the command's iterations, on any thread. */
   void (*run)(struct weir_command *command, uint64_t first, uint64_t end);
   /* Called once when the command is over, also if it never ran. */
   void (*end)(struct weir_command *command);
+  /* Tells the command's record what it will do. The call that enqueues it may wait for its end. */
+  void (*describe)(struct weir_command *command, bool blocks);
 };
 
 /* Says that `follower` waits for the command in whose list this is. */
@@ -34,6 +37,7 @@ struct weir_command {
   const struct weir_action *action;
   cl_command_queue queue; /* NULL for a user event */
   cl_command_type type;
+  struct weir_record *record; /* NULL with no checks, or if it is the driver's own */
   atomic_int status;
   /* The status to end with, if not CL_COMPLETE. */
   atomic_int error;
@@ -72,6 +76,9 @@ struct weir_room {
 
 /* A command with one reference, which goes when the command ends. NULL if there is no memory. */
 struct weir_command *weir_command_create(const struct weir_action *action, struct weir_room room);
+/* The same, for one that the application asks for, which the checker follows. */
+struct weir_command *weir_command_create_recorded(const struct weir_action *action,
+                                                  struct weir_room room);
 struct weir_command *weir_command_retain(struct weir_command *command);
 void weir_command_release(struct weir_command *command);
 
@@ -90,6 +97,12 @@ void weir_command_abandon(struct weir_command *command);
 
 /* Works, or sleeps, until the command has ended. Returns its final status. */
 cl_int weir_command_wait(struct weir_command *command);
+
+/* For wherever else the application learns that a command has ended. */
+static inline void weir_command_observe(const struct weir_command *command) {
+  if (command->record)
+    weir_record_observe(command->record);
+}
 
 /* For a forked child. */
 void weir_commands_note_fork(void);

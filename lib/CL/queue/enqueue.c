@@ -6,6 +6,7 @@
 #include "queue/queue.h"
 
 #include "locks.h"
+#include "settings.h"
 #include "waiting.h"
 
 static const struct weir_action NOTHING = {0};
@@ -31,7 +32,7 @@ cl_int weir_check_submission(const struct weir_submission *submission) {
 static struct weir_command *create_for(const struct weir_submission *submission,
                                        const struct weir_action *action, struct weir_room room) {
   room.edges += (size_t)submission->wait_count + 1;
-  struct weir_command *command = weir_command_create(action, room);
+  struct weir_command *command = weir_command_create_recorded(action, room);
   if (!command)
     return NULL;
   command->queue = submission->queue;
@@ -64,6 +65,15 @@ static void place_in_order(cl_command_queue queue, struct weir_command *command)
   weir_command_release(previous);
 }
 
+/* With WEIR_LOCK_QUEUES held, so that records and commands have one order. */
+static void place_record(cl_command_queue queue, const struct weir_command *command) {
+  weir_record_place(command->record, (struct weir_placement){
+                                         .clocks = &queue->clocks,
+                                         .queue = queue->object.number,
+                                         .follows_all = command->follows_all || !command->is_listed,
+                                         .is_barrier = command->type == CL_COMMAND_BARRIER});
+}
+
 /* With WEIR_LOCK_QUEUES held. */
 static void place_out_of_order(cl_command_queue queue, struct weir_command *command) {
   if (command->type == CL_COMMAND_BARRIER)
@@ -75,6 +85,8 @@ static void place_out_of_order(cl_command_queue queue, struct weir_command *comm
   if (queue->newest)
     queue->newest->newer = command;
   queue->newest = command;
+  if (command->record)
+    place_record(queue, command);
 }
 
 void weir_queue_note_error(const struct weir_command *command) {
@@ -115,6 +127,8 @@ static cl_int admit(const struct weir_submission *submission, struct weir_comman
     command->is_profiled = atomic_load(&queue->properties) & CL_QUEUE_PROFILING_ENABLE;
     command->queued_ns = command->is_profiled ? weir_now_ns() : 0;
   }
+  if (command->record && command->action->describe)
+    command->action->describe(command, submission->blocks);
   weir_hold(queue);
   atomic_fetch_add(&queue->pending, 1);
   for (cl_uint index = 0; index < submission->wait_count; index++)
@@ -155,12 +169,17 @@ static cl_int start(const struct weir_submission *submission, struct weir_comman
 cl_int weir_enqueue(const struct weir_submission *submission, struct weir_command *command) {
   WEIR_TRY(admit(submission, command));
   cl_command_queue queue = submission->queue;
-  if (is_in_order(queue)) {
-    place_in_order(queue, command);
-  } else {
+  if (!is_in_order(queue)) {
     weir_lock(WEIR_LOCK_QUEUES);
     place_out_of_order(queue, command);
     weir_unlock(WEIR_LOCK_QUEUES);
+  } else if (command->record) {
+    weir_lock(WEIR_LOCK_QUEUES);
+    place_in_order(queue, command);
+    place_record(queue, command);
+    weir_unlock(WEIR_LOCK_QUEUES);
+  } else {
+    place_in_order(queue, command);
   }
   return start(submission, command);
 }
@@ -249,7 +268,8 @@ cl_int clFlush(cl_command_queue command_queue) {
 cl_int clFinish(cl_command_queue command_queue) {
   WEIR_ENTER();
   WEIR_CHECK(command_queue, weir_queue_kind);
-  if (!atomic_load(&command_queue->pending))
+  /* The checker learns from the marker what the host has waited for. */
+  if (!atomic_load(&command_queue->pending) && !weir_settings()->checks)
     return report_fault(command_queue);
   struct weir_submission marker = {
       .queue = command_queue, .type = CL_COMMAND_MARKER, .blocks = true};

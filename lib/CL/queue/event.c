@@ -83,6 +83,8 @@ static void postpone(struct weir_event_callback *callback) {
 
 static void call_and_free(struct weir_event_callback *due) {
   cl_int status = atomic_load(&due->event->command->status);
+  if (due->status == CL_COMPLETE)
+    weir_command_observe(due->event->command);
   due->function(due->event, status < 0 ? status : due->status, due->user_data);
   weir_drop(due->event);
   free(due);
@@ -151,7 +153,7 @@ cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type,
 static cl_int create_user_event(cl_context context, cl_event *event) {
   static const struct weir_action nothing = {0};
   WEIR_CHECK(context, weir_context_kind);
-  struct weir_command *command = weir_command_create(&nothing, (struct weir_room){0});
+  struct weir_command *command = weir_command_create_recorded(&nothing, (struct weir_room){0});
   if (!command)
     return WEIR_NO_MEMORY();
   command->type = CL_COMMAND_USER;
@@ -231,6 +233,8 @@ cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_val
   cl_int status = atomic_load(&event->command->status);
   if (status > CL_COMPLETE && param_name == CL_EVENT_COMMAND_EXECUTION_STATUS)
     weir_pool_flush(true);
+  else if (param_name == CL_EVENT_COMMAND_EXECUTION_STATUS)
+    weir_command_observe(event->command);
   const struct weir_answer answers[] = {
       WEIR_HANDLE(CL_EVENT_COMMAND_QUEUE, event->queue),
       WEIR_HANDLE(CL_EVENT_CONTEXT, event->context),
@@ -251,6 +255,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name,
                "the event is not of a queue with CL_QUEUE_PROFILING_ENABLE");
   WEIR_REQUIRE(atomic_load(&command->status) == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE,
                "the command has not completed");
+  weir_command_observe(command);
   const struct weir_answer answers[] = {
       WEIR_VALUE(CL_PROFILING_COMMAND_QUEUED, cl_ulong, command->queued_ns),
       WEIR_VALUE(CL_PROFILING_COMMAND_SUBMIT, cl_ulong, command->queued_ns),

@@ -9,6 +9,8 @@ static const cl_command_queue_properties HOST_PROPERTIES =
 static void destroy_queue(void *object) {
   cl_command_queue queue = object;
   weir_command_release(atomic_load(&queue->gate));
+  weir_clear_clock(&queue->clocks.all);
+  weir_clear_clock(&queue->clocks.barriers);
   weir_drop(queue->device);
   weir_drop(queue->context);
 }

@@ -26,6 +26,7 @@ struct _cl_command_queue {
   struct weir_command *_Atomic gate;
   /* Out of order: the commands that have not ended, under WEIR_LOCK_QUEUES. */
   struct weir_command *newest;
+  struct weir_queue_clocks clocks;
 };
 
 extern struct weir_kind weir_queue_kind;

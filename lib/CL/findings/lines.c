@@ -1,5 +1,5 @@
 /* Counts lines as the preprocessor does, which `#line` can tell to count otherwise. */
-#include "check/lines.h"
+#include "findings/lines.h"
 
 #include <ctype.h>
 #include <stdlib.h>
