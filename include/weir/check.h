@@ -75,8 +75,24 @@ enum weir_site_flags {
   WEIR_SITE_FILLS = 32,
   /* A volatile load, which counts as atomic: OpenCL C 1.x has no other way to poll. */
   WEIR_SITE_POLLS = 64,
-  /* An exchange whose result is not used, which is how OpenCL C 1.x stores atomically. */
-  WEIR_SITE_DISCARDS = 128,
+  /* An atomic operation that computes from the old value, as an exchange does not. */
+  WEIR_SITE_COMBINES = 1 << 7,
+  /* A work-item's share of an async copy. */
+  WEIR_SITE_ASYNC = 1 << 8,
+  /* The read of wait_group_events' list. */
+  WEIR_SITE_WAITS = 1 << 9,
+  /* The memory of a collective, where only definedness is followed. */
+  WEIR_SITE_INTERNAL = 1 << 10,
+  /* It moves a value that may have padding. */
+  WEIR_SITE_HAS_HOLES = 1 << 11,
+  /* What it writes may be undefined: see the transit, or for a copy the read just before. */
+  WEIR_SITE_CARRIES = 1 << 12,
+  /* The transit has address_origin. */
+  WEIR_SITE_DOUBTS_ADDRESS = 1 << 13,
+  /* The transit has an index into an inner array. */
+  WEIR_SITE_INDEXES = 1 << 14,
+  WEIR_SITE_DIVIDES_BY_ZERO = 1 << 15,
+  WEIR_SITE_OVERFLOWS = 1 << 16,
 };
 
 /* An access, a barrier or a return in the source. */
@@ -88,6 +104,62 @@ struct weir_site {
   uint32_t element_bytes; /* what an index counts here */
   /* Unless component_bytes is 0, a vector of which only these components are meant. */
   uint16_t component_bytes, components;
+  uint32_t alignment; /* what the source promises, or 0 */
+  uint32_t fields;    /* of a copied struct: a text of enum weir_field_byte, which may be empty */
+};
+
+enum weir_field_byte {
+  WEIR_FIELD_START = '[',
+  WEIR_FIELD_REST = '-',
+  /* Padding, and what need not be written whole: arrays and unions. */
+  WEIR_FIELD_NONE = ' ',
+};
+
+/* Every value has a mask of its undefined bits, and an origin that says where they come from. Of
+ * two origins the greater is kept. */
+enum weir_value_origin {
+  WEIR_DEFINED,
+  /* A variable that has been neither written nor read. */
+  WEIR_UNREAD,
+  /* The result of a fault that has been reported already. */
+  WEIR_REPORTED,
+  /* Plus a site: the read of a variable, or a division. */
+  WEIR_SITE_ORIGINS,
+  /* The driver numbers these. */
+  WEIR_MEMORY_ORIGINS = WEIR_SITE_ORIGINS + (1 << WEIR_SITE_BITS),
+};
+
+/* What an undefined value must not be used for. */
+enum weir_sink {
+  WEIR_SINK_BRANCH,
+  WEIR_SINK_ADDRESS,
+  WEIR_SINK_STORE,
+  WEIR_SINK_ARGUMENT,
+  WEIR_SINK_ATOMIC,
+};
+
+/* The arguments of an async copy. Steps are in bytes. */
+struct weir_async_arguments {
+  uint64_t to, from, to_step, from_step, count, element_bytes, event;
+};
+
+/* A work-item's private memory for what does not fit the arguments of the host's callbacks. */
+struct weir_transit {
+  /* What a plain write puts there. */
+  union {
+    char contents[WEIR_WIDEST_ACCESS];
+    uint64_t source; /* for a copy */
+  };
+  /* Of the value that is written, and on return of the one that is read. */
+  uint32_t origin, address_origin;
+  uint8_t mask[WEIR_WIDEST_ACCESS];
+  /* An index that lies outside its array, unless `length` is 0. */
+  struct weir_index {
+    int64_t index;
+    uint64_t length;
+  } inner;
+  int32_t coordinates[4];
+  struct weir_async_arguments copy; /* on return, with the event to give back */
 };
 
 enum weir_object_space {
@@ -119,7 +191,12 @@ enum weir_check_event {
   WEIR_EVENT_BARRIER,           /* before it: the site; the fence flags */
   WEIR_EVENT_SUB_GROUP_BARRIER, /* after it: the same */
   WEIR_EVENT_FENCE,
-  WEIR_EVENT_RETURN, /* the site */
+  WEIR_EVENT_RETURN,         /* the site */
+  WEIR_EVENT_PRIVATE_MEMORY, /* nothing; its start */
+  WEIR_EVENT_VARIABLE,       /* a private object whose life starts; its address */
+  WEIR_EVENT_USE,            /* the site; an origin, plus an enum weir_sink times 2^32 */
+  WEIR_EVENT_IMAGE_WRITE, /* the site; the transit, whose last coordinate is the image's object */
+  WEIR_EVENT_ASYNC_COPY,  /* the site; the transit */
 };
 
 #endif

@@ -26,11 +26,11 @@ typedef int weir_print_callback(void *context, const char *format,
                                 const struct weir_print_type *types, const uint64_t *values);
 
 /* For code with checks, which needs both. See <weir/check.h>. `item` is the linear local id.
- * `base` is where `object` lies, and `contents` where the value of a plain write can be read. Gives
- * the address to use. */
+ * `base` is where `object` lies, and `transit` where the work-item's struct weir_transit does.
+ * Gives the address to use. */
 typedef uint64_t weir_access_callback(void *context, uint32_t site, uint32_t item, uint64_t address,
                                       uint64_t bytes, uint32_t object, uint64_t base,
-                                      uint64_t contents);
+                                      uint64_t transit);
 typedef void weir_check_callback(void *context, uint32_t event, uint32_t number, uint32_t item,
                                  uint64_t value);
 

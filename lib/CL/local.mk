@@ -38,6 +38,7 @@ libweir_la_SOURCES = \
   lib/CL/memory/blocks.c lib/CL/memory/blocks.h \
   lib/CL/memory/buffer.c \
   lib/CL/memory/buffer_commands.c \
+  lib/CL/memory/defined.c lib/CL/memory/defined.h \
   lib/CL/memory/image.c lib/CL/memory/image.h \
   lib/CL/memory/image_commands.c \
   lib/CL/memory/map.c \

@@ -32,6 +32,7 @@ static const struct pass {
     {"link", weir_link, 0, 0},
     /* For the checker, while the built-ins are still apart. */
     {"atomics", weir_relax_old_atomics, 0, 0},
+    {"markers", weir_mark_builtins, 0, 0},
     /* Before anything that could exploit a division by zero, as inlining would. */
     {"arithmetic", weir_define_arithmetic, 0, WEIR_NO_TRAPS},
     {"inline", weir_inline, 0, ONE_BODY},

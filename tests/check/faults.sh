@@ -1,10 +1,12 @@
 #!/bin/bash
 # Each kernel in faults/ has one fault if FAULTY is 1, and is its own corrected twin if it is 0. The
 # faulty line ends with `// KIND: WORDS`. It must be reported there, with those words, and nowhere
-# else; races are also looked for in the reverse order. The twins must be silent.
+# else; races are also looked for in the reverse order. A line that ends with `// note: WORDS` must
+# have such a note. The twins must be silent.
 set -u
 folder=${srcdir:?}/tests/check/faults
 files=("$folder"/*.cl)
+kinds='race|barrier|bounds|uninit|access|arithmetic'
 number=0
 
 result() {
@@ -21,14 +23,16 @@ check() {
 
 is_reported() {
   local marked line kind words reports
-  marked=$(grep -nE '; // (race|barrier|bounds|uninit): ' "$1")
-  line=${marked%%:*} marked=${marked#*; // }
+  marked=$(grep -nE " // ($kinds): " "$1")
+  line=${marked%%:*} marked=${marked#* // }
   kind=${marked%%:*} words=${marked#*: }
   output=$(check --options -DFAULTY=1 "$1")
   (($? == 7)) && [[ $output == *'1 passed, 0 failed'* ]] || return
-  reports=$(grep -E '^[^ ]+: (race|barrier|bounds|uninit): ' <<<"$output")
+  reports=$(grep -E "^[^ ]+: ($kinds): " <<<"$output")
   [[ -n ${WEIR_ORDER-} || $reports == *"$words"* ]] &&
-    ! grep -qvE "^program.cl:$line:[0-9]+: $kind: " <<<"$reports"
+    ! grep -qvE "^program.cl:$line:[0-9]+: $kind: " <<<"$reports" || return
+  marked=$(grep -n ' // note: ' "$1") || return 0
+  grep -qE "^program.cl:${marked%%:*}:[0-9]+: note: .*${marked#* // note: }" <<<"$output"
 }
 
 echo "1..$((${#files[@]} + 1))"

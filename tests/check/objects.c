@@ -1,30 +1,11 @@
 /* The checker with the kinds of argument and program that only the API can make. */
-#include "support/process.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "finding.h"
 
 static const char copy_source[] =
     "kernel void test(global int *to, global const int *from, int shift) {\n"
     "  int i = get_global_id(0);\n"
     "  to[i] = from[i + shift] + 1;\n"
     "}\n";
-
-/* Asserts that the scenario has exactly one finding, with these words. */
-static void assert_finding(void (*scenario)(void), const char *words) {
-  char *output = test_in_child(scenario);
-  const char *first = strstr(output, "in kernel 'test', ");
-  if (!first || strstr(first + 1, "in kernel 'test', ") || !strstr(output, words))
-    fail_msg("expected one finding with '%s', and got:\n%s", words, output);
-  free(output);
-}
-
-#define FINDING(name, words)                                                                       \
-  static void name##_scenario(void);                                                               \
-  TEST(name) {                                                                                     \
-    assert_finding(name##_scenario, words);                                                        \
-  }                                                                                                \
-  static void name##_scenario(void)
 
 static void copy(cl_kernel kernel, cl_mem to, cl_mem from, cl_int shift, size_t count) {
   TEST_ARGUMENTS(kernel, TEST_BUFFER(to), TEST_BUFFER(from), TEST_VALUE(cl_int, shift));
@@ -71,6 +52,7 @@ FINDING(an_svm_pointer_may_reach_its_whole_block, "reads global from[-9], before
   cl_int *block = clSVMAlloc(test_context(), CL_MEM_READ_WRITE, 64, 0);
   cl_kernel kernel = test_kernel(copy_source, "");
   cl_int on_the_stack = 0;
+  memset(block, 0, 64);
   assert_success(clSetKernelArgSVMPointer(kernel, 0, &on_the_stack));
   assert_success(clSetKernelArgSVMPointer(kernel, 1, block + 8));
   for (cl_int shift = -8; shift >= -9; shift--) {

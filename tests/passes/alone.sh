@@ -118,7 +118,7 @@ test_passes_that_were_not_asked_for_change_nothing() {
   local pass
   write_kernel <<<'local uint t[4]; t[l % 4] = atomic_inc(a); b[g] = t[0];'
   "$WEIRCC" k.cl --stop-after link -o given.ll
-  for pass in atomics checks warps; do
+  for pass in atomics markers checks warps; do
     "$WEIRCC" given.ll --pass $pass | sed -n '/^define/,/^}/s/ *;.*//; /^ /p' >made
     sed -n '/^define/,/^}/s/ *;.*//; /^ /p' given.ll | cmp - made
   done

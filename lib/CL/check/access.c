@@ -1,7 +1,7 @@
 /* Checks one access: finds its object, holds it to that object's bounds, and passes the bytes that
- * it means on to the checks for races and for unwritten local memory. */
+ * it means on to the checks for races and for undefined values. */
 #include "check/footprint.h"
-#include "check/inspection.h"
+#include "check/values.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -85,46 +85,34 @@ static struct weir_fault_seen fault_at(const struct weir_inspection *inspection,
                                   .extent = target->start + target->bytes - target->base};
 }
 
-/* A struct may be copied with holes, as long as some of it has been written. */
-static bool reads_unwritten(struct weir_inspection *inspection, const struct weir_touch *touch) {
-  bool *is_initialised =
-      inspection->is_initialised + (touch->address - inspection->shadows[WEIR_LOCAL_SHADOW].start);
-  bool is_unwritten = false;
-  if (touch->flags & WEIR_SITE_READS && !(touch->flags & WEIR_SITE_DISCARDS))
-    is_unwritten = touch->flags & WEIR_SITE_COPIES
-                       ? !memchr(is_initialised, true, touch->bytes)
-                       : memchr(is_initialised, false, touch->bytes) != NULL;
-  if (touch->flags & WEIR_SITE_WRITES)
-    memset(is_initialised, true, touch->bytes);
-  return is_unwritten;
-}
-
-static void inspect(struct weir_inspection *inspection, const struct target *target,
-                    const struct weir_touch *touch) {
-  if (inspection->checks & WEIR_CHECK_UNINIT && target->shadow->fence == WEIR_LOCAL_FENCE &&
-      reads_unwritten(inspection, touch))
-    weir_note_fault(inspection, fault_at(inspection, WEIR_FAULT_UNINIT, target, touch));
+static bool races(struct weir_inspection *inspection, const struct target *target,
+                  const struct weir_touch *touch) {
   struct weir_fault_seen found;
-  if (inspection->checks & WEIR_CHECK_RACE && target->shadow->is_written &&
-      weir_find_race(inspection, target->shadow, touch, &found)) {
-    struct weir_fault_seen race = fault_at(inspection, found.fault, target, touch);
-    race.other = found.other;
-    race.offset = found.offset - (int64_t)target->base;
-    weir_note_fault(inspection, race);
-  }
+  if (inspection->group.copy_count && weir_disturbs_copy(inspection, touch, &found))
+    found.offset = (int64_t)touch->address;
+  else if (!target->shadow->is_written ||
+           !weir_find_race(inspection, target->shadow, touch, &found))
+    return false;
+  struct weir_fault_seen race = fault_at(inspection, found.fault, target, touch);
+  race.other = found.other;
+  race.offset = found.offset - (int64_t)target->base;
+  weir_note_fault(inspection, race);
+  return true;
 }
 
-static void inspect_components(struct weir_inspection *inspection, const struct target *target,
-                               struct weir_touch touch) {
+static bool components_race(struct weir_inspection *inspection, const struct target *target,
+                            struct weir_touch touch) {
   const struct weir_site *site = &inspection->sites[touch.site];
+  bool has_raced = false;
   touch.bytes = site->component_bytes;
   for (unsigned left = site->components; left; left >>= 1) {
     if (left & 1)
-      inspect(inspection, target, &touch);
+      has_raced |= races(inspection, target, &touch);
     touch.address += touch.bytes;
     if (touch.contents)
       touch.contents += touch.bytes;
   }
+  return has_raced;
 }
 
 /* With system SVM a kernel may follow a pointer to any memory that the application has. */
@@ -146,40 +134,139 @@ static bool is_application_memory(struct weir_inspection *inspection,
   return true;
 }
 
-static uint64_t let_pass(struct weir_inspection *inspection, const struct weir_touch *touch) {
-  weir_follow_unchecked(inspection, touch);
-  return touch->address;
+static bool has_undefined_address(const struct weir_touch *touch,
+                                  const struct weir_transit *transit) {
+  return touch->flags & WEIR_SITE_DOUBTS_ADDRESS && transit->address_origin != WEIR_DEFINED;
+}
+
+/* Alignment counts from the object's start, which the application or Weir may have put anywhere. */
+static bool is_misaligned(const struct weir_site *site, const struct target *target,
+                          uint64_t address) {
+  return site->alignment && (address - target->start) & (site->alignment - 1) &&
+         target->object != PROGRAM_DATA;
+}
+
+static bool is_forbidden(const struct weir_inspection *inspection, const struct weir_site *site,
+                         const struct target *target) {
+  return target->object < inspection->watch->kernel->argument_count &&
+         site->flags & inspection->watch->extents[target->object].forbidden &&
+         (site->components || !site->component_bytes);
+}
+
+/* For an access that lies in its object. */
+static bool breaks_rule(struct weir_inspection *inspection, const struct target *target,
+                        const struct weir_touch *touch, const struct weir_transit *transit) {
+  const struct weir_site *site = &inspection->sites[touch->site];
+  bool checks_access = inspection->checks & WEIR_CHECK_ACCESS;
+  enum weir_fault fault;
+  if (touch->flags & WEIR_SITE_INDEXES && transit->inner.length)
+    fault = WEIR_FAULT_INNER_BOUNDS;
+  else if (checks_access && is_misaligned(site, target, touch->address))
+    fault = WEIR_FAULT_MISALIGNED;
+  else if (checks_access && is_forbidden(inspection, site, target))
+    fault = WEIR_FAULT_FORBIDDEN;
+  else
+    return false;
+  struct weir_fault_seen seen = fault_at(inspection, fault, target, touch);
+  seen.inner = transit->inner;
+  weir_note_fault(inspection, seen);
+  return true;
+}
+
+/* Returns whether the access is at fault. */
+static bool inspect(struct weir_inspection *inspection, const struct target *target,
+                    const struct weir_touch *touch, const struct weir_transit *transit) {
+  if (touch->flags & WEIR_SITE_WAITS) {
+    weir_wait_for_copies(inspection, touch);
+    return false;
+  }
+  if (target->shadow && target->shadow->fence != WEIR_LOCAL_FENCE)
+    weir_note_touch(inspection, target->object, touch);
+  if (has_undefined_address(touch, transit) || breaks_rule(inspection, target, touch, transit))
+    return true;
+  if (!target->shadow || !(inspection->checks & WEIR_CHECK_RACE) || inspection->group.has_split)
+    return false;
+  return inspection->sites[touch->site].component_bytes
+             ? components_race(inspection, target, *touch)
+             : races(inspection, target, touch);
+}
+
+/* For an access that lies in no object. Returns whether it must be skipped. */
+static bool strays(struct weir_inspection *inspection, const struct target *target,
+                   const struct weir_touch *touch, const struct weir_transit *transit) {
+  if (has_undefined_address(touch, transit))
+    return true;
+  if (!(inspection->checks & WEIR_CHECK_BOUNDS) ||
+      (target->object == WEIR_UNKNOWN_OBJECT && is_application_memory(inspection, touch))) {
+    weir_follow_unchecked(inspection, touch);
+    return false;
+  }
+  weir_note_fault(inspection, fault_at(inspection, WEIR_FAULT_BOUNDS, target, touch));
+  return true;
+}
+
+static const char *contents_of(uint32_t flags, uint64_t bytes, const struct weir_transit *transit) {
+  if ((flags & (WEIR_SITE_WRITES | WEIR_SITE_ATOMIC)) != WEIR_SITE_WRITES)
+    return NULL;
+  if ((flags & (WEIR_SITE_COPIES | WEIR_SITE_FILLS)) == WEIR_SITE_COPIES)
+    return (const char *)transit->source;
+  return flags & WEIR_SITE_FILLS || bytes <= sizeof transit->contents ? transit->contents : NULL;
+}
+
+static struct target target_of(const struct weir_inspection *inspection,
+                               const struct weir_touch *touch, uint32_t object, uint64_t base) {
+  if (object == WEIR_UNKNOWN_OBJECT)
+    return find_target(inspection, touch, base);
+  if (object >= inspection->watch->kernel->argument_count || inspection->objects[object].bytes)
+    return variable_target(inspection, object, base);
+  return argument_target(inspection, object);
 }
 
 uint64_t weir_on_access(void *context, uint32_t site, uint32_t item, uint64_t address,
-                        uint64_t bytes, uint32_t object, uint64_t base, uint64_t contents) {
+                        uint64_t bytes, uint32_t object, uint64_t base, uint64_t transit_address) {
   struct weir_inspection *inspection = context;
-  struct weir_touch touch = {site,    item,  inspection->sites[site].flags,
-                             address, bytes, (const char *)contents};
-  struct target target;
-  if (object == WEIR_UNKNOWN_OBJECT)
-    target = find_target(inspection, &touch, base);
-  else if (object >= inspection->watch->kernel->argument_count || inspection->objects[object].bytes)
-    target = variable_target(inspection, object, base);
-  else if (inspection->watch->extents[object].is_unchecked)
-    return let_pass(inspection, &touch);
-  else
-    target = argument_target(inspection, object);
-
-  if (!holds(&target, address, bytes)) {
-    if (!bytes || !(inspection->checks & WEIR_CHECK_BOUNDS) ||
-        (target.object == WEIR_UNKNOWN_OBJECT && is_application_memory(inspection, &touch)))
-      return let_pass(inspection, &touch);
-    weir_note_fault(inspection, fault_at(inspection, WEIR_FAULT_BOUNDS, &target, &touch));
-    return (uintptr_t)memset(inspection->spare, 0, sizeof inspection->spare);
+  struct weir_transit *transit = (struct weir_transit *)transit_address;
+  uint32_t flags = inspection->sites[site].flags;
+  struct weir_touch touch = {site, item, flags, address, bytes, contents_of(flags, bytes, transit)};
+  struct weir_range range = {site, item, object, .address = address, .bytes = bytes};
+  if (has_undefined_address(&touch, transit))
+    weir_use_value(inspection, transit->address_origin, site, item, WEIR_SINK_ADDRESS);
+  if (object < inspection->watch->kernel->argument_count &&
+      inspection->watch->extents[object].is_unchecked) {
+    weir_follow_unchecked(inspection, &touch);
+  } else if (bytes && !(flags & WEIR_SITE_INTERNAL)) {
+    struct target target = target_of(inspection, &touch, object, base);
+    range.object = target.object;
+    range.offset = (int64_t)(address - target.base);
+    if (holds(&target, address, bytes))
+      range.is_reported = inspect(inspection, &target, &touch, transit);
+    else
+      range.is_skipped = strays(inspection, &target, &touch, transit);
   }
-  if (target.shadow && target.shadow->fence != WEIR_LOCAL_FENCE)
-    weir_note_touch(inspection, target.object, &touch);
-  if (!target.shadow || !bytes || inspection->group.has_split)
-    return address;
-  if (inspection->sites[site].component_bytes)
-    inspect_components(inspection, &target, touch);
-  else
-    inspect(inspection, &target, &touch);
-  return address;
+  /* Some processors trap on this. */
+  range.is_skipped |= flags & WEIR_SITE_ATOMIC && !(flags & WEIR_SITE_POLLS) && range.is_reported &&
+                      address & (bytes - 1);
+  if (inspection->values)
+    weir_follow_access(inspection, &range, transit);
+  return range.is_skipped ? (uintptr_t)memset(inspection->spare, 0, sizeof inspection->spare)
+                          : address;
+}
+
+void weir_check_image_write(struct weir_inspection *inspection, struct weir_actor actor,
+                            const struct weir_transit *transit) {
+  const int32_t *at = transit->coordinates;
+  uint32_t object = (uint32_t)at[3];
+  if (object >= inspection->watch->kernel->argument_count)
+    return;
+  const struct weir_image *image = &inspection->watch->extents[object].image;
+  bool has_layers_in_y =
+      inspection->watch->kernel->arguments[object].image_type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+  if ((uint32_t)at[0] >= (uint32_t)image->width ||
+      (uint32_t)at[1] >= (uint32_t)(has_layers_in_y ? image->depth : image->height) ||
+      (uint32_t)at[2] >= (uint32_t)image->depth)
+    weir_note_fault(inspection, (struct weir_fault_seen){.fault = WEIR_FAULT_IMAGE_BOUNDS,
+                                                         .actor = actor,
+                                                         .object = object,
+                                                         .bytes = 1,
+                                                         .coordinates = {at[0], at[1], at[2]}});
 }

@@ -1,5 +1,5 @@
 /* Follows a group through its barriers: counts the ticks, and finds work-items that do not meet. */
-#include "check/inspection.h"
+#include "check/values.h"
 
 #include <stdlib.h>
 
@@ -34,8 +34,7 @@ void weir_start_group(struct weir_inspection *inspection, uint64_t number) {
   inspection->history[inspection->history_count++] = (struct weir_group_history){number, now, 0};
   memset(inspection->items, 0, inspection->group.size * sizeof *inspection->items);
   memset(inspection->sub_groups, 0, sub_group_count(inspection) * sizeof *inspection->sub_groups);
-  if (inspection->checks & WEIR_CHECK_UNINIT)
-    memset(inspection->is_initialised, false, inspection->launch->local_bytes);
+  weir_start_values(inspection);
 }
 
 static void note_barrier_fault(struct weir_inspection *inspection, enum weir_fault fault,
@@ -100,6 +99,7 @@ static void leave_sub_group_barrier(struct weir_inspection *inspection, struct w
 }
 
 void weir_end_group(struct weir_inspection *inspection) {
+  weir_end_copies(inspection);
   for (uint32_t item = 0; item < inspection->group.size; item++) {
     const struct weir_sub_group_state *sub_group =
         &inspection->sub_groups[item / inspection->sub_group_size];
@@ -151,6 +151,22 @@ void weir_on_event(void *context, uint32_t event, uint32_t number, uint32_t item
     if (inspection->group.returned++ == 0)
       inspection->group.first_returned = actor;
     open_barrier_if_full(inspection);
+    break;
+  case WEIR_EVENT_PRIVATE_MEMORY:
+    inspection->values->private.start = value;
+    break;
+  case WEIR_EVENT_VARIABLE:
+    weir_start_variable(inspection, number, value);
+    break;
+  case WEIR_EVENT_USE:
+    if ((uint32_t)value != WEIR_DEFINED)
+      weir_use_value(inspection, (uint32_t)value, number, item, (enum weir_sink)(value >> 32));
+    break;
+  case WEIR_EVENT_IMAGE_WRITE:
+    weir_check_image_write(inspection, actor, (const struct weir_transit *)value);
+    break;
+  case WEIR_EVENT_ASYNC_COPY:
+    weir_start_copy(inspection, actor, &((struct weir_transit *)value)->copy);
     break;
   }
 }

@@ -2,6 +2,7 @@
 #include "check/inspection.h"
 
 #include "check/footprint.h"
+#include "check/values.h"
 #include "settings.h"
 
 #include <stdlib.h>
@@ -60,13 +61,12 @@ bool weir_open_inspection(struct weir_inspection *inspection, void *local_memory
   inspection->warp = weir_settings()->trusts_warps ? weir_settings()->warp : 0;
   inspection->shadows = calloc(shadow_count(inspection), sizeof(struct weir_shadow));
   inspection->shadow_of = calloc(shadow_count(inspection), sizeof(struct weir_shadow *));
-  inspection->is_initialised = malloc(launch->local_bytes + 1);
   inspection->items = calloc(items, sizeof *inspection->items);
   inspection->sub_groups =
       calloc(items / inspection->sub_group_size + 1, sizeof *inspection->sub_groups);
   inspection->history = calloc(groups, sizeof *inspection->history);
-  if (!inspection->shadows || !inspection->shadow_of || !inspection->is_initialised ||
-      !inspection->items || !inspection->sub_groups || !inspection->history)
+  if (!inspection->shadows || !inspection->shadow_of || !inspection->items ||
+      !inspection->sub_groups || !inspection->history)
     return false;
   inspection->shadows[WEIR_LOCAL_SHADOW] = (struct weir_shadow){
       .start = (uintptr_t)local_memory, .bytes = launch->local_bytes, .is_written = true};
@@ -79,7 +79,7 @@ bool weir_open_inspection(struct weir_inspection *inspection, void *local_memory
     inspection->shadow_of[i] = &inspection->shadows[i];
   for (uint32_t argument = 0; argument < kernel->argument_count; argument++)
     add_argument_shadow(inspection, argument);
-  return true;
+  return weir_open_values(inspection, local_memory);
 }
 
 void weir_adopt_table(struct weir_inspection *inspection, const struct weir_check_table *table) {
@@ -99,10 +99,13 @@ void weir_adopt_table(struct weir_inspection *inspection, const struct weir_chec
 }
 
 void weir_note_fault(struct weir_inspection *inspection, struct weir_fault_seen seen) {
+  /* An undefined value is one fault, however many uses it has. */
+  bool is_of_value = seen.fault == WEIR_FAULT_UNINIT || seen.fault == WEIR_FAULT_DIVISION;
   for (uint32_t i = inspection->fault_count; i-- > 0;) {
     struct weir_fault_seen *known = &inspection->faults[i];
-    if (known->actor.site == seen.actor.site && known->other.site == seen.other.site &&
-        known->fault == seen.fault && known->object == seen.object) {
+    if (known->actor.site == seen.actor.site &&
+        (is_of_value || known->other.site == seen.other.site) && known->fault == seen.fault &&
+        known->object == seen.object) {
       known->count++;
       return;
     }
@@ -127,7 +130,8 @@ void weir_close_inspection(struct weir_inspection *inspection) {
     free(inspection->addresses[inspection->announced[i]]);
   free(inspection->shadows);
   free(inspection->shadow_of);
-  free(inspection->is_initialised);
+  weir_close_values(inspection);
+  free(inspection->copies);
   free(inspection->announced);
   free(inspection->addresses);
   free(inspection->items);

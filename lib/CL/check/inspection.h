@@ -18,6 +18,8 @@ struct weir_extent {
   uint64_t pointer; /* what the kernel gets, likewise: an SVM pointer may lie inside its block */
   /* The argument points to an image's descriptor, or into system SVM, which has no known ends. */
   bool is_unchecked;
+  /* WEIR_SITE_READS or WEIR_SITE_WRITES, if the memory's flags forbid kernels that. */
+  uint32_t forbidden;
   /* Only for images, whose extent is their pixels. */
   struct weir_image image;
   uint32_t pixel_bytes;
@@ -52,6 +54,7 @@ struct weir_shadow {
 struct weir_item_state {
   uint32_t acquired; /* the tick at which it last read what another had released */
   uint32_t sub_group_barriers;
+  uint32_t copies; /* the async copies that it has started */
   bool has_fenced;
 };
 
@@ -82,7 +85,18 @@ enum weir_fault {
   WEIR_FAULT_RETURNED,
   WEIR_FAULT_SUB_GROUP,
   WEIR_FAULT_BOUNDS,
+  WEIR_FAULT_INNER_BOUNDS,
+  WEIR_FAULT_IMAGE_BOUNDS,
   WEIR_FAULT_UNINIT,
+  WEIR_FAULT_DIVISION,
+  WEIR_FAULT_FORBIDDEN,
+  WEIR_FAULT_MISALIGNED,
+  /* An access to what an async copy that is under way writes, or reads. */
+  WEIR_FAULT_COPY_WRITES,
+  WEIR_FAULT_COPY_READS,
+  WEIR_FAULT_COPY_DIFFERS,
+  WEIR_FAULT_COPY_NOT_BY_ALL,
+  WEIR_FAULT_COPY_NOT_AWAITED,
 };
 
 struct weir_fault_seen {
@@ -92,6 +106,11 @@ struct weir_fault_seen {
   int64_t offset;  /* from the object's start; the address, for an unknown object */
   uint64_t bytes;  /* of the access */
   uint64_t extent; /* of the object */
+  union {
+    enum weir_sink sink; /* of an undefined value, at `other` */
+    struct weir_index inner;
+    int32_t coordinates[3];
+  };
   uint64_t count;
 };
 
@@ -103,7 +122,8 @@ struct weir_group_state {
   uint32_t acquired, acquiring;
   uint32_t waiting, returned, flags;
   struct weir_actor first_waiting, first_returned;
-  /* Its work-items have met different barriers, so their accesses have no order to check. */
+  uint32_t copies_started, copy_count; /* async copies: ever, and under way */
+  /* Its work-items have met different barriers or copies, so what they do has no order to check. */
   bool has_split;
 };
 
@@ -127,7 +147,8 @@ struct weir_inspection {
    * shadow_of leads from each of these to the one that stands for it. */
   struct weir_shadow *shadows;
   struct weir_shadow **shadow_of;
-  bool *is_initialised; /* by byte of local memory */
+  struct weir_values *values; /* NULL unless a check follows them */
+  struct weir_async_copy *copies;
   /* The objects that have announced themselves, and by object their address in each work-item. */
   uint32_t *announced;
   uint32_t announced_count;
@@ -177,7 +198,18 @@ void weir_on_event(void *context, uint32_t event, uint32_t number, uint32_t item
 
 /* access.c */
 uint64_t weir_on_access(void *context, uint32_t site, uint32_t item, uint64_t address,
-                        uint64_t bytes, uint32_t object, uint64_t base, uint64_t contents);
+                        uint64_t bytes, uint32_t object, uint64_t base, uint64_t transit);
+void weir_check_image_write(struct weir_inspection *inspection, struct weir_actor actor,
+                            const struct weir_transit *transit);
+
+/* copies.c. Puts the copy's event into its arguments. */
+void weir_start_copy(struct weir_inspection *inspection, struct weir_actor actor,
+                     struct weir_async_arguments *arguments);
+void weir_wait_for_copies(struct weir_inspection *inspection, const struct weir_touch *list);
+void weir_end_copies(struct weir_inspection *inspection);
+/* Whether the access races with a copy. If so, fills in the fault's kind and `other`. */
+bool weir_disturbs_copy(const struct weir_inspection *inspection, const struct weir_touch *touch,
+                        struct weir_fault_seen *race);
 
 /* races.c. Records the access. If it races, fills in the fault's kind, `other` and address. */
 bool weir_find_race(struct weir_inspection *inspection, struct weir_shadow *shadow,

@@ -91,16 +91,21 @@ static bool is_in_step(const struct visit *visit, struct record record) {
           (visit->touch->flags | flags_of(visit, record)) & WEIR_SITE_POLLS);
 }
 
+/* For a record of this group. Any work-item may do any part of an async copy. */
+static bool is_ordered_for_item(const struct visit *visit, struct record record) {
+  if (visit->touch->flags & WEIR_SITE_ASYNC && !(flags_of(visit, record) & WEIR_SITE_ASYNC))
+    return false;
+  return item_of(record) == visit->touch->item || is_in_step(visit, record) ||
+         (share_sub_group(visit, record) && record.tick < visit->sub_group->fenced[visit->fence]);
+}
+
 static bool is_unordered(const struct visit *visit, struct record record) {
   const struct weir_inspection *inspection = visit->inspection;
   const struct weir_group_state *group = &inspection->group;
   if (record.tick < group->started) {
     if (!record.tick || visit->fence == WEIR_LOCAL_FENCE)
       return false;
-  } else if (record.tick < group->fenced[visit->fence] || item_of(record) == visit->touch->item ||
-             is_in_step(visit, record) ||
-             (share_sub_group(visit, record) &&
-              record.tick < visit->sub_group->fenced[visit->fence])) {
+  } else if (record.tick < group->fenced[visit->fence] || is_ordered_for_item(visit, record)) {
     return false;
   }
   bool is_acquired = record.tick < group->acquired || record.tick < visit->sub_group->acquired ||
@@ -185,7 +190,7 @@ static void visit_cell(struct visit *visit, struct weir_cell *cell, uint64_t add
       flags & WEIR_SITE_ATOMIC && flags & WEIR_SITE_READS && cell->write.bits & IS_RELEASED;
   if (carries_release)
     acquire(visit->inspection, visit->touch->item);
-  if (!(flags & WEIR_SITE_WRITES) && reads_own_write(visit, cell))
+  if (!(flags & (WEIR_SITE_WRITES | WEIR_SITE_ASYNC)) && reads_own_write(visit, cell))
     return;
   struct record before = cell->write;
   bool coexists = compare_with(visit, before, address);

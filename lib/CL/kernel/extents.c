@@ -1,10 +1,16 @@
 /* Tells the checker which memory lies behind a kernel's arguments. */
 #include "check/inspection.h"
 #include "kernel/execution.h"
-#include "memory/memory.h"
+#include "memory/blocks.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static uint32_t forbidden_by(cl_mem_flags flags) {
+  if (flags & CL_MEM_READ_ONLY)
+    return WEIR_SITE_WRITES;
+  return flags & CL_MEM_WRITE_ONLY ? WEIR_SITE_READS : 0;
+}
 
 static struct weir_extent extent_of(cl_kernel kernel, const struct weir_launch *launch,
                                     uint32_t index) {
@@ -16,10 +22,12 @@ static struct weir_extent extent_of(cl_kernel kernel, const struct weir_launch *
   memcpy(&extent.pointer, (const char *)launch->arguments + info->offset, sizeof extent.pointer);
   extent.start = binding->memory ? (uintptr_t)binding->memory->data : extent.pointer;
   extent.bytes = binding->memory ? binding->memory->size : binding->local_bytes;
+  extent.forbidden = binding->memory ? forbidden_by(binding->memory->flags) : 0;
   if (binding->is_svm && extent.pointer) {
-    const char *start = NULL;
-    extent.bytes = weir_svm_block(kernel->program->context, (void *)extent.pointer, &start);
-    extent.start = (uintptr_t)start;
+    struct weir_block block = weir_find_block(kernel->program->context, (void *)extent.pointer);
+    extent.start = block.size ? (uintptr_t)block.storage.data : extent.pointer;
+    extent.bytes = block.size;
+    extent.forbidden = block.type == WEIR_SVM_BLOCK ? forbidden_by(block.flags) : 0;
   }
   extent.is_unchecked = binding->is_svm && extent.pointer && !extent.bytes;
   if (info->kind == WEIR_ARGUMENT_IMAGE && binding->memory) {

@@ -1,4 +1,5 @@
 /* Native kernels: the application's own functions, run as commands. */
+#include "memory/defined.h"
 #include "memory/memory.h"
 
 #include <string.h>
@@ -13,6 +14,11 @@ static void run_call(struct weir_command *command, uint64_t first, uint64_t end)
   (void)first;
   (void)end;
   struct call *call = command->payload;
+  for (size_t index = 0; index < command->held_count; index++) {
+    cl_mem buffer = command->held[index];
+    if (weir_is(buffer, &weir_memory_kind))
+      weir_lend_to_host(buffer->data, buffer->size);
+  }
   call->function(call->bytes ? call->arguments : NULL);
 }
 

@@ -54,8 +54,8 @@ void weir_record_target(const struct weir_command *command, struct weir_place pl
   weir_record_touch(command->record, &area, WEIR_USE_WRITES | side_of(command, place));
 }
 
-void weir_record_mapped(const struct weir_command *command, cl_mem memory,
-                        const struct weir_map_region *region) {
+struct weir_area weir_mapped_area(const struct weir_command *command, cl_mem memory,
+                                  const struct weir_map_region *region) {
   struct weir_place place = {.start = (char *)region->pointer, .memory = memory};
   struct weir_box box = {region->size[0], region->size[1], region->size[2]};
   if (memory && memory->type != CL_MEM_OBJECT_BUFFER) {
@@ -65,11 +65,17 @@ void weir_record_mapped(const struct weir_command *command, cl_mem memory,
                           ? place.slice_pitch
                           : (size_t)memory->image.row_pixels * memory->pixel_bytes;
   }
+  return area_of(command, place, box);
+}
+
+void weir_record_mapped(const struct weir_command *command, cl_mem memory,
+                        const struct weir_map_region *region) {
   /* The host shares fine-grained memory with kernels, mapped or not. */
-  struct weir_block block = block_at(command, place);
+  struct weir_block block =
+      block_at(command, (struct weir_place){(char *)region->pointer, .memory = memory});
   if (!memory && (block.type != WEIR_SVM_BLOCK || block.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER))
     return;
-  struct weir_area area = area_of(command, place, box);
+  struct weir_area area = weir_mapped_area(command, memory, region);
   weir_record_map(command->record, memory, &area,
                   region->access & WEIR_HOST_WRITES ? WEIR_USE_WRITES : WEIR_USE_READS);
 }

@@ -8,7 +8,9 @@ void weir_record_source(const struct weir_command *command, struct weir_place pl
                         struct weir_box box, bool blocks);
 void weir_record_target(const struct weir_command *command, struct weir_place place,
                         struct weir_box box);
-/* `memory` is NULL for SVM. */
+/* In both, `memory` is NULL for SVM. */
+struct weir_area weir_mapped_area(const struct weir_command *command, cl_mem memory,
+                                  const struct weir_map_region *region);
 void weir_record_mapped(const struct weir_command *command, cl_mem memory,
                         const struct weir_map_region *region);
 

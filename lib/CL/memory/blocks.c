@@ -5,6 +5,7 @@
 #include "bounds.h"
 #include "findings/origins.h"
 #include "locks.h"
+#include "memory/defined.h"
 #include "memory/transfer.h"
 
 #include <search.h>
@@ -35,12 +36,6 @@ struct weir_block weir_find_block(cl_context context, const void *pointer) {
   struct weir_block block = listed ? *listed : (struct weir_block){0};
   weir_unlock(WEIR_LOCK_STORAGE);
   return block;
-}
-
-size_t weir_svm_block(cl_context context, const void *pointer, const char **start) {
-  struct weir_block block = weir_find_block(context, pointer);
-  *start = block.size ? block.storage.data : pointer;
-  return block.size;
 }
 
 bool weir_fits_block(cl_context context, const void *pointer, size_t size) {
@@ -75,6 +70,7 @@ cl_int weir_allocate_block(struct weir_block wanted, size_t alignment, void **po
   }
   weir_hold(block->device);
   atomic_fetch_add(&usm_blocks, block->type != WEIR_SVM_BLOCK);
+  weir_lend_to_host(block->storage.data, block->size + 1);
   *pointer = block->storage.data;
   return CL_SUCCESS;
 }

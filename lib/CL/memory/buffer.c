@@ -1,8 +1,6 @@
 /* Creating buffers and sub-buffers. */
 #include "bounds.h"
-#include "memory/memory.h"
-
-#include <string.h>
+#include "memory/transfer.h"
 
 static cl_int create_buffer(struct weir_memory_request request, size_t size, cl_mem *buffer) {
   WEIR_TRY(weir_check_memory_request(&request));
@@ -16,7 +14,8 @@ static cl_int create_buffer(struct weir_memory_request request, size_t size, cl_
     request.flags = CL_MEM_READ_WRITE;
   WEIR_TRY(weir_create_memory(&request, CL_MEM_OBJECT_BUFFER, size, NULL, buffer));
   if (request.flags & CL_MEM_COPY_HOST_PTR)
-    memcpy((*buffer)->data, request.host_pointer, size);
+    weir_copy_now((struct weir_place){.start = (*buffer)->data},
+                  (struct weir_place){.start = request.host_pointer}, weir_line(size));
   return CL_SUCCESS;
 }
 

@@ -1,6 +1,7 @@
 /* Mapping and unmapping. They move no data, and only keep the books and the order of commands. */
 #include "memory/areas.h"
 
+#include "memory/defined.h"
 #include "settings.h"
 
 #include <stdlib.h>
@@ -63,14 +64,30 @@ static bool conflicts_with_mappings(cl_mem memory, const struct weir_map_region 
   return mapping != NULL;
 }
 
+static void lend_area(struct weir_command *command, uint64_t first, uint64_t end) {
+  (void)first;
+  (void)end;
+  const struct weir_area *area = command->payload;
+  for (size_t slice = 0; slice < area->slices; slice++)
+    for (size_t row = 0; row < area->rows; row++)
+      weir_lend_to_host((const char *)area->start + slice * area->slice_pitch +
+                            row * area->row_pitch,
+                        area->row_bytes);
+}
+
 /* A map has a region, and an unmap none. */
 static cl_int enqueue(const struct weir_submission *submission, cl_mem memory, const void *pointer,
                       const struct weir_map_region *region) {
   static const struct weir_action nothing = {0};
-  struct weir_command *command = weir_new_command(submission, &nothing, 0, 1);
+  static const struct weir_action lending = {.run = lend_area};
+  bool lends = weir_settings()->checks && region && region->access & WEIR_HOST_WRITES;
+  struct weir_command *command =
+      weir_new_command(submission, lends ? &lending : &nothing, sizeof(struct weir_area), 1);
   if (!command)
     return WEIR_NO_MEMORY();
   weir_command_hold(command, memory);
+  if (lends)
+    *(struct weir_area *)command->payload = weir_mapped_area(command, memory, region);
   if (command->record && region)
     weir_record_mapped(command, memory, region);
   else if (command->record)

@@ -96,7 +96,5 @@ cl_int weir_check_migration_flags(cl_mem_migration_flags flags);
 
 /* False if the bytes start in an SVM or USM block, and go past its end. */
 bool weir_fits_block(cl_context context, const void *pointer, size_t size);
-/* The size and the start of the SVM or USM block that holds `pointer`, or 0 if none does. */
-size_t weir_svm_block(cl_context context, const void *pointer, const char **start);
 
 #endif

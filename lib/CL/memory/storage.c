@@ -5,6 +5,7 @@
 
 #include "audit/audit.h"
 #include "locks.h"
+#include "memory/defined.h"
 
 #include <malloc.h>
 #include <stdatomic.h>
@@ -85,7 +86,7 @@ static struct weir_storage map_storage(size_t bytes, size_t mapped_bytes) {
   return (struct weir_storage){mapping + colour * PAGE, mapping, mapped_bytes};
 }
 
-struct weir_storage weir_allocate_storage(size_t bytes, size_t alignment) {
+static struct weir_storage allocate(size_t bytes, size_t alignment) {
   struct weir_storage storage = {0};
   if (bytes < MAPPED_BYTES) {
     alignment = bytes >= PAGE_ALIGNED_BYTES ? PAGE : alignment;
@@ -101,7 +102,16 @@ struct weir_storage weir_allocate_storage(size_t bytes, size_t alignment) {
   return storage.data ? storage : map_storage(bytes, mapped_bytes);
 }
 
+struct weir_storage weir_allocate_storage(size_t bytes, size_t alignment) {
+  struct weir_storage storage = allocate(bytes, alignment);
+  if (!storage.data || weir_start_written_map(storage.data, bytes))
+    return storage;
+  weir_free_storage(storage);
+  return (struct weir_storage){0};
+}
+
 void weir_free_storage(struct weir_storage storage) {
+  weir_end_written_map(storage.data);
   weir_audit_forget(storage.mapping ? storage.mapping : storage.data,
                     storage.mapping ? storage.mapped_bytes : malloc_usable_size(storage.data));
   if (!storage.mapping) {

@@ -2,6 +2,7 @@
 #include "memory/transfer.h"
 
 #include "memory/areas.h"
+#include "memory/defined.h"
 #include "memory/uses.h"
 
 #include <string.h>
@@ -64,14 +65,17 @@ typedef void span_mover(const struct transfer *transfer, size_t row, size_t offs
 static void copy_span(const struct transfer *transfer, size_t row, size_t offset, size_t bytes) {
   char *to = row_at(transfer->to, transfer->box, row) + offset;
   const char *from = row_at(transfer->from, transfer->box, row) + offset;
-  if (to != from)
-    memmove(to, from, bytes);
+  if (to == from)
+    return;
+  weir_mark_copied(to, from, bytes);
+  memmove(to, from, bytes);
 }
 
 static void fill_span(const struct transfer *transfer, size_t row, size_t offset, size_t bytes) {
   char *to = row_at(transfer->to, transfer->box, row) + offset;
   char pattern[WEIR_MAX_PATTERN_BYTES];
   memcpy(pattern, transfer->pattern, sizeof pattern);
+  weir_mark_written(to, bytes);
   if (memcmp(pattern, pattern + 1, sizeof pattern - 1) == 0) {
     memset(to, pattern[0], bytes);
     return;

@@ -1,20 +1,14 @@
 /* Sends each access through the driver, which gives back the address to use: the same one, or spare
  * memory if the access is out of bounds.
  *
- *   store %v, ptr %p   =>   %q = call check_access(site, item, %p, bytes, object, base, &%v)
+ *   store %v, ptr %p   =>   %q = call check_access(site, item, %p, bytes, object, base, transit)
  *                           store %v, ptr %q
  *
  * The call has side effects, so no later pass can drop it with a dead or undefined access. */
+#include "llvmopencl/analysis/primitives.h"
 #include "llvmopencl/check/checker.h"
 
 #include <weir/host.h>
-
-struct access {
-  LLVMValueRef instruction;
-  unsigned index; /* of the pointer among the operands */
-  LLVMValueRef bytes;
-  struct weir_site site;
-};
 
 static bool fits_at(struct weir_ir *ir, LLVMTypeRef type, LLVMValueRef gep) {
   int64_t index = 0;
@@ -51,22 +45,33 @@ static LLVMTypeRef type_within_variable(struct weir_ir *ir, LLVMValueRef pointer
   return type;
 }
 
-static bool needs_check(struct weir_checker *checker, const struct access *access) {
+static bool is_beyond_doubt(struct weir_checker *checker,
+                            const struct weir_checked_access *access) {
+  LLVMValueRef pointer = operand(access->instruction, access->index);
+  LLVMTypeRef within = type_within_variable(checker->ir, pointer);
+  int64_t bytes = 0;
+  return within && weir_is_integer(access->bytes, &bytes) &&
+         (uint64_t)bytes <= size_of(checker->ir, within) &&
+         !(follows_values(checker) && LLVMIsAAllocaInst(weir_base_of(pointer)));
+}
+
+static bool needs_check(struct weir_checker *checker, struct weir_checked_access *access) {
   struct weir_ir *ir = checker->ir;
   LLVMValueRef pointer = operand(access->instruction, access->index);
-  LLVMTypeRef within = type_within_variable(ir, pointer);
-  int64_t bytes = 0;
-  if (within && weir_is_integer(access->bytes, &bytes) && (uint64_t)bytes <= size_of(ir, within))
-    return false;
   unsigned space = space_of(pointer);
   bool is_shared = space != WEIR_PRIVATE_SPACE && space != WEIR_CONSTANT_SPACE;
-  if (!is_shared && !(checker->checks & WEIR_CHECK_BOUNDS))
+  uint32_t interested = ~(uint32_t)(WEIR_CHECK_BARRIER | (is_shared ? 0 : WEIR_CHECK_RACE));
+  if (!(access->site.flags & WEIR_SITE_WAITS) &&
+      (!(checker->checks & interested) || note_on(access->instruction, WEIR_BUILTIN_NOTE) ||
+       is_beyond_doubt(checker, access)))
     return false;
   bool writes = access->site.flags & WEIR_SITE_WRITES;
   foreach_value (root, weir_roots_of(ir, pointer)) {
     struct weir_checked_object *object = weir_object_at(checker, root);
-    if (weir_is_internal(root))
-      return false;
+    if (weir_is_internal(root)) {
+      access->site.flags |= WEIR_SITE_INTERNAL;
+      return follows_values(checker) && calls(root, WEIR_ASK_EXCHANGE);
+    }
     if (object)
       object->is_written |= writes;
     checker->has_unknown |= !object;
@@ -76,7 +81,7 @@ static bool needs_check(struct weir_checker *checker, const struct access *acces
 }
 
 /* The size of what the source indexes: the elements of the offset that is nearest the object. */
-static uint32_t element_bytes(struct weir_ir *ir, const struct access *access) {
+static uint32_t element_bytes(struct weir_ir *ir, const struct weir_checked_access *access) {
   int64_t bytes = 1;
   weir_is_integer(access->bytes, &bytes);
   for (LLVMValueRef pointer = operand(access->instruction, access->index);
@@ -94,32 +99,34 @@ static LLVMValueRef address_as_integer(struct weir_ir *ir, LLVMValueRef pointer)
   return LLVMBuildPtrToInt(ir->builder, pointer, ir->i64, "");
 }
 
-/* Where the driver can read what is about to be written, if it will want to. */
-static LLVMValueRef new_contents(struct weir_checker *checker, const struct access *access) {
+/* Lets the driver read what is about to be written, if it will want to. */
+static void show_contents(struct weir_checker *checker, const struct weir_checked_access *access) {
   struct weir_ir *ir = checker->ir;
   LLVMValueRef instruction = access->instruction;
   if ((access->site.flags & (WEIR_SITE_WRITES | WEIR_SITE_ATOMIC)) != WEIR_SITE_WRITES ||
       !(checker->checks & WEIR_CHECK_RACE) ||
       space_of(operand(instruction, access->index)) == WEIR_PRIVATE_SPACE)
-    return integer(ir->i64, 0);
-  if (LLVMIsAMemIntrinsic(instruction) && !LLVMIsAMemSetInst(instruction))
-    return address_as_integer(ir, operand(instruction, 1));
-  weir_store(ir, operand(instruction, LLVMIsAMemSetInst(instruction) ? 1 : 0), checker->written, 1);
-  return address_as_integer(ir, checker->written);
+    return;
+  LLVMValueRef shown = operand(instruction, LLVMIsAMemIntrinsic(instruction) ? 1 : 0);
+  if (size_of(ir, LLVMTypeOf(shown)) <= WEIR_WIDEST_ACCESS)
+    weir_store(ir, shown, checker->transit, 1);
 }
 
-static void check(struct weir_checker *checker, struct access access) {
+static void check(struct weir_checker *checker, struct weir_checked_access access) {
   struct weir_ir *ir = checker->ir;
   LLVMValueRef instruction = access.instruction;
   LLVMValueRef pointer = operand(instruction, access.index);
-  if (!needs_check(checker, &access))
-    return;
-  access.site.element_bytes = element_bytes(ir, &access);
+  /* A copy's length is 0 by now if its source is out of bounds. */
+  if (LLVMIsAMemIntrinsic(instruction))
+    access.bytes = operand(instruction, 2);
   struct weir_origin origin = weir_origin_of(checker, pointer);
   int64_t object = WEIR_UNKNOWN_OBJECT;
   weir_is_integer(origin.object, &object);
   access.site.object = (uint32_t)object;
   build_before(ir, instruction);
+  show_contents(checker, &access);
+  if (checker->checks & WEIR_CHECK_BOUNDS && weir_check_indices(checker, pointer))
+    access.site.flags |= WEIR_SITE_INDEXES;
   LLVMValueRef address = address_as_integer(ir, pointer);
   const LLVMValueRef arguments[] = {
       integer(ir->i32, weir_add_site(checker, instruction, access.site)),
@@ -128,7 +135,7 @@ static void check(struct weir_checker *checker, struct access access) {
       resize(ir, access.bytes, ir->i64),
       origin.object,
       origin.base,
-      new_contents(checker, &access)};
+      address_as_integer(ir, checker->transit)};
   LLVMValueRef checked = weir_call_host(checker, offsetof(struct weir_host, check_access), ir->i64,
                                         arguments, sizeof arguments / sizeof *arguments);
   LLVMSetOperand(instruction, access.index,
@@ -200,30 +207,36 @@ static uint32_t ordering_flags(LLVMValueRef instruction) {
   return WEIR_SITE_ATOMIC | (order >= LLVMAtomicOrderingRelease ? WEIR_SITE_RELEASES : 0);
 }
 
-static bool is_unused(LLVMValueRef value) {
-  foreach_use (use, value)
-    if (!LLVMIsACastInst(LLVMGetUser(use)) || !is_unused(LLVMGetUser(use)))
-      return false;
-  return true;
+static bool combines(LLVMValueRef instruction) {
+  return has_opcode(instruction, LLVMAtomicCmpXchg) ||
+         (has_opcode(instruction, LLVMAtomicRMW) &&
+          LLVMGetAtomicRMWBinOp(instruction) != LLVMAtomicRMWBinOpXchg);
 }
 
-static bool discards_old_value(LLVMValueRef instruction) {
-  return has_opcode(instruction, LLVMAtomicRMW) &&
-         LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg && is_unused(instruction);
+static uint32_t promised_alignment(LLVMValueRef instruction, uint64_t bytes) {
+  LLVMValueRef note = note_on(instruction, WEIR_ALIGNMENT_NOTE);
+  if (note)
+    return (uint32_t)LLVMConstIntGetZExtValue(operand(note, 0));
+  return LLVMIsAtomic(instruction) ? (uint32_t)bytes : 0;
 }
 
-static struct access describe(struct weir_ir *ir, LLVMValueRef instruction) {
+static struct weir_checked_access describe(struct weir_ir *ir, LLVMValueRef instruction) {
   bool is_load = has_opcode(instruction, LLVMLoad);
   bool is_store = has_opcode(instruction, LLVMStore);
   LLVMTypeRef type = LLVMTypeOf(is_load ? instruction : operand(instruction, !is_store));
-  struct access access = {instruction,
-                          is_store,
-                          integer(ir->i64, (int64_t)LLVMStoreSizeOfType(ir->layout, type)),
-                          {.flags = (is_store ? 0 : WEIR_SITE_READS) |
-                                    (is_load ? 0 : WEIR_SITE_WRITES) |
-                                    ordering_flags(instruction)}};
-  if (discards_old_value(instruction))
-    access.site.flags |= WEIR_SITE_DISCARDS;
+  struct weir_checked_access access = {
+      instruction,
+      is_store,
+      integer(ir->i64, (int64_t)LLVMStoreSizeOfType(ir->layout, type)),
+      {.flags = (is_store ? 0 : WEIR_SITE_READS) | (is_load ? 0 : WEIR_SITE_WRITES) |
+                ordering_flags(instruction)}};
+  access.site.alignment = promised_alignment(instruction, size_of(ir, type));
+  if (combines(instruction))
+    access.site.flags |= WEIR_SITE_COMBINES;
+  if (note_on(instruction, WEIR_ASYNC_NOTE))
+    access.site.flags |= WEIR_SITE_ASYNC | WEIR_SITE_HAS_HOLES;
+  if (is_aggregate(type))
+    access.site.flags |= WEIR_SITE_HAS_HOLES;
   if (LLVMGetTypeKind(type) == LLVMVectorTypeKind && LLVMGetVectorSize(type) <= 16) {
     uint16_t all = (1U << LLVMGetVectorSize(type)) - 1;
     access.site.components =
@@ -234,26 +247,50 @@ static struct access describe(struct weir_ir *ir, LLVMValueRef instruction) {
   return access;
 }
 
-static void check_copy(struct weir_checker *checker, LLVMValueRef call, unsigned index,
-                       uint32_t flags) {
-  check(checker,
-        (struct access){call, index, operand(call, 2), {.flags = flags | WEIR_SITE_COPIES}});
+static bool add_access(struct weir_checker *checker, struct weir_checked_access access) {
+  struct weir_pool *pool = checker->ir->pool;
+  if (!needs_check(checker, &access))
+    return false;
+  access.site.element_bytes = element_bytes(checker->ir, &access);
+  struct weir_checked_access *kept = weir_new(pool, struct weir_checked_access, 1);
+  *kept = access;
+  weir_push(pool, checker->accesses, kept);
+  weir_put(pool, &checker->access_of, access.instruction, kept);
+  return true;
 }
 
-void weir_check_accesses(struct weir_checker *checker, weir_values instructions) {
-  /* Describing an access looks at its neighbours, which must still be as Clang made them. */
-  WEIR_LIST(struct access) accesses = {0};
-  foreach_item (instruction, instructions)
-    if (weir_address(instruction))
-      weir_push(checker->ir->pool, accesses, describe(checker->ir, instruction));
-  foreach_item (access, accesses)
-    check(checker, access);
-  foreach_item (call, instructions) {
-    if (LLVMIsAMemSetInst(call)) {
-      check_copy(checker, call, 0, WEIR_SITE_WRITES | WEIR_SITE_FILLS);
-    } else if (LLVMIsAMemIntrinsic(call)) {
-      check_copy(checker, call, 1, WEIR_SITE_READS);
-      check_copy(checker, call, 0, WEIR_SITE_WRITES);
-    }
+static bool add_range(struct weir_checker *checker, LLVMValueRef call, unsigned index,
+                      struct weir_site site) {
+  site.flags |= WEIR_SITE_COPIES | WEIR_SITE_HAS_HOLES;
+  return add_access(checker, (struct weir_checked_access){call, index, operand(call, 2), site});
+}
+
+static void add_copy(struct weir_checker *checker, LLVMValueRef call) {
+  struct weir_site write = {.flags = WEIR_SITE_WRITES};
+  if (add_range(checker, call, 1, (struct weir_site){.flags = WEIR_SITE_READS}) &&
+      follows_values(checker)) {
+    write.flags |= WEIR_SITE_CARRIES;
+    write.fields = weir_copied_fields(checker, call);
   }
+  add_range(checker, call, 0, write);
+}
+
+/* Describing an access looks at its neighbours, which must still be as Clang made them. */
+void weir_list_accesses(struct weir_checker *checker, weir_values instructions) {
+  foreach_item (each, instructions) {
+    if (weir_address(each))
+      add_access(checker, describe(checker->ir, each));
+    else if (LLVMIsAMemSetInst(each))
+      add_range(checker, each, 0, (struct weir_site){.flags = WEIR_SITE_WRITES | WEIR_SITE_FILLS});
+    else if (LLVMIsAMemIntrinsic(each))
+      add_copy(checker, each);
+    else if (weir_calls_function(each, WEIR_WAIT_MARKER))
+      add_access(checker, (struct weir_checked_access){
+                              each, 0, operand(each, 1), {.flags = WEIR_SITE_WAITS}});
+  }
+}
+
+void weir_check_accesses(struct weir_checker *checker) {
+  foreach_item (access, checker->accesses)
+    check(checker, *access);
 }

@@ -4,7 +4,10 @@
 
 #include "llvmopencl/unit/unit.h"
 
+/* Before the library is linked, which lowers what the accesses claim. */
+void weir_note_alignments(struct weir_unit *unit);
 void weir_relax_old_atomics(struct weir_unit *unit);
+void weir_mark_builtins(struct weir_unit *unit);
 void weir_insert_checks(struct weir_unit *unit);
 
 #endif

@@ -49,9 +49,11 @@ LLVMValueRef weir_call_host(struct weir_checker *checker, size_t member, LLVMTyp
                         load_member(ir, host, member), values, count + 1, "");
 }
 
-static void tell(struct weir_checker *checker, enum weir_check_event event, LLVMValueRef number,
-                 LLVMValueRef value) {
+void weir_tell(struct weir_checker *checker, enum weir_check_event event, LLVMValueRef number,
+               LLVMValueRef value) {
   struct weir_ir *ir = checker->ir;
+  if (value && kind_of(value) == LLVMPointerTypeKind)
+    value = LLVMBuildPtrToInt(ir->builder, value, ir->i64, "");
   const LLVMValueRef arguments[] = {integer(ir->i32, event), number ? number : integer(ir->i32, 0),
                                     checker->item,
                                     value ? resize(ir, value, ir->i64) : integer(ir->i64, 0)};
@@ -79,22 +81,53 @@ static LLVMValueRef site_of_return(struct weir_checker *checker, LLVMValueRef re
   return site;
 }
 
+static void check_image_write(struct weir_checker *checker, LLVMValueRef marker) {
+  struct weir_ir *ir = checker->ir;
+  LLVMValueRef object = weir_origin_of(checker, operand(marker, 0)).object;
+  build_before(ir, marker);
+  for (unsigned i = 0; i < 4; i++)
+    weir_store(ir, i < 3 ? operand(marker, i + 1) : object,
+               weir_add_constant(ir, TRANSIT(checker, coordinates), i * sizeof(int32_t)), 4);
+  uint32_t site = weir_add_site(checker, marker, (struct weir_site){.flags = WEIR_SITE_WRITES});
+  weir_tell(checker, WEIR_EVENT_IMAGE_WRITE, integer(ir->i32, site), checker->transit);
+}
+
+static void check_async_copy(struct weir_checker *checker, LLVMValueRef marker) {
+  struct weir_ir *ir = checker->ir;
+  build_before(ir, marker);
+  foreach_operand (i, marker)
+    weir_store(ir, operand(marker, i),
+               weir_add_constant(ir, TRANSIT(checker, copy), i * sizeof(uint64_t)), 8);
+  weir_tell(checker, WEIR_EVENT_ASYNC_COPY, site_at(checker, marker), checker->transit);
+  LLVMReplaceAllUsesWith(marker, weir_load(ir, ir->i64, TRANSIT(checker, copy.event), 8));
+}
+
+static void lower_marker(struct weir_checker *checker, LLVMValueRef marker) {
+  if (weir_calls_function(marker, WEIR_IMAGE_MARKER))
+    check_image_write(checker, marker);
+  else if (weir_calls_function(marker, WEIR_COPY_MARKER))
+    check_async_copy(checker, marker);
+  LLVMInstructionEraseFromParent(marker);
+}
+
 static void check_control(struct weir_checker *checker, LLVMValueRef instruction) {
   struct weir_ir *ir = checker->ir;
   if (has_opcode(instruction, LLVMRet)) {
     LLVMValueRef site = site_of_return(checker, instruction);
     build_before(ir, instruction);
-    tell(checker, WEIR_EVENT_RETURN, site, NULL);
+    weir_tell(checker, WEIR_EVENT_RETURN, site, NULL);
   } else if (has_opcode(instruction, LLVMFence)) {
     build_before(ir, instruction);
-    tell(checker, WEIR_EVENT_FENCE, NULL, NULL);
+    weir_tell(checker, WEIR_EVENT_FENCE, NULL, NULL);
   } else if (calls(instruction, WEIR_BARRIER)) {
     build_before(ir, instruction);
-    tell(checker, WEIR_EVENT_BARRIER, site_at(checker, instruction), operand(instruction, 0));
+    weir_tell(checker, WEIR_EVENT_BARRIER, site_at(checker, instruction), operand(instruction, 0));
   } else if (calls(instruction, WEIR_SUB_GROUP_BARRIER)) {
     build_before(ir, LLVMGetNextInstruction(instruction));
-    tell(checker, WEIR_EVENT_SUB_GROUP_BARRIER, site_at(checker, instruction),
-         operand(instruction, 0));
+    weir_tell(checker, WEIR_EVENT_SUB_GROUP_BARRIER, site_at(checker, instruction),
+              operand(instruction, 0));
+  } else if (weir_calls_family(instruction, WEIR_MARKER_FAMILY)) {
+    lower_marker(checker, instruction);
   }
 }
 
@@ -115,13 +148,11 @@ static void announce(struct weir_checker *checker, LLVMValueRef start, weir_valu
   foreach_item (object, checker->objects)
     checker->objects.at[object_index].is_written = object.is_written || checker->writes_unknown;
   build_before(ir, start);
-  tell(checker, WEIR_EVENT_START, NULL,
-       LLVMBuildPtrToInt(ir->builder, weir_define_table(checker), ir->i64, ""));
+  weir_tell(checker, WEIR_EVENT_START, NULL, weir_define_table(checker));
   for (unsigned i = 0; checker->has_unknown && i < escaping.count; i++) {
     LLVMValueRef root = escaping.at[i];
-    tell(checker, WEIR_EVENT_OBJECT,
-         integer(ir->i32, weir_object_at(checker, root) - checker->objects.at),
-         LLVMBuildPtrToInt(ir->builder, root, ir->i64, ""));
+    weir_tell(checker, WEIR_EVENT_OBJECT,
+              integer(ir->i32, weir_object_at(checker, root) - checker->objects.at), root);
   }
 }
 
@@ -146,25 +177,30 @@ void weir_insert_checks(struct weir_unit *unit) {
   struct weir_checker checker = {.unit = unit, .ir = ir, .checks = unit->job->variant.checks};
   if (!checker.checks)
     return;
-  /* This removes only accesses to whole variables, which cannot be at fault. */
-  weir_run_stock_passes(unit, unit->kernel, "unreachableblockelim,mem2reg");
+  weir_promote_variables(&checker);
   weir_add_text(&checker, "", 0);
   weir_list_objects(&checker);
   weir_values escaping = escaping_variables(&checker);
   weir_values instructions = weir_instructions(ir, unit->kernel);
   LLVMValueRef start = separate_variables(ir, unit->kernel);
-  checker.written = weir_new_variable(ir, LLVMArrayType2(ir->i8, WEIR_WIDEST_ACCESS), "written");
+  checker.transit =
+      weir_new_variable(ir, LLVMArrayType2(ir->i8, sizeof(struct weir_transit)), "transit");
+  LLVMSetAlignment(checker.transit, _Alignof(struct weir_transit));
   build_before(ir, start);
   checker.item = linear_local_id(ir);
   /* An index out of bounds must give its address, not poison. */
   foreach_item (instruction, instructions)
     if (has_opcode(instruction, LLVMGetElementPtr))
       weir_drop_poison_flags(instruction);
-  if (checker.checks != WEIR_CHECK_BARRIER)
-    weir_check_accesses(&checker, instructions);
+  weir_list_accesses(&checker, instructions);
+  if (follows_values(&checker))
+    weir_follow_values(&checker);
+  weir_check_accesses(&checker);
   foreach_item (instruction, instructions)
     check_control(&checker, instruction);
   announce(&checker, start, escaping);
+  if (follows_values(&checker))
+    weir_declare_variables(&checker, start);
   if (checker.sites.count > 1U << WEIR_SITE_BITS)
     weir_fail(unit, "the checker takes at most %u accesses", 1U << WEIR_SITE_BITS);
 }

@@ -1,4 +1,5 @@
 # The checker's instrumenting pass.
 
 libcompiler_a_SOURCES += \
-  %D%/accesses.c %D%/check.h %D%/checker.h %D%/checks.c %D%/origins.c %D%/table.c
+  %D%/accesses.c %D%/check.h %D%/checker.h %D%/checks.c %D%/definedness.c %D%/markers.c \
+  %D%/masks.c %D%/masks.h %D%/origins.c %D%/table.c %D%/types.c %D%/variables.c

@@ -1,4 +1,5 @@
 /* Reduces a program to one kernel, with what it reaches of its helpers and of the built-ins. */
+#include "llvmopencl/check/check.h"
 #include "llvmopencl/library/library.h"
 #include "llvmopencl/prepare/prepare.h"
 #include "llvmopencl/unit/remarks.h"
@@ -29,6 +30,7 @@ void weir_link(struct weir_unit *unit) {
                      wants_remarks(unit) || unit->verify;
   if (!needs_lines)
     LLVMStripModuleDebugInfo(unit->ir->module);
+  weir_note_alignments(unit);
   if (!weir_link_library(unit->ir->module, job->target, job->log)) {
     unit->failed = true;
     return;

@@ -1,0 +1,17 @@
+// weir-barriers 1
+// rule: Only the first work-item starts a copy.
+// global: 32
+// local: 16
+// buffer: int[32]
+// expect: _*32
+// buffer: int[64] 0..63
+
+kernel void test(global int *out, global const int *in) {
+  int lid = get_local_id(0), gid = get_global_id(0);
+  local int tile[16];
+  event_t copied = 0;
+  if (lid == 0 || !FAULTY)
+    copied = async_work_group_copy(tile, in, 16, 0); // barrier: that not all start
+  wait_group_events(1, &copied);
+  out[gid] = tile[lid];
+}
