@@ -29,6 +29,11 @@ WEIR_MODULE([XXHASH], [libxxhash >= 0.8], [libxxhash-dev])
 WEIR_MODULE([JANSSON], [jansson], [libjansson-dev])
 WEIR_MODULE([CMOCKA], [cmocka], [libcmocka-dev])
 
+# Before glibc 2.34 this is in a library of its own, and before 2.35 libmvec has few functions.
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_CHECK_LIB([mvec], [_ZGVdN8v_sinhf], [has_libmvec=1], [has_libmvec=0], [-lm])
+AC_DEFINE_UNQUOTED([WEIR_HAS_LIBMVEC], [$has_libmvec], [Whether kernels may call glibc's libmvec.])
+
 AC_ARG_WITH([icd-dir],
   [AS_HELP_STRING([--with-icd-dir=DIR],
     [where weir.icd goes @<:@/etc/OpenCL/vendors, where the ICD loader looks@:>@])],

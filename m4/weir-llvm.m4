@@ -1,6 +1,7 @@
 # WEIR_LLVM: finds LLVM 22 with its Clang, lld and FileCheck. Sets
 #   LLVM_CPPFLAGS, LLVM_CXXFLAGS, LLVM_LIBS  to build the compiler,
-#   LLVM_BINDIR, CLANG, FILECHECK            to build the built-ins and run the tests.
+#   LLVM_BINDIR, CLANG, FILECHECK            to build the built-ins and run the tests,
+#   LLVM_LIBDIR                              to find the notices of what weircc embeds.
 AC_DEFUN([WEIR_LLVM], [
   AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of LLVM 22])
   AS_IF([test -z "$LLVM_CONFIG"], [AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-22 llvm-config])])
@@ -14,7 +15,9 @@ AC_DEFUN([WEIR_LLVM], [
   llvm_libdir=$("$LLVM_CONFIG" --libdir)
   AC_SUBST([LLVM_BINDIR], [$("$LLVM_CONFIG" --bindir)])
   AC_SUBST([CLANG], [$LLVM_BINDIR/clang])
+  AC_SUBST([LLVM_LIBDIR], [$llvm_libdir])
   AC_SUBST([FILECHECK], [$LLVM_BINDIR/FileCheck])
+  AS_IF([test ! -e "$FILECHECK"], [FILECHECK=$("$LLVM_CONFIG" --prefix)/libexec/llvm/FileCheck])
 
   WEIR_FILE([$llvm_includedir/llvm-c/Core.h], [llvm-22-dev])
   WEIR_FILE([$CLANG], [clang-22])

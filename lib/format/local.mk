@@ -6,6 +6,7 @@ libformat_la_SOURCES = \
   lib/format/codec.c lib/format/codec.h \
   lib/format/container.c \
   lib/format/file.c lib/format/file.h \
+  lib/format/old_glibc.h \
   lib/format/owner.c lib/format/owner.h \
   lib/format/printf.c lib/format/printf.h \
   lib/format/wire.c lib/format/wire.h

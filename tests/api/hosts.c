@@ -1,5 +1,6 @@
 /* What real hosts do around the driver: fork, cancel threads, close descriptors and end oddly. */
 #include "api/common.h"
+#include "format/old_glibc.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -41,8 +41,9 @@ static void choose_target(const struct weircc_call *call, const char *cpu,
 }
 
 int main(int argc, char **argv) {
-  if (argc == 2 && strcmp(argv[1], "--serve") == 0)
-    return weir_serve();
+  /* The driver names its architecture, which is another if it runs under an emulator. */
+  if ((argc == 2 || argc == 3) && strcmp(argv[1], "--serve") == 0)
+    return weir_serve(argv[2]);
   weir_guard_process(print_last_words);
   struct weircc_call call;
   weircc_parse(&call, argc, argv);

@@ -2,6 +2,7 @@
 #include "cancellation.h"
 #include "compiler/fetch.h"
 #include "format/file.h"
+#include "format/old_glibc.h"
 #include "settings.h"
 
 #include <dlfcn.h>
@@ -46,11 +47,21 @@ static void *open_from_memory(const char *kernel, struct weir_bytes shared_objec
   return library;
 }
 
+/* The code has no search path of its own, and a package may keep these libraries beside the driver.
+ * Once loaded they are found by name, and they stay. */
+static void load_companions(struct weir_bytes shared_object) {
+  static const char *const NAMES[] = {"libsleef.so.3", "libgcc_s.so.1"};
+  for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++)
+    if (memmem(shared_object.data, shared_object.size, NAMES[i], strlen(NAMES[i])))
+      dlopen(NAMES[i], RTLD_LAZY | RTLD_LOCAL);
+}
+
 /* Code that is mapped from the cache's file crashes if that is rewritten. So the file is only for
  * the sake of tools, and for a system that forbids code in memory files. */
 static void *open_library(const char *kernel, const struct weir_fetched *fetched) {
   const char *file = fetched->file.text;
   void *library = NULL;
+  load_companions(fetched->reply.output);
   if (*file && weir_settings()->compiler.shows_symbols)
     library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
   if (!library)

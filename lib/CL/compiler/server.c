@@ -4,6 +4,7 @@
 #include "compiler/descriptor.h"
 #include "compiler/spawn.h"
 #include "format/file.h"
+#include "format/old_glibc.h"
 #include "waiting.h"
 
 #include <errno.h>

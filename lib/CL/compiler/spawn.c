@@ -4,7 +4,9 @@
 
 #include "compiler/descriptor.h"
 #include "config.h"
+#include "cpu.h"
 #include "format/file.h"
+#include "format/old_glibc.h"
 #include "format/wire.h"
 #include "locks.h"
 
@@ -86,11 +88,12 @@ static char **environment_for_server(void) {
   return kept;
 }
 
-/* weircc goes by way of the standard input, since either may have the number meant for the other.
- */
+/* Both go by way of the standard streams, since either may have the number meant for the other, or
+ * already its own, which before glibc 2.29 would leave it to be closed on exec. */
 static bool plan_descriptors(posix_spawn_file_actions_t *actions, int socket, int weircc) {
   return !posix_spawn_file_actions_adddup2(actions, weircc, STDIN_FILENO) &&
-         !posix_spawn_file_actions_adddup2(actions, socket, WEIR_SERVER_DESCRIPTOR) &&
+         !posix_spawn_file_actions_adddup2(actions, socket, STDOUT_FILENO) &&
+         !posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, WEIR_SERVER_DESCRIPTOR) &&
          !posix_spawn_file_actions_adddup2(actions, STDIN_FILENO, PINNED_DESCRIPTOR) &&
          !posix_spawn_file_actions_addclosefrom_np(actions, PINNED_DESCRIPTOR + 1) &&
          !posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDWR, 0) &&
@@ -118,7 +121,7 @@ int weir_spawn_server(int socket, pid_t *child) {
   posix_spawn_file_actions_init(&actions);
   posix_spawnattr_init(&attributes);
   plan_signals(&attributes);
-  char *arguments[] = {weircc_path, "--serve", NULL};
+  char *arguments[] = {weircc_path, "--serve", WEIR_ARCHITECTURE, NULL};
   char **environment = environment_for_server();
   int error = ENOMEM;
   if (environment && plan_descriptors(&actions, socket, weircc))

@@ -5,9 +5,12 @@
  * SLEEF's finz_ functions (cinz_ without FMA) give the same bits at every width, and no lane
  * depends on another.
  *
- * A few functions come from glibc's libmvec where there is AVX2. Its widths disagree with each
+ * A few functions come from glibc's libmvec where there is AVX2, if Weir was built for a glibc
+ * that has them. Its widths disagree with each
  * other, so one width serves every call. */
 #include "llvmopencl/library/sleef.h"
+
+#include "config.h"
 
 #include <stdio.h>
 
@@ -36,7 +39,7 @@ static const char *instruction_set(const struct weir_target *target, unsigned bi
 static bool uses_libmvec(const struct weir_target *target, const char *name) {
   for (size_t i = 0; i < sizeof from_libmvec / sizeof *from_libmvec; i++)
     if (strcmp(name, from_libmvec[i]) == 0)
-      return target->architecture == WEIR_X86_64 && is_fused(target);
+      return WEIR_HAS_LIBMVEC && target->architecture == WEIR_X86_64 && is_fused(target);
   return false;
 }
 

@@ -13,6 +13,7 @@
 
 struct answer {
   const struct weir_request *request;
+  const char *architecture;
   struct weir_build build;
   struct weir_options options;
   struct weir_container **inputs;
@@ -22,7 +23,8 @@ struct answer {
 };
 
 /* A target machine keeps tables that take a while to fill, so the last one is kept. */
-static const struct weir_target *target_for(const char *cpu, bool optimising, FILE *log) {
+static const struct weir_target *target_for(const char *architecture, const char *cpu,
+                                            bool optimising, FILE *log) {
   static struct {
     struct weir_target target;
     char *cpu;
@@ -34,7 +36,7 @@ static const struct weir_target *target_for(const char *cpu, bool optimising, FI
   free(last.cpu);
   last.cpu = weir_checked(strdup(cpu));
   last.optimising = optimising;
-  return weir_target_create(&last.target, NULL, cpu, optimising, log) ? &last.target : NULL;
+  return weir_target_create(&last.target, architecture, cpu, optimising, log) ? &last.target : NULL;
 }
 
 static bool make_code(struct answer *answer) {
@@ -46,8 +48,8 @@ static bool make_code(struct answer *answer) {
   uint32_t flags = request->variant.flags | program->variant_flags;
   struct weir_job job = {.kernel = request->kernel,
                          .variant = request->variant,
-                         .target =
-                             target_for(request->cpu, !(flags & WEIR_VARIANT_UNOPTIMISED), log),
+                         .target = target_for(answer->architecture, request->cpu,
+                                              !(flags & WEIR_VARIANT_UNOPTIMISED), log),
                          .symbol = WEIR_CODE_SYMBOL,
                          .log = log,
                          .explain = request->explain ? log : NULL};
@@ -125,11 +127,12 @@ static enum weir_outcome work(struct answer *answer) {
   return reads_clock ? WEIR_OUTCOME_DONE_FOR_NOW : WEIR_OUTCOME_DONE;
 }
 
-void weir_answer(const struct weir_request *request, weir_reply_sink *sink) {
+void weir_answer(const struct weir_request *request, const char *architecture,
+                 weir_reply_sink *sink) {
   char *log_text;
   size_t log_size;
   FILE *log = weir_checked(open_memstream(&log_text, &log_size));
-  struct answer answer = {.request = request};
+  struct answer answer = {.request = request, .architecture = architecture};
   weir_build_start(&answer.build, log);
   answer.inputs =
       weir_owned_array(&answer.build.owner, request->input_count, sizeof(struct weir_container *));

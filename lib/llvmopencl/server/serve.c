@@ -2,6 +2,7 @@
  * it has long been idle. */
 #include "llvmopencl/server/serve.h"
 
+#include "format/old_glibc.h"
 #include "llvmopencl/server/answer.h"
 #include "llvmopencl/server/guard.h"
 
@@ -60,7 +61,7 @@ static void start_watcher(void) {
   pthread_attr_destroy(&attributes);
 }
 
-static bool serve_one(void) {
+static bool serve_one(const char *architecture) {
   struct pollfd socket = {.fd = WEIR_SERVER_DESCRIPTOR, .events = POLLIN};
   if (poll(&socket, 1, IDLE_MILLISECONDS) == 0)
     return false;
@@ -73,14 +74,14 @@ static bool serve_one(void) {
     weir_code_request(&codec, &request);
     if (!weir_codec_read_all(&codec))
       send_last_words("it could not read the request");
-    weir_answer(&request, send_reply);
+    weir_answer(&request, architecture, send_reply);
   }
   weir_owner_release(&owner);
   /* An idle server must not keep the application's folder from being unmounted. */
   return received && chdir("/") == 0;
 }
 
-int weir_serve(void) {
+int weir_serve(const char *architecture) {
   struct stat status;
   if (fstat(WEIR_SERVER_DESCRIPTOR, &status) != 0 || !S_ISSOCK(status.st_mode)) {
     fputs("weircc: error: --serve is for the driver, which passes it a socket\n", stderr);
@@ -94,7 +95,7 @@ int weir_serve(void) {
     _exit(server < 0 ? EXIT_FAILURE : EXIT_SUCCESS);
   weir_guard_process(send_last_words);
   start_watcher();
-  while (serve_one())
+  while (serve_one(architecture))
     continue;
   _exit(EXIT_SUCCESS);
 }
