@@ -5,7 +5,8 @@ pkginclude_HEADERS = \
   include/weir/host.h include/weir/image.h include/weir/launch.h include/weir/range.h \
   include/weir/threads.h
 pkgconfig_DATA = weir.pc
-EXTRA_DIST += packaging/control.in
+EXTRA_DIST += packaging/conda packaging/debian packaging/notices packaging/tarball \
+  tools/conda-env tools/make-tarball
 
 cmakedir = $(datadir)/cmake/Weir
 cmake_DATA = packaging/cmake/WeirConfig.cmake packaging/cmake/WeirConfigVersion.cmake
@@ -37,5 +38,15 @@ install-data-local:
 
 uninstall-local:
 	rm -f '$(DESTDIR)$(icddir)/weir.icd' '$(DESTDIR)$(libdir)/libweir.so'
+
+# For packages: the notices of what weircc embeds, and of the files in BUNDLED.
+embedded_headers = CL/cl.h
+embedded_files = $(addprefix $(LLVM_LIBDIR)/,libLLVMCore.a libclangBasic.a liblldELF.a) \
+  $(CLANG_INCLUDEDIR)/opencl-c-base.h $(filter $(addprefix %/,$(embedded_headers)),$(shell \
+    $(CC) $(AM_CPPFLAGS) $(CPPFLAGS) -M -xc $(addprefix -include ,$(embedded_headers)) /dev/null))
+.PHONY: install-notices
+install-notices:
+	$(MKDIR_P) '$(DESTDIR)$(docdir)'
+	$(srcdir)/packaging/notices $(embedded_files) $(BUNDLED) > '$(DESTDIR)$(docdir)/NOTICES'
 
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-icd-dir='$${prefix}/etc/OpenCL/vendors'

@@ -10,7 +10,8 @@ weircc_SOURCES = \
   tools/weircc/read.c tools/weircc/read.h
 weircc_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 # At a fixed address, LLVM's tables need no relocation when weircc starts.
-weircc_LDFLAGS = $(LLVM_LDFLAGS) -no-pie
+WEIRCC_PIE = -no-pie
+weircc_LDFLAGS = $(LLVM_LDFLAGS) $(WEIRCC_PIE)
 weircc_LDADD = libcompiler.a libformat.la $(LLVM_LIBS)
 # The bridge is C++, and this makes Automake link with the C++ compiler.
 nodist_EXTRA_weircc_SOURCES = link-as-c++.cpp

@@ -44,4 +44,8 @@ test_the_driver_needs_neither_llvm_nor_cxx() {
   lacks libraries 'LLVM|clang|stdc\+\+'
 }
 
+test_the_conda_recipe_has_this_version() {
+  has "$srcdir/packaging/conda/recipe.yaml" "^  version: $(sed -n 's/^VERSION = //p' "$builddir/Makefile")\$"
+}
+
 run_tests

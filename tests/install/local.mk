@@ -2,8 +2,8 @@
 
 TESTS += tests/install/install.sh
 EXTRA_DIST += tests/install/install.sh tests/install/installed.bash tests/install/packages.sh \
-  tests/install/together.c
+  tests/install/bare.sh tests/install/together.c
 
 .PHONY: check-packages
 check-packages:
-	$(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/install/packages.sh
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='tests/install/packages.sh tests/install/bare.sh'

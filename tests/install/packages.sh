@@ -1,5 +1,5 @@
 #!/bin/bash
-# Builds and installs Weir anew from a .deb, from the tarball and from a clone, and runs each with
+# Builds and installs Weir anew from a .deb, from the source tarball and from a clone, and runs each with
 # its source and build trees gone. `make check-packages` runs this; it takes several minutes.
 
 # shellcheck source=installed.bash
