@@ -29,6 +29,7 @@ TESTS =
 
 include lib/format/local.mk
 include lib/CL/local.mk
+include lib/CL/command_buffer/local.mk
 include lib/CL/compiler/local.mk
 include lib/CL/findings/local.mk
 include lib/CL/audit/local.mk

@@ -41,6 +41,8 @@
   WEIR_LANGUAGE_EXTENSIONS(X)                                                                      \
   X(cl_ext_cxx_for_opencl)                                                                         \
   X(cl_intel_unified_shared_memory)                                                                \
+  X(cl_khr_command_buffer)                                                                         \
+  X(cl_khr_command_buffer_mutable_dispatch)                                                        \
   X(cl_khr_create_command_queue)                                                                   \
   X(cl_khr_device_uuid)                                                                            \
   X(cl_khr_icd)                                                                                    \
@@ -50,7 +52,9 @@
 #define WEIR_EXTENSION_VERSIONS(X)                                                                 \
   X(cl_khr_integer_dot_product, 2, 0, 0)                                                           \
   X(cl_intel_subgroups_short, 1, 1, 0)                                                             \
-  X(cl_intel_unified_shared_memory, 1, 2, 0)
+  X(cl_intel_unified_shared_memory, 1, 2, 0)                                                       \
+  X(cl_khr_command_buffer, 0, 9, 8)                                                                \
+  X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)
 
 /* X(name): the features that every version of OpenCL C has, since their extension does. */
 #define WEIR_DOT_PRODUCT_FEATURES(X)                                                               \

@@ -57,7 +57,6 @@ extern const struct weir_dispatch_table {
 #ifndef CL_API_SUFFIX__VERSION_3_1
   void *clGetKernelSuggestedLocalWorkSize;
 #endif
-} weir_dispatch_table;
-#define weir_dispatch (weir_dispatch_table.declared)
+} weir_dispatch;
 
 #endif

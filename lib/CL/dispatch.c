@@ -47,9 +47,10 @@ static cl_event refuse_egl_event(cl_context context, CLeglSyncKHR sync, CLeglDis
 #define PRESENT(name) SERVED_BY(name, name)
 /* For functions that return a status, and for those of Windows, which no loader here calls. The
  * caller clears the arguments away, so a function without parameters suits them all. */
-#define ABSENT(name) SERVED_BY(name, (__typeof__(weir_dispatch.name))(void (*)(void))refuse)
+#define ABSENT(name)                                                                               \
+  SERVED_BY(name, (__typeof__(weir_dispatch.declared.name))(void (*)(void))refuse)
 
-const struct weir_dispatch_table weir_dispatch_table = {
+const struct weir_dispatch_table weir_dispatch = {
     PRESENT(clBuildProgram),
     PRESENT(clCloneKernel),
     PRESENT(clCompileProgram),

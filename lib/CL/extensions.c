@@ -26,6 +26,27 @@ static const struct {
     FUNCTION(clSetKernelArgMemPointerINTEL),
     FUNCTION(clSharedMemAllocINTEL),
 
+    /* cl_khr_command_buffer and cl_khr_command_buffer_mutable_dispatch */
+    FUNCTION(clCommandBarrierWithWaitListKHR),
+    FUNCTION(clCommandCopyBufferKHR),
+    FUNCTION(clCommandCopyBufferRectKHR),
+    FUNCTION(clCommandCopyBufferToImageKHR),
+    FUNCTION(clCommandCopyImageKHR),
+    FUNCTION(clCommandCopyImageToBufferKHR),
+    FUNCTION(clCommandFillBufferKHR),
+    FUNCTION(clCommandFillImageKHR),
+    FUNCTION(clCommandNDRangeKernelKHR),
+    FUNCTION(clCommandSVMMemFillKHR),
+    FUNCTION(clCommandSVMMemcpyKHR),
+    FUNCTION(clCreateCommandBufferKHR),
+    FUNCTION(clEnqueueCommandBufferKHR),
+    FUNCTION(clFinalizeCommandBufferKHR),
+    FUNCTION(clGetCommandBufferInfoKHR),
+    FUNCTION(clGetMutableCommandInfoKHR),
+    FUNCTION(clReleaseCommandBufferKHR),
+    FUNCTION(clRetainCommandBufferKHR),
+    FUNCTION(clUpdateMutableCommandsKHR),
+
     /* Extensions that have become core. */
     PROMOTED(clCreateCommandQueueWithProperties),
     PROMOTED(clGetKernelSubGroupInfo),

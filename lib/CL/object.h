@@ -36,7 +36,7 @@ struct weir_kind {
 
 /* The first member of every object. */
 struct weir_object {
-  const cl_icd_dispatch *dispatch;
+  const struct weir_dispatch_table *dispatch;
   struct weir_kind *_Atomic kind; /* NULL once released */
   /* The application's references in the high half, and the driver's holds in the low half. */
   _Atomic uint64_t counts;

@@ -112,9 +112,8 @@ static cl_int find_argument(struct setting *setting) {
   return CL_SUCCESS;
 }
 
-cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
-  WEIR_ENTER();
-  struct setting setting = {kernel, arg_index, NULL, arg_size, arg_value};
+cl_int weir_set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+  struct setting setting = {kernel, index, NULL, size, value};
   WEIR_TRY(find_argument(&setting));
   switch (setting.info->kind) {
   case WEIR_ARGUMENT_GLOBAL:
@@ -131,7 +130,12 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
   }
 }
 
-static cl_int set_pointer(cl_kernel kernel, cl_uint index, const void *pointer) {
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
+  WEIR_ENTER();
+  return weir_set_argument(kernel, arg_index, arg_size, arg_value);
+}
+
+cl_int weir_set_pointer(cl_kernel kernel, cl_uint index, const void *pointer) {
   struct setting setting = {.kernel = kernel, .index = index};
   WEIR_TRY(find_argument(&setting));
   WEIR_REQUIRE(setting.info->kind == WEIR_ARGUMENT_GLOBAL ||
@@ -143,18 +147,30 @@ static cl_int set_pointer(cl_kernel kernel, cl_uint index, const void *pointer) 
 
 cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
   WEIR_ENTER();
-  return set_pointer(kernel, arg_index, arg_value);
+  return weir_set_pointer(kernel, arg_index, arg_value);
 }
 
 cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
   WEIR_ENTER();
-  return set_pointer(kernel, arg_index, arg_value);
+  return weir_set_pointer(kernel, arg_index, arg_value);
+}
+
+/* The number of arguments, if all are set. */
+static uint32_t first_unset(cl_kernel kernel) {
+  uint32_t index = 0;
+  while (index < kernel->info->argument_count && kernel->bindings[index].is_set)
+    index++;
+  return index;
+}
+
+bool weir_has_all_arguments(cl_kernel kernel) {
+  return first_unset(kernel) == kernel->info->argument_count;
 }
 
 cl_int weir_check_arguments_set(cl_kernel kernel) {
-  for (uint32_t index = 0; index < kernel->info->argument_count; index++)
-    WEIR_REQUIRE(kernel->bindings[index].is_set, CL_INVALID_KERNEL_ARGS,
-                 "argument %u (%s) has not been set", index, kernel->info->arguments[index].name);
+  uint32_t index = first_unset(kernel);
+  WEIR_REQUIRE(index == kernel->info->argument_count, CL_INVALID_KERNEL_ARGS,
+               "argument %u (%s) has not been set", index, kernel->info->arguments[index].name);
   return CL_SUCCESS;
 }
 
@@ -177,24 +193,29 @@ static cl_int set_indirect_flag(cl_kernel kernel, enum weir_indirect_access acce
   return CL_SUCCESS;
 }
 
+cl_int weir_set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
+                          const void *value) {
+  switch (name) {
+  case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+    return set_indirect_list(kernel, WEIR_INDIRECT_SVM_LIST, size, value);
+  case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+    return set_indirect_flag(kernel, WEIR_INDIRECT_SYSTEM, size, value);
+  case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+    return set_indirect_list(kernel, WEIR_INDIRECT_USM_LIST, size, value);
+  case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+    return set_indirect_flag(kernel, WEIR_INDIRECT_HOST, size, value);
+  case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+    return set_indirect_flag(kernel, WEIR_INDIRECT_DEVICE, size, value);
+  case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+    return set_indirect_flag(kernel, WEIR_INDIRECT_SHARED, size, value);
+  default:
+    return WEIR_FAIL(CL_INVALID_VALUE, "there is no setting 0x%x", name);
+  }
+}
+
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name,
                            size_t param_value_size, const void *param_value) {
   WEIR_ENTER();
   WEIR_CHECK(kernel, weir_kernel_kind);
-  switch (param_name) {
-  case CL_KERNEL_EXEC_INFO_SVM_PTRS:
-    return set_indirect_list(kernel, WEIR_INDIRECT_SVM_LIST, param_value_size, param_value);
-  case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
-    return set_indirect_flag(kernel, WEIR_INDIRECT_SYSTEM, param_value_size, param_value);
-  case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
-    return set_indirect_list(kernel, WEIR_INDIRECT_USM_LIST, param_value_size, param_value);
-  case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
-    return set_indirect_flag(kernel, WEIR_INDIRECT_HOST, param_value_size, param_value);
-  case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
-    return set_indirect_flag(kernel, WEIR_INDIRECT_DEVICE, param_value_size, param_value);
-  case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
-    return set_indirect_flag(kernel, WEIR_INDIRECT_SHARED, param_value_size, param_value);
-  default:
-    return WEIR_FAIL(CL_INVALID_VALUE, "there is no setting 0x%x", param_name);
-  }
+  return weir_set_exec_info(kernel, param_name, param_value_size, param_value);
 }

@@ -142,7 +142,7 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
   return error;
 }
 
-static cl_int clone_kernel(cl_kernel source, cl_kernel *clone) {
+cl_int weir_clone_kernel(cl_kernel source, cl_kernel *clone) {
   WEIR_CHECK(source, weir_kernel_kind);
   WEIR_TRY(create_kernel(source->program, source->info, clone));
   memcpy((*clone)->bindings, source->bindings,
@@ -155,7 +155,7 @@ static cl_int clone_kernel(cl_kernel source, cl_kernel *clone) {
 cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret) {
   WEIR_ENTER();
   cl_kernel clone = NULL;
-  weir_set_error(errcode_ret, clone_kernel(source_kernel, &clone));
+  weir_set_error(errcode_ret, weir_clone_kernel(source_kernel, &clone));
   return clone;
 }
 

@@ -37,6 +37,14 @@ struct _cl_kernel {
 
 extern struct weir_kind weir_kernel_kind;
 
+/* What clCloneKernel, clSetKernelArg, clSetKernelArgSVMPointer and clSetKernelExecInfo do. */
+cl_int weir_clone_kernel(cl_kernel source, cl_kernel *clone);
+cl_int weir_set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value);
+cl_int weir_set_pointer(cl_kernel kernel, cl_uint index, const void *pointer);
+cl_int weir_set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
+                          const void *value);
+
+bool weir_has_all_arguments(cl_kernel kernel);
 cl_int weir_check_arguments_set(cl_kernel kernel);
 
 /* What the source declares and the local arguments ask for. Saturates. */

@@ -1,4 +1,5 @@
 /* Reading, writing, copying and filling buffers. */
+#include "memory/commands.h"
 #include "memory/transfer.h"
 
 /* One side of a transfer, as a rect call describes it. */
@@ -109,13 +110,19 @@ cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bo
                    BUFFER_AT(buffer, offset), HOST_AT(ptr), size);
 }
 
+cl_int weir_copy_buffer(const struct weir_submission *submission, cl_mem src_buffer,
+                        cl_mem dst_buffer, size_t src_offset, size_t dst_offset, size_t size) {
+  return move_line(submission, BUFFER_AT(dst_buffer, dst_offset), BUFFER_AT(src_buffer, src_offset),
+                   size);
+}
+
 cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer,
                            size_t src_offset, size_t dst_offset, size_t size,
                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                            cl_event *event) {
   WEIR_ENTER();
-  return move_line(WEIR_SUBMISSION(CL_COMMAND_COPY_BUFFER, false),
-                   BUFFER_AT(dst_buffer, dst_offset), BUFFER_AT(src_buffer, src_offset), size);
+  return weir_copy_buffer(WEIR_SUBMISSION(CL_COMMAND_COPY_BUFFER, false), src_buffer, dst_buffer,
+                          src_offset, dst_offset, size);
 }
 
 cl_int clEnqueueReadBufferRect(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
@@ -143,6 +150,15 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue command_queue, cl_mem buffer,
   return move_rect(WEIR_SUBMISSION(CL_COMMAND_WRITE_BUFFER_RECT, blocking_write), to, from, region);
 }
 
+cl_int weir_copy_buffer_rect(const struct weir_submission *submission, cl_mem src_buffer,
+                             cl_mem dst_buffer, const size_t *src_origin, const size_t *dst_origin,
+                             const size_t *region, size_t src_row_pitch, size_t src_slice_pitch,
+                             size_t dst_row_pitch, size_t dst_slice_pitch) {
+  struct side to = {dst_buffer, NULL, dst_origin, dst_row_pitch, dst_slice_pitch};
+  struct side from = {src_buffer, NULL, src_origin, src_row_pitch, src_slice_pitch};
+  return move_rect(submission, to, from, region);
+}
+
 cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer,
                                const size_t *src_origin, const size_t *dst_origin,
                                const size_t *region, size_t src_row_pitch, size_t src_slice_pitch,
@@ -150,9 +166,19 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer
                                cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                                cl_event *event) {
   WEIR_ENTER();
-  struct side to = {dst_buffer, NULL, dst_origin, dst_row_pitch, dst_slice_pitch};
-  struct side from = {src_buffer, NULL, src_origin, src_row_pitch, src_slice_pitch};
-  return move_rect(WEIR_SUBMISSION(CL_COMMAND_COPY_BUFFER_RECT, false), to, from, region);
+  return weir_copy_buffer_rect(WEIR_SUBMISSION(CL_COMMAND_COPY_BUFFER_RECT, false), src_buffer,
+                               dst_buffer, src_origin, dst_origin, region, src_row_pitch,
+                               src_slice_pitch, dst_row_pitch, dst_slice_pitch);
+}
+
+cl_int weir_fill_buffer(const struct weir_submission *submission, cl_mem buffer,
+                        const void *pattern, size_t pattern_size, size_t offset, size_t size) {
+  WEIR_TRY(weir_check_submission(submission));
+  WEIR_TRY(weir_check_buffer(submission->queue, buffer, WEIR_HOST_NONE));
+  WEIR_TRY(weir_check_range(buffer, offset, size));
+  WEIR_TRY(weir_check_pattern(pattern, pattern_size, offset, size));
+  struct weir_place place = {.start = buffer->data + offset, .memory = buffer};
+  return weir_enqueue_fill(submission, place, pattern, pattern_size, weir_line(size));
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const void *pattern,
@@ -160,11 +186,6 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                            cl_event *event) {
   WEIR_ENTER();
-  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_FILL_BUFFER, false);
-  WEIR_TRY(weir_check_submission(submission));
-  WEIR_TRY(weir_check_buffer(command_queue, buffer, WEIR_HOST_NONE));
-  WEIR_TRY(weir_check_range(buffer, offset, size));
-  WEIR_TRY(weir_check_pattern(pattern, pattern_size, offset, size));
-  struct weir_place place = {.start = buffer->data + offset, .memory = buffer};
-  return weir_enqueue_fill(submission, place, pattern, pattern_size, weir_line(size));
+  return weir_fill_buffer(WEIR_SUBMISSION(CL_COMMAND_FILL_BUFFER, false), buffer, pattern,
+                          pattern_size, offset, size);
 }

@@ -1,4 +1,5 @@
 /* Reading, writing, copying, filling and mapping images. */
+#include "memory/commands.h"
 #include "memory/image.h"
 #include "memory/pixel.h"
 
@@ -88,17 +89,13 @@ static void turn_layers_into_rows(struct part *part) {
   part->place.row_pitch = part->place.slice_pitch;
 }
 
-cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_image,
-                          const size_t *src_origin, const size_t *dst_origin, const size_t *region,
-                          cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
-                          cl_event *event) {
-  WEIR_ENTER();
-  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_COPY_IMAGE, false);
+cl_int weir_copy_image(const struct weir_submission *submission, cl_mem src_image, cl_mem dst_image,
+                       const size_t *src_origin, const size_t *dst_origin, const size_t *region) {
   WEIR_TRY(weir_check_submission(submission));
   struct part from;
   struct part to;
-  WEIR_TRY(locate(command_queue, src_image, WEIR_HOST_NONE, src_origin, region, &from));
-  WEIR_TRY(locate(command_queue, dst_image, WEIR_HOST_NONE, dst_origin, region, &to));
+  WEIR_TRY(locate(submission->queue, src_image, WEIR_HOST_NONE, src_origin, region, &from));
+  WEIR_TRY(locate(submission->queue, dst_image, WEIR_HOST_NONE, dst_origin, region, &to));
   WEIR_REQUIRE(src_image->image.format == dst_image->image.format, CL_IMAGE_FORMAT_MISMATCH,
                "the images have different formats");
   turn_layers_into_rows(&from);
@@ -108,9 +105,18 @@ cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_m
   return weir_enqueue_copy(submission, to.place, from.place, from.box);
 }
 
-static cl_int move_with_buffer(const struct weir_submission *submission, cl_mem image,
-                               const size_t *origin, const size_t *region, cl_mem buffer,
-                               size_t offset) {
+cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_image,
+                          const size_t *src_origin, const size_t *dst_origin, const size_t *region,
+                          cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                          cl_event *event) {
+  WEIR_ENTER();
+  return weir_copy_image(WEIR_SUBMISSION(CL_COMMAND_COPY_IMAGE, false), src_image, dst_image,
+                         src_origin, dst_origin, region);
+}
+
+cl_int weir_copy_with_buffer(const struct weir_submission *submission, cl_mem image,
+                             const size_t *origin, const size_t *region, cl_mem buffer,
+                             size_t offset) {
   WEIR_TRY(weir_check_submission(submission));
   WEIR_TRY(weir_check_buffer(submission->queue, buffer, WEIR_HOST_NONE));
   struct part part;
@@ -129,8 +135,8 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue command_queue, cl_mem src_ima
                                   size_t dst_offset, cl_uint num_events_in_wait_list,
                                   const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  return move_with_buffer(WEIR_SUBMISSION(CL_COMMAND_COPY_IMAGE_TO_BUFFER, false), src_image,
-                          src_origin, region, dst_buffer, dst_offset);
+  return weir_copy_with_buffer(WEIR_SUBMISSION(CL_COMMAND_COPY_IMAGE_TO_BUFFER, false), src_image,
+                               src_origin, region, dst_buffer, dst_offset);
 }
 
 cl_int clEnqueueCopyBufferToImage(cl_command_queue command_queue, cl_mem src_buffer,
@@ -138,8 +144,19 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue command_queue, cl_mem src_buf
                                   const size_t *region, cl_uint num_events_in_wait_list,
                                   const cl_event *event_wait_list, cl_event *event) {
   WEIR_ENTER();
-  return move_with_buffer(WEIR_SUBMISSION(CL_COMMAND_COPY_BUFFER_TO_IMAGE, false), dst_image,
-                          dst_origin, region, src_buffer, src_offset);
+  return weir_copy_with_buffer(WEIR_SUBMISSION(CL_COMMAND_COPY_BUFFER_TO_IMAGE, false), dst_image,
+                               dst_origin, region, src_buffer, src_offset);
+}
+
+cl_int weir_fill_image(const struct weir_submission *submission, cl_mem image,
+                       const void *fill_color, const size_t *origin, const size_t *region) {
+  WEIR_TRY(weir_check_submission(submission));
+  struct part part;
+  WEIR_TRY(locate(submission->queue, image, WEIR_HOST_NONE, origin, region, &part));
+  WEIR_REQUIRE(fill_color, CL_INVALID_VALUE, "the colour is NULL");
+  char pixel[WEIR_MAX_PIXEL_BYTES];
+  weir_pack_pixel(weir_format_of(image), fill_color, pixel);
+  return weir_enqueue_fill(submission, part.place, pixel, image->pixel_bytes, part.box);
 }
 
 cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const void *fill_color,
@@ -147,14 +164,8 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                           cl_event *event) {
   WEIR_ENTER();
-  const struct weir_submission *submission = WEIR_SUBMISSION(CL_COMMAND_FILL_IMAGE, false);
-  WEIR_TRY(weir_check_submission(submission));
-  struct part part;
-  WEIR_TRY(locate(command_queue, image, WEIR_HOST_NONE, origin, region, &part));
-  WEIR_REQUIRE(fill_color, CL_INVALID_VALUE, "the colour is NULL");
-  char pixel[WEIR_MAX_PIXEL_BYTES];
-  weir_pack_pixel(weir_format_of(image), fill_color, pixel);
-  return weir_enqueue_fill(submission, part.place, pixel, image->pixel_bytes, part.box);
+  return weir_fill_image(WEIR_SUBMISSION(CL_COMMAND_FILL_IMAGE, false), image, fill_color, origin,
+                         region);
 }
 
 static cl_int map_image(const struct weir_submission *submission, cl_mem image, cl_map_flags flags,

@@ -143,6 +143,10 @@ void weir_copy_now(struct weir_place to, struct weir_place from, struct weir_box
 cl_int weir_enqueue_copy(const struct weir_submission *submission, struct weir_place to,
                          struct weir_place from, struct weir_box box) {
   static const struct weir_action action = {.run = run_copy, .describe = describe_copy};
+  if (submission->saved) {
+    *submission->saved = (struct weir_saved_transfer){.to = to, .from = from, .box = box};
+    return CL_SUCCESS;
+  }
   struct transfer transfer = plan(to, from, box);
   return enqueue(submission, &action, &transfer);
 }
@@ -159,8 +163,22 @@ cl_int weir_check_pattern(const void *pattern, size_t pattern_bytes, uintptr_t s
 cl_int weir_enqueue_fill(const struct weir_submission *submission, struct weir_place to,
                          const void *pattern, size_t pattern_bytes, struct weir_box box) {
   static const struct weir_action action = {.run = run_fill, .describe = describe_fill};
+  if (submission->saved) {
+    *submission->saved =
+        (struct weir_saved_transfer){.to = to, .box = box, .pattern_bytes = pattern_bytes};
+    memcpy(submission->saved->pattern, pattern, pattern_bytes);
+    return CL_SUCCESS;
+  }
   struct transfer transfer = plan(to, to, box);
   for (size_t offset = 0; offset < sizeof transfer.pattern; offset += pattern_bytes)
     memcpy(transfer.pattern + offset, pattern, pattern_bytes);
   return enqueue(submission, &action, &transfer);
+}
+
+cl_int weir_enqueue_saved(const struct weir_submission *submission,
+                          const struct weir_saved_transfer *saved) {
+  if (saved->pattern_bytes)
+    return weir_enqueue_fill(submission, saved->to, saved->pattern, saved->pattern_bytes,
+                             saved->box);
+  return weir_enqueue_copy(submission, saved->to, saved->from, saved->box);
 }

@@ -39,4 +39,16 @@ cl_int weir_check_pattern(const void *pattern, size_t pattern_bytes, uintptr_t s
 cl_int weir_enqueue_fill(const struct weir_submission *submission, struct weir_place to,
                          const void *pattern, size_t pattern_bytes, struct weir_box box);
 
+/* A copy or fill that has been checked, and can be enqueued any number of times. */
+struct weir_saved_transfer {
+  struct weir_place to;
+  struct weir_place from;
+  struct weir_box box;
+  size_t pattern_bytes; /* 0 for a copy */
+  char pattern[WEIR_MAX_PATTERN_BYTES];
+};
+
+cl_int weir_enqueue_saved(const struct weir_submission *submission,
+                          const struct weir_saved_transfer *saved);
+
 #endif

@@ -90,6 +90,10 @@ static inline void weir_command_hold(struct weir_command *command, void *object)
 /* Only before the command is started. */
 void weir_command_follow(struct weir_command *command, struct weir_command *earlier,
                          bool passes_failure);
+/* Makes it need one more weir_command_start. */
+static inline void weir_command_hold_back(struct weir_command *command) {
+  atomic_fetch_add(&command->blockers, 1);
+}
 /* Lets it run once nothing blocks it. It may be gone by the time this returns. */
 void weir_command_start(struct weir_command *command);
 /* Ends a command that was never started, and frees it. */

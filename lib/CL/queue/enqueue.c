@@ -11,10 +11,6 @@
 
 static const struct weir_action NOTHING = {0};
 
-static bool is_in_order(cl_command_queue queue) {
-  return !(atomic_load(&queue->properties) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-}
-
 cl_int weir_check_submission(const struct weir_submission *submission) {
   WEIR_CHECK(submission->queue, weir_queue_kind);
   WEIR_REQUIRE(!submission->wait_count == !submission->wait_list, CL_INVALID_EVENT_WAIT_LIST,
@@ -32,13 +28,14 @@ cl_int weir_check_submission(const struct weir_submission *submission) {
 static struct weir_command *create_for(const struct weir_submission *submission,
                                        const struct weir_action *action, struct weir_room room) {
   room.edges += (size_t)submission->wait_count + 1;
+  room.edges += submission->batch ? submission->batch->after_count : 0;
   struct weir_command *command = weir_command_create_recorded(action, room);
   if (!command)
     return NULL;
   command->queue = submission->queue;
   command->type = submission->type;
   /* Who waits for a command of an in-order queue waits for all that runs there before it. */
-  command->work.owner = is_in_order(submission->queue) ? (void *)submission->queue : command;
+  command->work.owner = weir_is_in_order(submission->queue) ? (void *)submission->queue : command;
   command->work.units = submission->queue->device->units;
   return command;
 }
@@ -58,8 +55,13 @@ static void unlist(cl_command_queue queue, struct weir_command *command) {
     queue->newest = command->older;
 }
 
-static void place_in_order(cl_command_queue queue, struct weir_command *command) {
-  struct weir_command *previous = atomic_exchange(&queue->gate, weir_command_retain(command));
+/* Later commands follow the batch's tail, if there is a batch. */
+static void place_in_order(cl_command_queue queue, struct weir_command *command,
+                           const struct weir_batch *batch) {
+  if (batch && batch->newest)
+    return;
+  struct weir_command *previous =
+      atomic_exchange(&queue->gate, weir_command_retain(batch ? batch->tail : command));
   if (previous)
     weir_command_follow(command, previous, false);
   weir_command_release(previous);
@@ -77,7 +79,7 @@ static void place_record(cl_command_queue queue, const struct weir_command *comm
 /* With WEIR_LOCK_QUEUES held. */
 static void place_out_of_order(cl_command_queue queue, struct weir_command *command) {
   if (command->type == CL_COMMAND_BARRIER)
-    place_in_order(queue, command);
+    place_in_order(queue, command, NULL);
   else if (atomic_load(&queue->gate))
     weir_command_follow(command, atomic_load(&queue->gate), false);
   command->is_listed = true;
@@ -112,20 +114,21 @@ static cl_int report_fault(cl_command_queue queue) {
   return CL_SUCCESS;
 }
 
+cl_event weir_event_for(struct weir_command *command) {
+  command->is_profiled = atomic_load(&command->queue->properties) & CL_QUEUE_PROFILING_ENABLE;
+  command->queued_ns = command->is_profiled ? weir_now_ns() : 0;
+  return weir_event_create(command->queue->context, command);
+}
+
 /* Everything up to the command's place in the queue. Afterwards it must be started. */
 static cl_int admit(const struct weir_submission *submission, struct weir_command *command) {
   if (!command)
     return WEIR_NO_MEMORY();
   cl_command_queue queue = submission->queue;
-  cl_event event = NULL;
-  if (submission->event) {
-    event = weir_event_create(queue->context, command);
-    if (!event) {
-      weir_command_abandon(command);
-      return WEIR_NO_MEMORY();
-    }
-    command->is_profiled = atomic_load(&queue->properties) & CL_QUEUE_PROFILING_ENABLE;
-    command->queued_ns = command->is_profiled ? weir_now_ns() : 0;
+  cl_event event = submission->event ? weir_event_for(command) : NULL;
+  if (submission->event && !event) {
+    weir_command_abandon(command);
+    return WEIR_NO_MEMORY();
   }
   if (command->record && command->action->describe)
     command->action->describe(command, submission->blocks);
@@ -133,6 +136,8 @@ static cl_int admit(const struct weir_submission *submission, struct weir_comman
   atomic_fetch_add(&queue->pending, 1);
   for (cl_uint index = 0; index < submission->wait_count; index++)
     weir_command_follow(command, submission->wait_list[index]->command, true);
+  for (size_t index = 0; submission->batch && index < submission->batch->after_count; index++)
+    weir_command_follow(command, submission->batch->after[index], true);
   /* Last, since the event may overwrite an entry of the wait list. */
   if (submission->event)
     *submission->event = event;
@@ -166,21 +171,34 @@ static cl_int start(const struct weir_submission *submission, struct weir_comman
   return CL_SUCCESS;
 }
 
+/* The checker must meet the commands of an in-order queue in their order, so here other threads
+ * wait for a batch to be whole. */
+static void place_checked(cl_command_queue queue, struct weir_command *command,
+                          const struct weir_batch *batch) {
+  if (!batch || !batch->newest)
+    pthread_mutex_lock(&queue->placing);
+  weir_lock(WEIR_LOCK_QUEUES);
+  place_in_order(queue, command, batch);
+  place_record(queue, command);
+  weir_unlock(WEIR_LOCK_QUEUES);
+  if (!batch || command == batch->tail)
+    pthread_mutex_unlock(&queue->placing);
+}
+
 cl_int weir_enqueue(const struct weir_submission *submission, struct weir_command *command) {
   WEIR_TRY(admit(submission, command));
   cl_command_queue queue = submission->queue;
-  if (!is_in_order(queue)) {
+  if (!weir_is_in_order(queue)) {
     weir_lock(WEIR_LOCK_QUEUES);
     place_out_of_order(queue, command);
     weir_unlock(WEIR_LOCK_QUEUES);
   } else if (command->record) {
-    weir_lock(WEIR_LOCK_QUEUES);
-    place_in_order(queue, command);
-    place_record(queue, command);
-    weir_unlock(WEIR_LOCK_QUEUES);
+    place_checked(queue, command, submission->batch);
   } else {
-    place_in_order(queue, command);
+    place_in_order(queue, command, submission->batch);
   }
+  if (submission->batch)
+    submission->batch->newest = command;
   return start(submission, command);
 }
 
@@ -216,7 +234,7 @@ static cl_int enqueue_after_all(const struct weir_submission *submission) {
 
 static cl_int enqueue_fence(const struct weir_submission *submission) {
   WEIR_TRY(weir_check_submission(submission));
-  if (submission->wait_count || is_in_order(submission->queue))
+  if (submission->wait_count || weir_is_in_order(submission->queue))
     return weir_enqueue_nothing(submission, 0, NULL);
   return enqueue_after_all(submission);
 }

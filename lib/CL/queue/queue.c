@@ -11,6 +11,7 @@ static void destroy_queue(void *object) {
   weir_command_release(atomic_load(&queue->gate));
   weir_clear_clock(&queue->clocks.all);
   weir_clear_clock(&queue->clocks.barriers);
+  pthread_mutex_destroy(&queue->placing);
   weir_drop(queue->device);
   weir_drop(queue->context);
 }
@@ -54,6 +55,7 @@ static cl_int create_queue(cl_context context, cl_device_id device,
   cl_command_queue queue = weir_new_object(&weir_queue_kind);
   if (!queue)
     return WEIR_NO_MEMORY();
+  pthread_mutex_init(&queue->placing, NULL);
   queue->context = weir_hold(context);
   queue->device = weir_hold(device);
   queue->properties = bits;
