@@ -1,6 +1,6 @@
 /* Each allocation that a round of calls makes on the application's thread fails in turn. The call
  * must then succeed or name the cause, and succeed when it is made again. */
-#include "api/common.h"
+#include "api/extension.h"
 
 #include <errno.h>
 
@@ -117,7 +117,57 @@ static void use_each_kind_of_object(cl_device_id device, cl_int number) {
   assert_success(clReleaseContext(context));
 }
 
-static void fail_each_allocation(void) {
+/* A step that could not run shows in clFinish. */
+static cl_int run_buffer(cl_command_queue queue, cl_command_buffer_khr buffer) {
+  cl_event event = NULL;
+  cl_int error = EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, buffer, 0, NULL, &event);
+  if (error == CL_SUCCESS)
+    assert_success(clReleaseEvent(event));
+  return error == CL_SUCCESS ? clFinish(queue) : error;
+}
+
+static void use_a_command_buffer_and_usm(cl_device_id device, cl_int number) {
+  static cl_kernel kernel;
+  if (!kernel) {
+    long left = successes_left;
+    successes_left = -1;
+    kernel = test_kernel("kernel void test(global int *out) { out[1] = out[0]; }", NULL);
+    successes_left = left;
+  }
+  int failed_before = failed_calls;
+  cl_int error = CL_SUCCESS;
+  cl_context context = test_context();
+  for (cl_bitfield kind = 0; kind <= CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE; kind++) {
+    const cl_properties flags[] = {CL_COMMAND_BUFFER_FLAGS_KHR, CL_COMMAND_BUFFER_MUTABLE_KHR, 0};
+    cl_command_queue queue = NULL;
+    cl_command_buffer_khr buffer = NULL;
+    cl_int *block = NULL;
+    cl_event gate = NULL;
+    cl_sync_point_khr filled = 0;
+    OBTAIN(queue, clCreateCommandQueue, context, device, kind);
+    OBTAIN(block, EXTENSION(clHostMemAllocINTEL), context, NULL, 8, 0);
+    OBTAIN(buffer, EXTENSION(clCreateCommandBufferKHR), 1, &queue, flags);
+    struct weir_dispatch_config config = {
+        .num_svm_args = 1, .arg_svm_list = &(cl_mutable_dispatch_arg_khr){0, 0, block}};
+    INSIST(EXTENSION(clCommandSVMMemFillKHR)(buffer, NULL, NULL, block, &number, 4, 4, 0, NULL,
+                                             &filled, NULL));
+    INSIST(EXTENSION(clCommandNDRangeKernelKHR)(buffer, NULL, NULL, kernel, 1, NULL, &(size_t){1},
+                                                NULL, 1, &filled, NULL, &config.command));
+    assert_success(EXTENSION(clFinalizeCommandBufferKHR)(buffer));
+    INSIST(
+        EXTENSION(clUpdateMutableCommandsKHR)(buffer, 1, &(cl_uint){0}, &(const void *){&config}));
+    INSIST(run_buffer(queue, buffer));
+    assert_int_equal(block[1], number);
+    OBTAIN(gate, clCreateUserEvent, context);
+    INSIST(EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, buffer, 1, &gate, NULL));
+    INSIST(EXTENSION(clMemFreeINTEL)(context, block));
+    assert_success(clSetUserEventStatus(gate, CL_COMPLETE) | clReleaseEvent(gate));
+    INSIST(clFinish(queue));
+    assert_success(EXTENSION(clReleaseCommandBufferKHR)(buffer) | clReleaseCommandQueue(queue));
+  }
+}
+
+static void fail_each_allocation(void (*use)(cl_device_id device, cl_int number)) {
   if (test_is_sanitized())
     return;
   cl_device_id device = test_device();
@@ -125,25 +175,30 @@ static void fail_each_allocation(void) {
   assert_success(clGetDeviceInfo(device, CL_DEVICE_NAME, 0, NULL, NULL));
   for (cl_int round = 0; successes_left < 0; round++) {
     successes_left = round;
-    use_each_kind_of_object(device, round);
+    use(device, round);
   }
   successes_left = -1;
   assert_true(failed_calls > 20);
 }
 
 TEST_IN_CHILD(with_the_cache) {
-  fail_each_allocation();
+  fail_each_allocation(use_each_kind_of_object);
 }
 
 TEST_IN_CHILD(with_the_compile_server_alone) {
   setenv("WEIR_CACHE_DIR", "/dev/null", 1);
-  fail_each_allocation();
+  fail_each_allocation(use_each_kind_of_object);
+}
+
+TEST_IN_CHILD(in_a_command_buffer) {
+  fail_each_allocation(use_a_command_buffer_and_usm);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(with_the_cache),
       cmocka_unit_test(with_the_compile_server_alone),
+      cmocka_unit_test(in_a_command_buffer),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

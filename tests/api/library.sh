@@ -22,6 +22,11 @@ test_the_readme_names_a_folder_that_shows_only_weir() {
   OCL_ICD_VENDORS=$builddir exits 0 "$builddir/tests/compiler/client" check=1
 }
 
+test_sound_command_buffers_have_no_race() {
+  WEIR_CHECK=race exits 0 "$builddir/tests/api/command_buffers"
+  lacks err 'race:'
+}
+
 test_mpi_ranks_stay_on_their_cores() {
   [[ -z ${SANITIZER-} ]] || skip "the example is built without a sanitizer"
   needs mpicc mpirun

@@ -4,6 +4,7 @@ API_TESTS = \
   tests/api/allocations \
   tests/api/buffers \
   tests/api/builds \
+  tests/api/checked_steps \
   tests/api/command_buffers \
   tests/api/device \
   tests/api/events \
@@ -40,6 +41,8 @@ tests_api_buffers_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_buffers_LDADD = $(API_LIBS)
 tests_api_builds_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_builds_LDADD = $(API_LIBS)
+tests_api_checked_steps_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_checked_steps_LDADD = $(API_LIBS)
 tests_api_command_buffers_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_command_buffers_LDADD = $(API_LIBS)
 tests_api_device_CPPFLAGS = $(SUPPORT_CPPFLAGS)

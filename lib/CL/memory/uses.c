@@ -74,7 +74,6 @@ static struct weir_command *create_freeing(const struct weir_block *block, size_
       weir_command_create(&action, (struct weir_room){sizeof block->storage, 0, count});
   if (!freeing)
     return NULL;
-  *(struct weir_storage *)freeing->payload = block->storage;
   freeing->work.owner = freeing;
   for (size_t index = 0; index < use_count; index++)
     if (is_use_of(&uses[index], block))
@@ -82,20 +81,25 @@ static struct weir_command *create_freeing(const struct weir_block *block, size_
   return freeing;
 }
 
-cl_int weir_free_after_uses(const struct weir_block *block, bool waits) {
+cl_int weir_free_usm_block(cl_context context, const void *pointer, bool waits) {
+  struct weir_block block = weir_find_block(context, pointer);
+  WEIR_REQUIRE(block.storage.data == pointer && block.type != WEIR_SVM_BLOCK, CL_INVALID_VALUE,
+               "%p is not the start of an allocation", pointer);
   weir_lock(WEIR_LOCK_STORAGE);
   drop_ended();
   size_t count = 0;
   for (size_t index = 0; index < use_count; index++)
-    count += is_use_of(&uses[index], block);
-  struct weir_command *freeing = count ? create_freeing(block, count) : NULL;
+    count += is_use_of(&uses[index], &block);
+  struct weir_command *freeing = count ? create_freeing(&block, count) : NULL;
   weir_unlock(WEIR_LOCK_STORAGE);
-  if (!count) {
-    weir_free_storage(block->storage);
+  if (count && !freeing)
+    return WEIR_NO_MEMORY();
+  struct weir_storage storage = weir_take_block(context, pointer, false).storage;
+  if (!freeing) {
+    weir_free_storage(storage);
     return CL_SUCCESS;
   }
-  if (!freeing)
-    return WEIR_NO_MEMORY();
+  *(struct weir_storage *)freeing->payload = storage;
   weir_command_start(weir_command_retain(freeing));
   if (waits)
     weir_command_wait(freeing);

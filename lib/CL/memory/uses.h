@@ -8,8 +8,8 @@
  * block of its context if that is NULL. If there is no memory for the note, the command fails. */
 void weir_note_use(struct weir_command *command, const void *address);
 
-/* Frees the storage of a block that has been taken, once the commands that may use it have ended,
- * and waits for that if asked to. */
-cl_int weir_free_after_uses(const struct weir_block *block, bool waits);
+/* Ends the life of the USM block that starts at `pointer`. Its storage is freed once the commands
+ * that may use it have ended, which the call waits for if asked to. */
+cl_int weir_free_usm_block(cl_context context, const void *pointer, bool waits);
 
 #endif

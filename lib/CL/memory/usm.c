@@ -72,11 +72,7 @@ void *clSharedMemAllocINTEL(cl_context context, cl_device_id device,
 
 static cl_int free_block(cl_context context, void *pointer, bool waits) {
   WEIR_CHECK(context, weir_context_kind);
-  if (!pointer)
-    return CL_SUCCESS;
-  struct weir_block block = weir_take_block(context, pointer, false);
-  WEIR_REQUIRE(block.size, CL_INVALID_VALUE, "%p is not the start of an allocation", pointer);
-  return weir_free_after_uses(&block, waits);
+  return pointer ? weir_free_usm_block(context, pointer, waits) : CL_SUCCESS;
 }
 
 cl_int clMemFreeINTEL(cl_context context, void *ptr) {
