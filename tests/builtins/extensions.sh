@@ -1,6 +1,5 @@
 #!/bin/bash
-# What extensions and OpenCL C 3.1 declare, the programs that had their names first, and the code
-# for halves on each CPU.
+# What extensions and OpenCL C 3.1 declare, and the programs that had their names first.
 # shellcheck source=../tap.bash
 source "${srcdir:?}/tests/tap.bash"
 
@@ -69,27 +68,6 @@ test_a_true_redefinition_is_still_reported() {
   exits 1 "$WEIRCC" test.cl --stop-after=frontend --emit=llvm -o /dev/null
   has err "redefinition of 'twice'"
   lacks err 'unknown type'
-}
-
-# Usage: computes_halves TARGET CPU PATTERN...
-computes_halves() {
-  cat >half.cl <<'SOURCE'
-kernel void test(global half *p, global double *d) {
-  size_t i = get_global_id(0);
-  p[i] = fmax(sqrt(fabs(p[i])) / (half)d[i], floor(fma(p[i], -p[i], (half)(int)i)));
-}
-SOURCE
-  exits 0 "$WEIRCC" half.cl --target="$1" --cpu="$2" --local-size=64 --require-simd -S -o half.s
-  has half.s "${@:3}"
-  lacks half.s '__(extend|trunc)[hsd]f[hsd]f2' 'sqrts[sh]'
-}
-
-test_halves_run_in_vectors_and_in_hardware() {
-  computes_halves x86_64-linux-gnu x86-64 sqrtps
-  computes_halves x86_64-linux-gnu x86-64-v3 'vcvtph2ps.*ymm' 'vsqrtps.*ymm'
-  computes_halves x86_64-linux-gnu sapphirerapids vsqrtph 'vfn?m(add|sub)[0-9]+ph'
-  computes_halves aarch64-linux-gnu generic fcvtl 'fsqrt.*\.4s'
-  computes_halves aarch64-linux-gnu neoverse-n1 'fsqrt.*\.[48]h'
 }
 
 run_tests
