@@ -134,6 +134,19 @@ static const char *tag_for(struct weir_unit *unit, LLVMValueRef variable) {
                      (unsigned long long)unit->private_bytes);
 }
 
+/* What LLVM has noted of the pointer, such as `nonnull`, is not true of the offset. */
+static void pass_offset(struct weir_ir *ir, LLVMValueRef call, unsigned index,
+                        LLVMValueRef offset) {
+  LLVMSetOperand(call, index,
+                 LLVMBuildIntToPtr(ir->builder, offset, LLVMTypeOf(operand(call, index)), ""));
+  unsigned count = LLVMGetCallSiteAttributeCount(call, index + 1);
+  LLVMAttributeRef *attributes = weir_new(ir->pool, LLVMAttributeRef, count);
+  LLVMGetCallSiteAttributes(call, index + 1, attributes);
+  for (unsigned i = 0; i < count; i++)
+    if (!LLVMIsStringAttribute(attributes[i]))
+      LLVMRemoveCallSiteEnumAttribute(call, index + 1, LLVMGetEnumAttributeKind(attributes[i]));
+}
+
 static void interleave_web(struct weir_unit *unit, const struct web *web, uint64_t unit_bytes) {
   struct weir_ir *ir = unit->ir;
   const char *tag = tag_for(unit, web->members.at[0]);
@@ -154,9 +167,7 @@ static void interleave_web(struct weir_unit *unit, const struct web *web, uint64
     build_before(ir, call);
     foreach_operand (i, call)
       if (weir_get(&web->seen, weir_base_of(operand(call, i))))
-        LLVMSetOperand(call, i,
-                       LLVMBuildIntToPtr(ir->builder, logical_offset(ir, &starts, operand(call, i)),
-                                         LLVMTypeOf(operand(call, i)), ""));
+        pass_offset(ir, call, i, logical_offset(ir, &starts, operand(call, i)));
   }
   foreach_item (member, web->members)
     if (LLVMIsAAllocaInst(member))

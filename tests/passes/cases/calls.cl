@@ -34,3 +34,15 @@ kernel void deep(global uint *x) {
 kernel void shallow(global uint *x) {
   x[get_global_id(0)] = level2(x[get_global_id(0)]);
 }
+
+// The offset that stands for a private pointer may be 0. private-chosen-for-helper is the twin.
+// RUN(OFFSET): --kernel=chosen --verify --stop-after=private
+// OFFSET: call {{.*}} @first_of.item({{.*}}, ptr %{{[0-9]+}})
+__attribute__((noinline)) uint first_of(const uint *words) {
+  return *words;
+}
+
+kernel void chosen(global uint *x) {
+  uint words[] = {7, 8, 9, 1, 2, 3};
+  *x = first_of(*x ? words : words + 1);
+}
