@@ -146,6 +146,26 @@ static double likely_trips(const struct profiler *p, const struct weir_loop *loo
   return is_remainder ? 1 : least <= LIKELY_STRIDES ? LIKELY_TRIPS / (double)least : LIKELY_TRIPS;
 }
 
+static bool branches_on_data(const struct profiler *p, const struct weir_node *node) {
+  LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block));
+  return weir_shape_of(p->shapes, condition).kind == WEIR_VARYING;
+}
+
+/* The share of the work-items that tests of data let into a loop. The loop's own first test does
+ * not count, since few fail it. */
+static double share_entering(const struct profiler *p, const struct weir_loop *loop) {
+  const struct weir_node *arm = preheader_of(loop)->dominator;
+  double share = 1;
+  for (unsigned depth = 0; arm && arm->dominator && depth < MAX_DEPTH; depth++) {
+    const struct weir_node *test = arm->dominator;
+    if (test->loop == loop->parent && p->shapes->divergence[test->index].diverges &&
+        !p->shapes->divergence[arm->index].reconverges && branches_on_data(p, test))
+      share *= DIVERGENT_ARM;
+    arm = test;
+  }
+  return fmax(share, LEAST_SHARE);
+}
+
 static struct segment *segment_of(struct profiler *p, const struct weir_loop *loop) {
   const void *key = loop ? (const void *)loop : p;
   struct segment *segment = weir_get(&p->segments, key);
@@ -154,6 +174,8 @@ static struct segment *segment_of(struct profiler *p, const struct weir_loop *lo
   segment = weir_new(p->pool, struct segment, 1);
   const struct segment *outer = loop ? segment_of(p, loop->parent) : NULL;
   segment->runs = outer ? outer->runs * likely_trips(p, loop) : 1;
+  if (loop && p->is_scalar && diverges(p->shapes, loop))
+    segment->runs *= share_entering(p, loop);
   segment->diverges = outer && (outer->diverges || diverges(p->shapes, loop));
   segment->cycles[SCALAR_PORT].shared = loop ? BACK_EDGE : ITEM_LOOP;
   weir_put(p->pool, &p->segments, key, segment);
@@ -315,7 +337,7 @@ static void add_branch(struct profiler *p, const struct weir_node *node, LLVMVal
   if (!p->shapes->divergence[node->index].diverges)
     return;
   bool is_latch = is_continue(node->successors[0]) || is_continue(node->successors[1]);
-  bool by_data = weir_shape_of(p->shapes, LLVMGetCondition(branch)).kind == WEIR_VARYING;
+  bool by_data = branches_on_data(p, node);
   if (p->is_scalar)
     segment->cycles[SCALAR_PORT].each +=
         by_data && !is_latch ? MISPREDICTION : cost->scalar_operation;

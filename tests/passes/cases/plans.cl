@@ -53,3 +53,21 @@ kernel void tile(local float *t, int n) {
     v = v * v + 1;
   t[at] = v;
 }
+
+// Few work-items enter the loop, and a vector would run it for as long as any of them.
+// RUN(SPARSE) on AVX2: --kernel=frontier --compact --disjoint --explain -o /dev/null
+// SPARSE: scalar, because its gathers and divergence would cost more than the lanes gain
+kernel void frontier(global const int2 *ranges, global const int *targets, global char *is_open,
+                     global const char *is_done, global int *depth, global char *is_next) {
+  int node = get_global_id(0);
+  if (!is_open[node])
+    return;
+  is_open[node] = 0;
+  for (int edge = ranges[node].x; edge < ranges[node].y; edge++) {
+    int target = targets[edge];
+    if (!is_done[target]) {
+      depth[target] = depth[node] + 1;
+      is_next[target] = 1;
+    }
+  }
+}
