@@ -25,6 +25,7 @@ WEIR_LLVM
 WEIR_MODULE([HWLOC], [hwloc >= 2.8], [libhwloc-dev])
 WEIR_MODULE([OPENCL], [OpenCL], [ocl-icd-opencl-dev])
 WEIR_MODULE([SLEEF], [sleef], [libsleef-dev])
+AC_CHECK_HEADER([spirv/unified1/spirv.h], [], [WEIR_MISSING([spirv.h], [spirv-headers])])
 WEIR_MODULE([XXHASH], [libxxhash >= 0.8], [libxxhash-dev])
 WEIR_MODULE([JANSSON], [jansson], [libjansson-dev])
 WEIR_MODULE([CMOCKA], [cmocka], [libcmocka-dev])

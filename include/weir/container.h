@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 enum {
-  WEIR_CONTAINER_VERSION = 1
+  WEIR_CONTAINER_VERSION = 2
 };
 
 struct weir_bytes {
@@ -67,6 +67,7 @@ enum weir_kernel_flags {
 
 struct weir_kernel_info {
   const char *name;
+  const char *source_name;   /* demangled, for reports */
   const char *attributes;    /* as CL_KERNEL_ATTRIBUTES has them */
   uint32_t flags;            /* enum weir_kernel_flags */
   uint32_t required_size[3]; /* all 0 without reqd_work_group_size */
@@ -92,6 +93,13 @@ struct weir_relocation {
   uint64_t target;
 };
 
+/* A variable that the host may read and write, and its place in the program's data. */
+struct weir_variable_info {
+  const char *name;
+  uint64_t offset;
+  uint64_t size;
+};
+
 /* The program-scope variables of an executable, as one block. */
 struct weir_program_data {
   uint64_t size; /* the answer to CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE */
@@ -99,6 +107,8 @@ struct weir_program_data {
   struct weir_bytes initial; /* the start of the block; the rest is zero */
   uint32_t relocation_count;
   struct weir_relocation *relocations;
+  uint32_t variable_count;
+  struct weir_variable_info *variables;
 };
 
 struct weir_container {

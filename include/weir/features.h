@@ -40,12 +40,19 @@
 #define WEIR_DEVICE_EXTENSIONS(X)                                                                  \
   WEIR_LANGUAGE_EXTENSIONS(X)                                                                      \
   X(cl_ext_cxx_for_opencl)                                                                         \
+  X(cl_intel_spirv_subgroups)                                                                      \
   X(cl_intel_unified_shared_memory)                                                                \
   X(cl_khr_command_buffer)                                                                         \
   X(cl_khr_command_buffer_mutable_dispatch)                                                        \
   X(cl_khr_create_command_queue)                                                                   \
   X(cl_khr_device_uuid)                                                                            \
+  X(cl_khr_expect_assume)                                                                          \
   X(cl_khr_icd)                                                                                    \
+  X(cl_khr_il_program)                                                                             \
+  X(cl_khr_spirv_extended_debug_info)                                                              \
+  X(cl_khr_spirv_linkonce_odr)                                                                     \
+  X(cl_khr_spirv_no_integer_wrap_decoration)                                                       \
+  X(cl_khr_spirv_queries)                                                                          \
   X(cl_khr_suggested_local_work_size)
 
 /* X(name, major, minor, patch): those of them whose version is not 1.0.0. */

@@ -31,19 +31,6 @@ cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
   return refuse(context, &weir_context_kind, "queues of its own");
 }
 
-cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length,
-                                 cl_int *errcode_ret) {
-  WEIR_ENTER();
-  weir_set_error(errcode_ret, refuse(context, &weir_context_kind, "intermediate languages"));
-  return NULL;
-}
-
-cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size,
-                                          const void *spec_value) {
-  WEIR_ENTER();
-  return refuse(program, &weir_program_kind, "intermediate languages");
-}
-
 cl_int clSetProgramReleaseCallback(cl_program program, void (*pfn_notify)(cl_program, void *),
                                    void *user_data) {
   WEIR_ENTER();

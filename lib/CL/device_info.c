@@ -8,6 +8,7 @@
 #include "platform.h"
 #include "printf/printer.h"
 #include "settings.h"
+#include "spirv_info.h"
 #include "uuid.h"
 
 #include <stdio.h>
@@ -156,8 +157,6 @@ static const struct weir_answer FIXED_ANSWERS[] = {
     WEIR_VALUE(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, 1),
 
     /* What the device lacks. */
-    WEIR_LITERAL(CL_DEVICE_IL_VERSION, ""),
-    WEIR_EMPTY(CL_DEVICE_ILS_WITH_VERSION),
     WEIR_LITERAL(CL_DEVICE_BUILT_IN_KERNELS, ""),
     WEIR_EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
     WEIR_VALUE(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_FALSE),
@@ -259,6 +258,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     return weir_answer_uuid(device, WEIR_QUERY);
   const struct weir_answer *fixed =
       weir_find_answer(FIXED_ANSWERS, WEIR_COUNT(FIXED_ANSWERS), param_name);
+  fixed = fixed ? fixed : weir_spirv_answer(param_name);
   if (fixed)
     return weir_give_answer(WEIR_QUERY, fixed);
   const struct weir_answer answers[] = {

@@ -1,5 +1,6 @@
 /* The functions that are looked up by name: those of extensions, and the loader's. */
 #include "platform.h"
+#include "program/variables.h"
 
 #define FUNCTION(name) {#name, (void *)(name)}
 #define PROMOTED(name) {#name "KHR", (void *)(name)}
@@ -47,8 +48,13 @@ static const struct {
     FUNCTION(clRetainCommandBufferKHR),
     FUNCTION(clUpdateMutableCommandsKHR),
 
+    /* For SYCL's device globals. */
+    FUNCTION(clEnqueueReadGlobalVariableINTEL),
+    FUNCTION(clEnqueueWriteGlobalVariableINTEL),
+
     /* Extensions that have become core. */
     PROMOTED(clCreateCommandQueueWithProperties),
+    PROMOTED(clCreateProgramWithIL),
     PROMOTED(clGetKernelSubGroupInfo),
     PROMOTED(clGetKernelSuggestedLocalWorkSize),
 };

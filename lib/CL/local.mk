@@ -22,6 +22,7 @@ libweir_la_SOURCES = \
   lib/CL/object.c lib/CL/object.h \
   lib/CL/platform.c lib/CL/platform.h \
   lib/CL/settings.c lib/CL/settings.h \
+  lib/CL/spirv_info.c lib/CL/spirv_info.h \
   lib/CL/sub_device.c \
   lib/CL/uuid.c lib/CL/uuid.h \
   lib/CL/waiting.h \
@@ -53,8 +54,10 @@ libweir_la_SOURCES = \
   lib/CL/printf/printer.c lib/CL/printf/printer.h \
   lib/CL/program/build.c \
   lib/CL/program/executable.c lib/CL/program/executable.h \
+  lib/CL/program/intermediate.c \
   lib/CL/program/program.c lib/CL/program/program.h \
   lib/CL/program/program_info.c \
+  lib/CL/program/variables.c lib/CL/program/variables.h \
   lib/CL/program/variants.c \
   lib/CL/queue/command.c lib/CL/queue/command.h \
   lib/CL/queue/enqueue.c \

@@ -59,7 +59,22 @@ static void code_data(struct weir_codec *codec, struct weir_program_data *data) 
   }
 }
 
-static void code_contents(struct weir_codec *codec, struct weir_container *contents) {
+/* What version 2 added. */
+static void code_names(struct weir_codec *codec, struct weir_container *contents) {
+  for (uint32_t i = 0; i < contents->kernel_count; i++)
+    weir_codec_string(codec, &contents->kernels[i].source_name);
+  struct weir_program_data *data = &contents->data;
+  data->variables =
+      weir_codec_array(codec, data->variables, &data->variable_count, sizeof *data->variables);
+  for (uint32_t i = 0; i < data->variable_count; i++) {
+    weir_codec_string(codec, &data->variables[i].name);
+    weir_codec_u64(codec, &data->variables[i].offset);
+    weir_codec_u64(codec, &data->variables[i].size);
+  }
+}
+
+static void code_contents(struct weir_codec *codec, struct weir_container *contents,
+                          uint64_t version) {
   weir_codec_u32(codec, &contents->type);
   weir_codec_u32(codec, &contents->variant_flags);
   weir_codec_string(codec, &contents->options);
@@ -70,6 +85,10 @@ static void code_contents(struct weir_codec *codec, struct weir_container *conte
   for (uint32_t i = 0; i < contents->kernel_count; i++)
     code_kernel(codec, &contents->kernels[i]);
   code_data(codec, &contents->data);
+  if (version >= 2)
+    code_names(codec, contents);
+  for (uint32_t i = 0; version < 2 && i < contents->kernel_count; i++)
+    contents->kernels[i].source_name = contents->kernels[i].name;
 }
 
 /* The driver writes through the offsets in a container, so they are checked and not trusted. */
@@ -89,6 +108,10 @@ static bool is_sound_data(const struct weir_program_data *data) {
     if (data->size < sizeof(uint64_t) ||
         data->relocations[i].offset > data->size - sizeof(uint64_t))
       return false;
+  for (uint32_t i = 0; i < data->variable_count; i++)
+    if (data->variables[i].size > data->size || data->variables[i].offset >= data->size ||
+        data->variables[i].offset > data->size - data->variables[i].size)
+      return false;
   return data->initial.size <= data->size && (data->alignment & (data->alignment - 1)) == 0;
 }
 
@@ -107,13 +130,13 @@ static struct weir_bytes payload_of(const void *stored, size_t size) {
 }
 
 /* Takes over `stored`, which comes from malloc and has a good header. */
-static struct weir_container *adopt(void *stored, size_t size, struct weir_digest checksum) {
+static struct weir_container *adopt(void *stored, size_t size, struct header header) {
   struct weir_owner owner = {0};
-  struct weir_container contents = {.stored = {stored, size}, .digest = checksum};
+  struct weir_container contents = {.stored = {stored, size}, .digest = header.checksum};
   int error = ENOMEM;
   if (weir_owner_adopt(&owner, stored)) {
     struct weir_codec codec = weir_codec_reader(payload_of(stored, size), &owner);
-    code_contents(&codec, &contents);
+    code_contents(&codec, &contents, header.version);
     error = !weir_codec_read_all(&codec) ? errno : is_sound(&contents) ? 0 : EINVAL;
   }
   struct open_container *container = error ? NULL : malloc(sizeof *container);
@@ -130,14 +153,14 @@ struct weir_container *weir_container_open(const void *bytes, size_t size) {
   struct header header = {0};
   if (bytes && size >= sizeof header)
     memcpy(&header, bytes, sizeof header);
-  if (!bytes || memcmp(header.magic, MAGIC, sizeof MAGIC) != 0 ||
-      header.version != WEIR_CONTAINER_VERSION ||
+  if (!bytes || memcmp(header.magic, MAGIC, sizeof MAGIC) != 0 || header.version == 0 ||
+      header.version > WEIR_CONTAINER_VERSION ||
       !weir_same_digest(header.checksum, weir_digest_of(payload_of(bytes, size)))) {
     errno = EINVAL;
     return NULL;
   }
   void *stored = malloc(size);
-  return stored ? adopt(memcpy(stored, bytes, size), size, header.checksum) : NULL;
+  return stored ? adopt(memcpy(stored, bytes, size), size, header) : NULL;
 }
 
 struct weir_container *weir_container_create(const struct weir_container *contents) {
@@ -146,7 +169,7 @@ struct weir_container *weir_container_create(const struct weir_container *conten
   struct weir_container fields = *contents;
   struct weir_codec codec = {0};
   weir_codec_raw(&codec, &header, sizeof header);
-  code_contents(&codec, &fields);
+  code_contents(&codec, &fields, header.version);
   if (codec.error) {
     free(codec.output);
     errno = codec.error;
@@ -154,7 +177,7 @@ struct weir_container *weir_container_create(const struct weir_container *conten
   }
   header.checksum = weir_digest_of(payload_of(codec.output, codec.size));
   memcpy(codec.output, &header, sizeof header);
-  return adopt(codec.output, codec.size, header.checksum);
+  return adopt(codec.output, codec.size, header);
 }
 
 void weir_container_free(struct weir_container *container) {

@@ -16,6 +16,7 @@ libcompiler_a_SOURCES = \
   lib/llvmopencl/backend/tune.c lib/llvmopencl/backend/tune.h \
   lib/llvmopencl/backend/link.c lib/llvmopencl/backend/link.h \
   lib/llvmopencl/backend/targets.h \
+  lib/llvmopencl/base/names.c lib/llvmopencl/base/names.h \
   lib/llvmopencl/bridge/absent.cpp \
   lib/llvmopencl/bridge/clang.cpp lib/llvmopencl/bridge/clang.h \
   lib/llvmopencl/bridge/lld.cpp lib/llvmopencl/bridge/lld.h \
@@ -28,6 +29,7 @@ libcompiler_a_SOURCES = \
   lib/llvmopencl/frontend/constructors.c \
   lib/llvmopencl/frontend/data.c lib/llvmopencl/frontend/data.h \
   lib/llvmopencl/frontend/gotos.c \
+  lib/llvmopencl/frontend/intermediate.c \
   lib/llvmopencl/frontend/kernels.c lib/llvmopencl/frontend/kernels.h \
   lib/llvmopencl/frontend/lower.c lib/llvmopencl/frontend/lower.h \
   lib/llvmopencl/frontend/operations.c \
@@ -39,6 +41,8 @@ libcompiler_a_SOURCES = \
   lib/llvmopencl/server/answer.c lib/llvmopencl/server/answer.h \
   lib/llvmopencl/server/guard.c lib/llvmopencl/base/checked.h \
   lib/llvmopencl/server/serve.c lib/llvmopencl/server/serve.h
+
+include lib/llvmopencl/spirv/local.mk
 
 EXTRA_DIST += lib/llvmopencl/frontend/prelude.cl
 lib/llvmopencl/frontend/libcompiler_a-base-header.$(OBJEXT): lib/llvmopencl/frontend/prelude.cl

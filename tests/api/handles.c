@@ -143,7 +143,6 @@ TEST(objects_of_two_contexts_do_not_mix) {
 TEST(absent_features_say_so) {
   assert_answer(cl_bool, CL_FALSE, clGetDeviceInfo, test_device(), CL_DEVICE_PIPE_SUPPORT);
   assert_refused(CL_INVALID_OPERATION, clCreatePipe, test_context(), 0, 4, 4, NULL);
-  assert_refused(CL_INVALID_OPERATION, clCreateProgramWithIL, test_context(), "abcd", 4);
   assert_refused(CL_INVALID_OPERATION, clCreateFromGLBuffer, test_context(), 0, 1);
   assert_status(clSetDefaultDeviceCommandQueue(test_context(), test_device(), test_queue()),
                 CL_INVALID_OPERATION);

@@ -120,6 +120,20 @@ static void step_source(const char *path) {
   free(text);
 }
 
+/* The same for SPIR-V. */
+static void step_module(const char *path) {
+  open_weir();
+  size_t size;
+  char *words = read_file(path, &size);
+  cl_int status;
+  cl_program created = clCreateProgramWithIL(context, words, size, &status);
+  if (created)
+    print_build(build(created));
+  else
+    printf("create: %d\n", status);
+  free(words);
+}
+
 static void step_binary(const char *path) {
   open_weir();
   size_t size;
@@ -222,6 +236,7 @@ static const struct {
     {"folder", step_folder},
     {"fork", step_fork},
     {"ignore-children", step_ignore_children},
+    {"module", step_module},
     {"no-children", step_no_children},
     {"options", step_options},
     {"reap-children", step_reap_children},

@@ -19,6 +19,6 @@ bool open_device(const struct device_choice *choice, struct device *device, FILE
 
 /* Writes the details of anything but a pass to `report`. */
 enum verdict execute_case(const struct device *device, const struct test_case *test,
-                          const char *options, FILE *report);
+                          const struct worker *worker, FILE *report);
 
 #endif

@@ -1,5 +1,6 @@
 /* Builds and launches one case, and compares its buffers with what it expects. */
 #include "device.h"
+#include "spirv.h"
 
 #include <err.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@ struct execution {
   const struct test_case *test;
   FILE *report;
   char *options;
+  struct module module; /* empty unless the case goes through SPIR-V */
   cl_program program;
   cl_kernel kernel;
   const struct launch *launch;
@@ -61,6 +63,17 @@ static cl_int build(const struct execution *run, const char *source, cl_program 
   if (status != CL_SUCCESS)
     return status;
   return clBuildProgram(*program, 1, &run->device->id, run->options, NULL, NULL);
+}
+
+static cl_int build_case(struct execution *run) {
+  if (!run->module.bytes)
+    return build(run, run->test->source, &run->program);
+  cl_int status = CL_SUCCESS;
+  run->program =
+      clCreateProgramWithIL(run->device->context, run->module.bytes, run->module.size, &status);
+  if (status != CL_SUCCESS)
+    return status;
+  return clBuildProgram(run->program, 1, &run->device->id, run->options, NULL, NULL);
 }
 
 static void report_build_log(const struct execution *run) {
@@ -211,10 +224,14 @@ static enum verdict judge_launch(struct execution *run) {
   return verdict;
 }
 
-static enum verdict judge(struct execution *run) {
+static enum verdict judge(struct execution *run, const char *spirv_compiler) {
   if (!has_what_it_needs(run))
     return SKIPPED;
-  if (!succeeded(run, "the build", build(run, run->test->source, &run->program))) {
+  if (spirv_compiler)
+    run->module = compile_to_spirv(spirv_compiler, run->options, run->test->source, run->report);
+  if (spirv_compiler && !run->module.bytes)
+    return SKIPPED;
+  if (!succeeded(run, "the build", build_case(run))) {
     report_build_log(run);
     return BUILD_FAILED;
   }
@@ -235,15 +252,16 @@ static enum verdict judge(struct execution *run) {
 }
 
 enum verdict execute_case(const struct device *device, const struct test_case *test,
-                          const char *options, FILE *report) {
+                          const struct worker *worker, FILE *report) {
   struct execution run = {.device = device, .test = test, .report = report};
-  if (asprintf(&run.options, "%s %s", test->options ? test->options : "", options) < 0)
+  if (asprintf(&run.options, "%s %s", test->options ? test->options : "", worker->options) < 0)
     err(2, "running a case");
-  enum verdict verdict = judge(&run);
+  enum verdict verdict = judge(&run, worker->spirv_compiler);
   if (run.kernel)
     clReleaseKernel(run.kernel);
   if (run.program)
     clReleaseProgram(run.program);
   free(run.options);
+  free(run.module.bytes);
   return verdict;
 }

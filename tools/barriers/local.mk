@@ -44,6 +44,8 @@ weir_barriers_SOURCES = \
   tools/barriers/random/usage.c \
   tools/barriers/report.c \
   tools/barriers/report.h \
+  tools/barriers/spirv.c \
+  tools/barriers/spirv.h \
   tools/barriers/values.c \
   tools/barriers/values.h \
   tools/barriers/worker.c \

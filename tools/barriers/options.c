@@ -28,6 +28,7 @@ static const char usage[] =
     "      --cases DIR        take the named cases from DIR\n"
     "      --specification    skip cases that rest on Weir's promises\n"
     "  -o, --options TEXT     add build options, such as -cl-opt-disable\n"
+    "      --spirv COMPILER   compile each case to SPIR-V first, as with 'clang-22 -O2'\n"
     "  -t, --timeout SECONDS  for each case (default 60)\n"
     "      --tap              print TAP\n"
     "  -r, --random N         run N generated kernels\n"
@@ -47,25 +48,16 @@ static const char usage[] =
     "Exit status: 0 if nothing failed, 1 if a case did, 2 for a wrong call.\n";
 
 static const struct option long_options[] = {
-    {"platform", required_argument, NULL, 'p'},
-    {"device", required_argument, NULL, 'd'},
-    {"list", no_argument, NULL, 'l'},
-    {"cases", required_argument, NULL, 'C'},
-    {"specification", no_argument, NULL, 'S'},
-    {"options", required_argument, NULL, 'o'},
-    {"timeout", required_argument, NULL, 't'},
-    {"tap", no_argument, NULL, 'T'},
-    {"random", required_argument, NULL, 'r'},
-    {"seed", required_argument, NULL, 's'},
-    {"early-returns", no_argument, NULL, 'E'},
-    {"extensions", no_argument, NULL, 'X'},
-    {"show", no_argument, NULL, 'W'},
-    {"shrink", required_argument, NULL, 'K'},
-    {"save", required_argument, NULL, 'A'},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},
-    {"calls", no_argument, NULL, 'F'},
-    {0},
+    {"platform", required_argument, NULL, 'p'}, {"device", required_argument, NULL, 'd'},
+    {"list", no_argument, NULL, 'l'},           {"cases", required_argument, NULL, 'C'},
+    {"specification", no_argument, NULL, 'S'},  {"options", required_argument, NULL, 'o'},
+    {"timeout", required_argument, NULL, 't'},  {"tap", no_argument, NULL, 'T'},
+    {"random", required_argument, NULL, 'r'},   {"seed", required_argument, NULL, 's'},
+    {"early-returns", no_argument, NULL, 'E'},  {"extensions", no_argument, NULL, 'X'},
+    {"show", no_argument, NULL, 'W'},           {"shrink", required_argument, NULL, 'K'},
+    {"save", required_argument, NULL, 'A'},     {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},        {"calls", no_argument, NULL, 'F'},
+    {"spirv", required_argument, NULL, 'I'},    {0},
 };
 
 static uint64_t number(const char *option, uint64_t least, uint64_t most) {
@@ -97,6 +89,9 @@ static void apply(struct options *options, int letter) {
     break;
   case 'o':
     options->worker.options = optarg;
+    break;
+  case 'I':
+    options->worker.spirv_compiler = optarg;
     break;
   case 't':
     options->worker.timeout = (unsigned)number("timeout", 1, MAX_SECONDS);

@@ -75,7 +75,7 @@ static bool answer(const struct worker *worker, struct device *device, const cha
   if (case_text) {
     struct test_case test;
     if (parse_case(case_text, &test))
-      verdict = execute_case(device, &test, worker->options, report);
+      verdict = execute_case(device, &test, worker, report);
     else
       fprintf(report, "line %u: %s", test.error_line, test.error);
     free_case(&test);

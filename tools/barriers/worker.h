@@ -28,10 +28,11 @@ struct outcome {
 
 struct worker {
   struct device_choice choice;
-  const char *options; /* added to each case's build options */
-  unsigned timeout;    /* in seconds, for each case */
-  bool keeps_going;    /* after a wrong result, with the same process */
-  pid_t process;       /* 0 while there is none */
+  const char *options;        /* added to each case's build options */
+  const char *spirv_compiler; /* NULL if cases are built from their source */
+  unsigned timeout;           /* in seconds, for each case */
+  bool keeps_going;           /* after a wrong result, with the same process */
+  pid_t process;              /* 0 while there is none */
   int socket;
 };
 

@@ -1,6 +1,7 @@
 /* Reads the input files, and lists what was read for Make. */
 #include "read.h"
 
+#include "format/spirv.h"
 #include "llvmopencl/base/checked.h"
 
 #include <llvm-c/Core.h>
@@ -56,6 +57,8 @@ struct weir_container *weircc_read_program(const struct weircc_call *call,
     struct weir_source_unit unit = {.main = read_input(call->inputs[i], &build->owner),
                                     .options = &call->options,
                                     .is_cxx = weircc_has_extension(call->inputs[i], ".clcpp")};
+    if (weircc_has_extension(call->inputs[i], ".spv") && !weir_is_spirv(unit.main.text))
+      weircc_refuse("'%s' does not start with SPIR-V's magic number", call->inputs[i]);
     struct weir_container *binary = open_binary(call, unit.main);
     if (binary && binary->type == WEIR_BINARY_EXECUTABLE)
       return binary;

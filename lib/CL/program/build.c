@@ -124,6 +124,18 @@ static struct weir_bytes source_of(cl_program program) {
   return (struct weir_bytes){program->source, program->source_length};
 }
 
+/* The compiler tells SPIR-V from OpenCL C by its first bytes. */
+static cl_int build_il(cl_program program, const struct order *order, bool links) {
+  struct weir_build_result built = {0};
+  uint32_t *words = weir_specialised_module(program);
+  struct weir_bytes module = {words, program->il_bytes};
+  cl_int error = !words  ? CL_OUT_OF_HOST_MEMORY
+                 : links ? weir_build_source(module, order->options, &built)
+                         : weir_compile_source(module, order->options, NULL, 0, &built);
+  free(words);
+  return conclude_for_all(program, order, error, built);
+}
+
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
                       const char *options, void (*pfn_notify)(cl_program, void *),
                       void *user_data) {
@@ -131,9 +143,11 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
   WEIR_CHECK(program, weir_program_kind);
   struct order order = {num_devices, device_list, options, pfn_notify, user_data};
   WEIR_TRY(check_order(&order, &program->devices));
-  WEIR_REQUIRE(program->source || program->builds[0].binary, CL_INVALID_OPERATION,
+  WEIR_REQUIRE(program->source || program->il || program->builds[0].binary, CL_INVALID_OPERATION,
                "a linked program cannot be built");
   WEIR_TRY(begin(program, &order));
+  if (program->il)
+    return build_il(program, &order, true);
   if (!program->source)
     return build_binaries(program, &order);
   struct weir_build_result built = {0};
@@ -160,9 +174,12 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
   WEIR_CHECK(program, weir_program_kind);
   struct order order = {num_devices, device_list, options, pfn_notify, user_data};
   WEIR_TRY(check_order(&order, &program->devices));
-  WEIR_TRY(check_headers(num_input_headers, input_headers, header_include_names));
-  WEIR_REQUIRE(program->source, CL_INVALID_OPERATION, "the program has no source");
+  if (!program->il)
+    WEIR_TRY(check_headers(num_input_headers, input_headers, header_include_names));
+  WEIR_REQUIRE(program->source || program->il, CL_INVALID_OPERATION, "the program has no source");
   WEIR_TRY(begin(program, &order));
+  if (program->il)
+    return build_il(program, &order, false);
   struct weir_build_result built = {0};
   struct weir_source_file *headers = calloc((size_t)num_input_headers + 1, sizeof *headers);
   if (!headers)

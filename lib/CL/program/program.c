@@ -17,6 +17,8 @@ static void destroy_program(void *object) {
   free(program->builds);
   pthread_mutex_destroy(&program->lock);
   free(program->source);
+  free(program->il);
+  free(program->specialised);
   weir_device_list_clear(&program->devices);
   weir_drop(program->context);
 }

@@ -20,12 +20,16 @@ struct _cl_program {
   struct weir_object object;
   cl_context context;
   struct weir_device_list devices;
-  char *source; /* NULL if it was created from binaries, or by linking */
+  /* What it was created from. Both are NULL after binaries, or linking. */
+  char *source;
   size_t source_length;
+  uint32_t *il;
+  size_t il_bytes;
 
   pthread_mutex_t lock;      /* for the rest */
   struct weir_build *builds; /* in the order of `devices` */
   unsigned attached_kernels;
+  uint32_t *specialised; /* `il` with the constants that have been set, if any has */
 };
 
 extern struct weir_kind weir_program_kind;
@@ -36,6 +40,9 @@ cl_int weir_check_device_subset(const struct weir_device_list *allowed, cl_uint 
 /* An empty program for these devices or, if there are none, for all of the context's. */
 cl_int weir_create_program(cl_context context, cl_uint count, const cl_device_id *devices,
                            cl_program *created);
+
+/* The SPIR-V that a build is to start from, to be freed. NULL if memory ran out. */
+uint32_t *weir_specialised_module(cl_program program);
 
 /* The rest need the lock held, or a kernel attached. */
 

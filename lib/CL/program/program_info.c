@@ -71,7 +71,7 @@ static cl_int answer_about_program(cl_program program, struct weir_query query) 
       WEIR_ARRAY(CL_PROGRAM_DEVICES, cl_device_id, program->devices.devices,
                  program->devices.count),
       {CL_PROGRAM_SOURCE, program->source ? program->source : "", program->source_length + 1},
-      WEIR_EMPTY(CL_PROGRAM_IL),
+      {CL_PROGRAM_IL, program->il, program->il_bytes},
   };
   return WEIR_ANSWER(query, answers);
 }

@@ -1,7 +1,9 @@
 /* Links a build's parts and stores the result as a container. */
 #include "llvmopencl/frontend/build.h"
 
+#include "format/spirv.h"
 #include "llvmopencl/base/checked.h"
+#include "llvmopencl/base/names.h"
 #include "llvmopencl/bridge/module.h"
 #include "llvmopencl/frontend/data.h"
 #include "llvmopencl/frontend/kernels.h"
@@ -49,7 +51,8 @@ static bool add_module(struct weir_build *build, LLVMModuleRef module) {
 
 bool weir_build_add_source(struct weir_build *build, const struct weir_source_unit *unit) {
   build->variant_flags |= unit->options->variant_flags;
-  LLVMModuleRef module = weir_compile_unit(build, unit);
+  LLVMModuleRef module = weir_is_spirv(unit->main.text) ? weir_read_spirv_unit(build, unit)
+                                                        : weir_compile_unit(build, unit);
   return module && add_module(build, module);
 }
 
@@ -102,12 +105,10 @@ bool weir_build_reads_clock(const struct weir_build *build) {
 }
 
 const char *weir_build_source_name(struct weir_build *build, LLVMValueRef symbol) {
-  static const char BODY_PREFIX[] = "__clang_ocl_kern_imp_";
-  const char *name = weir_name(symbol);
-  if (strncmp(name, BODY_PREFIX, strlen(BODY_PREFIX)) == 0)
-    return name + strlen(BODY_PREFIX);
-  char *plain = weir_llvm_demangle(name);
-  return plain ? weir_checked(weir_owner_adopt(&build->owner, plain)) : name;
+  struct weir_pool pool = {0};
+  const char *name = weir_owned_text(&build->owner, "%s", weir_demangled(&pool, weir_name(symbol)));
+  weir_free_pool(&pool);
+  return name;
 }
 
 static void show_line(const struct weir_build *build, const char *name, unsigned line,

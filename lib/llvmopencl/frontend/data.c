@@ -12,6 +12,7 @@
 #include "llvmopencl/base/ir.h"
 #include "llvmopencl/base/metadata.h"
 #include "llvmopencl/bridge/module.h"
+#include "llvmopencl/spirv/spirv.h"
 
 #include <stdlib.h>
 #include <weir/features.h>
@@ -123,6 +124,21 @@ static bool is_mutable(LLVMValueRef variable) {
          !LLVMIsDeclaration(variable);
 }
 
+/* The host reaches a variable by the name that SPIR-V gives it for that, or else by its symbol. */
+static void list_variable(struct layout *layout, LLVMValueRef variable) {
+  LLVMValueRef given = weir_attached_value(variable, WEIR_HOST_NAME_METADATA, 0);
+  if (!given && LLVMGetLinkage(variable) == LLVMInternalLinkage)
+    return;
+  unsigned length = (unsigned)strlen(weir_name(variable));
+  const char *name = given ? LLVMGetMDString(given, &length) : weir_name(variable);
+  struct weir_program_data *data = layout->data;
+  WEIR_APPEND(data->variables, data->variable_count,
+              (struct weir_variable_info){
+                  weir_owned_text(&layout->build->owner, "%.*s", (int)length, name),
+                  offset_of(variable),
+                  LLVMABISizeOfType(layout->sizes, LLVMGlobalGetValueType(variable))});
+}
+
 bool weir_lay_out_data(struct weir_build *build, struct weir_program_data *data) {
   struct layout layout = {
       .build = build, .sizes = LLVMGetModuleDataLayout(build->module), .data = data};
@@ -131,6 +147,11 @@ bool weir_lay_out_data(struct weir_build *build, struct weir_program_data *data)
       allocate(&layout, v);
   if (layout.failed)
     return false;
+  for (LLVMValueRef v = LLVMGetFirstGlobal(build->module); v; v = LLVMGetNextGlobal(v))
+    if (is_mutable(v))
+      list_variable(&layout, v);
+  if (data->variables)
+    weir_checked(weir_owner_adopt(&build->owner, data->variables));
 
   layout.initial = weir_owned_array(&build->owner, data->size, 1);
   for (LLVMValueRef v = LLVMGetFirstGlobal(build->module); v; v = LLVMGetNextGlobal(v))

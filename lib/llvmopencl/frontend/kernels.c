@@ -184,6 +184,7 @@ static bool check_sub_group_size(struct weir_build *build, LLVMValueRef kernel, 
 static bool describe_kernel(struct weir_build *build, LLVMValueRef kernel,
                             struct weir_kernel_info *info) {
   info->name = weir_name(kernel);
+  info->source_name = weir_build_source_name(build, kernel);
   info->attributes = attributes_of(build, kernel);
   info->flags = has_uniform_groups(kernel) ? WEIR_KERNEL_UNIFORM_GROUPS : 0;
   for (unsigned i = 0; i < 3; i++)

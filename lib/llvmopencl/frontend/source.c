@@ -130,6 +130,16 @@ static struct weir_clang_file look_on_disk(struct unit_files *files, const char 
   return file;
 }
 
+/* Opening anything else might never return. */
+void weir_keep_file(struct weir_build *build, const char *path, size_t *bytes_left) {
+  struct stat status;
+  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    return;
+  struct unit_files files = {.build = build, .bytes_left = *bytes_left};
+  look_on_disk(&files, path);
+  *bytes_left = files.bytes_left;
+}
+
 static const char *normalised(struct weir_build *build, const char *path) {
   char *plain = weir_owned_text(&build->owner, "%s", path);
   weir_normalise_path(plain);

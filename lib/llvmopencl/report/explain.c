@@ -1,6 +1,8 @@
 /* The text of --explain. */
 #include "llvmopencl/report/report.h"
 
+#include "llvmopencl/base/names.h"
+
 static void explain_region(FILE *out, unsigned index, const struct weir_notes *notes) {
   static const char *const starts[] = {[WEIR_NO_CUT] = "",
                                        [WEIR_JOIN_CUT] = "",
@@ -20,7 +22,8 @@ static void explain_kernel(struct weir_unit *unit) {
                                         [WEIR_METHOD_LOOPS] = "loops"};
   FILE *out = unit->job->explain;
   const uint32_t *size = unit->local_size;
-  fprintf(out, "kernel %s: method %s, ", unit->name, methods[unit->method]);
+  fprintf(out, "kernel %s: method %s, ", weir_demangled(unit->ir->pool, unit->name),
+          methods[unit->method]);
   if (size[0] && !(unit->code.flags & WEIR_CODE_ANY_LOCAL_SIZE))
     fprintf(out, "local size %u,%u,%u", size[0], size[1], size[2]);
   else

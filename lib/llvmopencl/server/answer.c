@@ -1,6 +1,7 @@
 /* Answers one request. Only the target outlives it, so the server's memory stays flat. */
 #include "llvmopencl/server/answer.h"
 
+#include "format/spirv.h"
 #include "llvmopencl/backend/generate.h"
 #include "llvmopencl/backend/targets.h"
 #include "llvmopencl/base/checked.h"
@@ -61,19 +62,27 @@ static bool make_code(struct answer *answer) {
   return answer->code != NULL;
 }
 
+static void prepare_text(struct answer *answer, struct weir_source_file *file) {
+  const struct weir_request *request = answer->request;
+  /* Lengths that count a string's NUL are common. */
+  while (file->text.size > 0 && !((const char *)file->text.data)[file->text.size - 1])
+    file->text.size--;
+  /* Units that will be linked need names that tell them apart. */
+  if (request->kind == WEIR_REQUEST_COMPILE)
+    file->name = weir_owned_text(&answer->build.owner, "program-%08x.cl",
+                                 (unsigned)weir_digest_of(request->source).low);
+}
+
 static bool add_source(struct answer *answer) {
   const struct weir_request *request = answer->request;
   struct weir_source_unit unit = {.main = {"program.cl", request->source},
                                   .headers = request->headers,
                                   .header_count = request->header_count,
                                   .options = &answer->options};
-  /* Lengths that count a string's NUL are common. */
-  while (unit.main.text.size > 0 && !((const char *)unit.main.text.data)[unit.main.text.size - 1])
-    unit.main.text.size--;
-  /* Units that will be linked need names that tell them apart. */
-  if (request->kind == WEIR_REQUEST_COMPILE)
-    unit.main.name = weir_owned_text(&answer->build.owner, "program-%08x.cl",
-                                     (unsigned)weir_digest_of(request->source).low);
+  if (weir_is_spirv(request->source))
+    unit.main.name = "program.spv";
+  else
+    prepare_text(answer, &unit.main);
   /* If the application's folder is gone, no relative path leads anywhere. */
   if (chdir(request->folder) != 0 && chdir("/") != 0)
     return false;
