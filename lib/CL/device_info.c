@@ -59,8 +59,8 @@ static const struct weir_answer FIXED_ANSWERS[] = {
     WEIR_LITERAL(CL_DEVICE_VENDOR, "The Weir project"),
     WEIR_LITERAL(CL_DRIVER_VERSION, PACKAGE_VERSION),
     WEIR_LITERAL(CL_DEVICE_PROFILE, "FULL_PROFILE"),
-    WEIR_LITERAL(CL_DEVICE_VERSION, "OpenCL 3.0 Weir"),
-    WEIR_VALUE(CL_DEVICE_NUMERIC_VERSION, cl_version, CL_MAKE_VERSION(3, 0, 0)),
+    WEIR_LITERAL(CL_DEVICE_VERSION, "OpenCL 3.1 Weir"),
+    WEIR_VALUE(CL_DEVICE_NUMERIC_VERSION, cl_version, CL_MAKE_VERSION(3, 1, 0)),
     /* The form that the specification asks for, with a date that no release of the tests has. */
     WEIR_LITERAL(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
     WEIR_VALUE(CL_DEVICE_LUID_VALID_KHR, cl_bool, CL_FALSE),

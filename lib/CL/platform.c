@@ -59,8 +59,8 @@ WEIR_EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info
     WEIR_CHECK(platform, weir_platform_kind);
   const struct weir_answer answers[] = {
       WEIR_LITERAL(CL_PLATFORM_PROFILE, "FULL_PROFILE"),
-      WEIR_LITERAL(CL_PLATFORM_VERSION, "OpenCL 3.0 Weir " PACKAGE_VERSION),
-      WEIR_VALUE(CL_PLATFORM_NUMERIC_VERSION, cl_version, CL_MAKE_VERSION(3, 0, 0)),
+      WEIR_LITERAL(CL_PLATFORM_VERSION, "OpenCL 3.1 Weir " PACKAGE_VERSION),
+      WEIR_VALUE(CL_PLATFORM_NUMERIC_VERSION, cl_version, CL_MAKE_VERSION(3, 1, 0)),
       WEIR_LITERAL(CL_PLATFORM_NAME, "Weir"),
       WEIR_LITERAL(CL_PLATFORM_VENDOR, "The Weir project"),
       weir_extensions_answer(CL_PLATFORM_EXTENSIONS, false),

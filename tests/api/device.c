@@ -22,6 +22,30 @@ TEST_IN_CHILD(the_platform_lists_the_extensions_of_its_device) {
   }
 }
 
+TEST_IN_CHILD(it_is_opencl_3_1_with_the_extensions_that_this_requires) {
+  char text[8192];
+  assert_success(clGetPlatformInfo(test_platform(), CL_PLATFORM_VERSION, sizeof text, text, NULL));
+  assert_memory_equal(text, "OpenCL 3.1 ", strlen("OpenCL 3.1 "));
+  assert_text_answer("OpenCL 3.1 Weir", clGetDeviceInfo, test_device(), CL_DEVICE_VERSION);
+  assert_answer(cl_version, CL_MAKE_VERSION(3, 1, 0), clGetPlatformInfo, test_platform(),
+                CL_PLATFORM_NUMERIC_VERSION);
+  assert_int_equal(number_of(CL_DEVICE_NUMERIC_VERSION), CL_MAKE_VERSION(3, 1, 0));
+  static const char *const required[] = {"cl_khr_device_uuid",
+                                         "cl_khr_extended_bit_ops",
+                                         "cl_khr_integer_dot_product",
+                                         "cl_khr_spirv_queries",
+                                         "cl_khr_subgroup_extended_types",
+                                         "cl_khr_subgroup_rotate",
+                                         "cl_khr_subgroup_shuffle ",
+                                         "cl_khr_subgroup_shuffle_relative",
+                                         "cl_khr_suggested_local_work_size"};
+  assert_success(clGetDeviceInfo(test_device(), CL_DEVICE_EXTENSIONS, sizeof text, text, NULL));
+  for (size_t index = 0; index < TEST_COUNT(required); index++)
+    assert_non_null(strstr(text, required[index]));
+  assert_success(clGetDeviceInfo(test_device(), CL_DEVICE_IL_VERSION, sizeof text, text, NULL));
+  assert_non_null(strstr(text, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4"));
+}
+
 TEST_IN_CHILD(vendor_widths_and_fma_are_the_cpus) {
   unsetenv("WEIR_CPU");
   cl_ulong bytes = 16;
@@ -124,6 +148,7 @@ TEST_IN_CHILD(a_queue_is_created_by_the_khr_name) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_platform_lists_the_extensions_of_its_device),
+      cmocka_unit_test(it_is_opencl_3_1_with_the_extensions_that_this_requires),
       cmocka_unit_test(vendor_widths_and_fma_are_the_cpus),
       cmocka_unit_test(code_for_an_old_cpu_has_no_fma),
       cmocka_unit_test(the_query_for_spills_is_answered),

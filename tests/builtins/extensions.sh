@@ -63,6 +63,22 @@ test_a_program_keeps_the_names_that_extensions_took() {
   done
 }
 
+# Each way to own a name gives another error, or none and a call of the built-in.
+test_a_program_keeps_the_names_of_non_uniform_sub_group_functions() {
+  local kernel='kernel void test(global int *p) { *p = NAME(*p); }' own
+  while read -r -a own; do
+    builds "${own[*]:2} $kernel" -DNAME="sub_group_${own[0]}" -cl-std="${own[1]}"
+    has test.ll 'i32 12345'
+  done <<'END'
+non_uniform_any CL1.2 int NAME(double x) { return 12345; }
+non_uniform_reduce_add CL3.0 int NAME(double x) { return 12345; }
+non_uniform_scan_inclusive_min CLC++2021 static long NAME(int x) { return 12345; }
+clustered_reduce_or CLC++2021 struct NAME { NAME(int) {} operator int() { return 12345; } };
+END
+  builds 'constant int sub_group_elect = 77; kernel void test(global int *p) { *p = sub_group_elect; }'
+  has test.ll 'i32 77'
+}
+
 test_a_true_redefinition_is_still_reported() {
   echo 'constant half2 twice = 1; constant half2 twice = 2;' >test.cl
   exits 1 "$WEIRCC" test.cl --stop-after=frontend --emit=llvm -o /dev/null

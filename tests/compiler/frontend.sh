@@ -103,7 +103,7 @@ test_macros_describe_the_device_and_not_spir() {
 #error
 #endif
 END
-  gives '300 120 1 1'
+  gives '310 120 1 1'
   gives '300 300 1 1' -cl-std=CL3.0
 }
 

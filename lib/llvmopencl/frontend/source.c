@@ -43,7 +43,7 @@ static const char *const FIXED_ARGUMENTS[] = {
     "-O0", "-disable-O0-optnone", "-cl-kernel-arg-info", "-fdebug-compilation-dir=.",
     "-dwarf-version=4",
     /* The device is not SPIR's, which has every extension. */
-    "-D__OPENCL_VERSION__=300", "-U__SPIR", "-U__SPIR__", "-U__SPIR64", "-U__SPIR64__",
+    "-D__OPENCL_VERSION__=310", "-U__SPIR", "-U__SPIR__", "-U__SPIR64", "-U__SPIR64__",
     ("-cl-ext=-all,+__cl_clang_bitfields,+__cl_clang_variadic_functions" WEIR_LANGUAGE_EXTENSIONS(
         ENABLE) WEIR_OPENCL_C_FEATURES(ENABLE)),
     /* Programs for other runtimes use sub-groups without asking for OpenCL C 3.0. */
@@ -58,8 +58,13 @@ static const char *const C_3_1_ARGUMENTS[] = {NEWEST_C, "-U__OPENCL_C_VERSION__"
 /* These bring in names that programs have long defined for themselves, such as bit_reverse and
  * half4. A source that redefines a name is tried without the first few, and then without all. */
 static const char *const HIDING_ARGUMENTS[] = {
-    WEIR_DOT_PRODUCT_FEATURES(UNDEFINE) "-Ucl_khr_integer_dot_product", "-Ucl_khr_extended_bit_ops",
-    "-Ucl_ext_float_atomics", "-Ucl_khr_fp16"};
+    WEIR_DOT_PRODUCT_FEATURES(UNDEFINE) "-Ucl_khr_integer_dot_product",
+    "-Ucl_khr_extended_bit_ops",
+    "-Ucl_khr_subgroup_clustered_reduce",
+    "-Ucl_khr_subgroup_non_uniform_arithmetic",
+    "-Ucl_khr_subgroup_non_uniform_vote",
+    "-Ucl_ext_float_atomics",
+    "-Ucl_khr_fp16"};
 
 enum {
   HIDING_COUNT = sizeof HIDING_ARGUMENTS / sizeof *HIDING_ARGUMENTS
@@ -294,7 +299,8 @@ static void suggest_language(struct weir_build *build, const struct weir_source_
 
 static bool redefines_a_name(const char *log) {
   return strstr(log, "redefinition") || strstr(log, "conflicting types for") ||
-         strstr(log, "differ only in their return type");
+         strstr(log, "differ only in their return type") ||
+         strstr(log, "follows non-static declaration");
 }
 
 /* Replaces the log only if it succeeds. */

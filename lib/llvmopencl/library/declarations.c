@@ -78,5 +78,7 @@ size_t weir_declare_builtin(const char *name, struct weir_clang_signature *overl
 }
 
 bool weir_is_late_builtin(const char *name) {
-  return fnmatch("@(bit_reverse|bitfield_*|dot_*)", name, FNM_EXTMATCH) == 0;
+  return fnmatch("@(bit_reverse|bitfield_*|dot_*|"
+                 "sub_group_@(elect|non_uniform_!(broadcast)|clustered_reduce_*))",
+                 name, FNM_EXTMATCH) == 0;
 }
