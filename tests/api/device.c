@@ -42,6 +42,9 @@ TEST_IN_CHILD(it_is_opencl_3_1_with_the_extensions_that_this_requires) {
   assert_success(clGetDeviceInfo(test_device(), CL_DEVICE_EXTENSIONS, sizeof text, text, NULL));
   for (size_t index = 0; index < TEST_COUNT(required); index++)
     assert_non_null(strstr(text, required[index]));
+  /* Khronos' tests refuse a device that lists these. */
+  assert_null(strstr(text, "cl_khr_work_group_uniform_arithmetic"));
+  assert_null(strstr(text, "cl_khr_spirv_extended_debug_info"));
   assert_success(clGetDeviceInfo(test_device(), CL_DEVICE_IL_VERSION, sizeof text, text, NULL));
   assert_non_null(strstr(text, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4"));
 }

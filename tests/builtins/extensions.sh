@@ -18,6 +18,11 @@ test_opencl_c_3_1_has_its_version() {
   builds 'kernel void test(global int *p) { *p = work_group_any(0); }' -cl-std=CL1.2 -cl-std=cl3.1
 }
 
+test_an_unlisted_extension_has_its_macro() {
+  builds 'kernel void test(global int *p) {
+            *p = work_group_reduce_xor(*p) + cl_khr_work_group_uniform_arithmetic; }' -cl-std=CL3.0
+}
+
 # Writes calls of the built-ins that Clang's own table lacks, with tests of the results' types.
 call_undeclared() {
   local type name pair width place

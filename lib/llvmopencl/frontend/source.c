@@ -49,7 +49,8 @@ static const char *const FIXED_ARGUMENTS[] = {
     /* Programs for other runtimes use sub-groups without asking for OpenCL C 3.0. */
     "-D__opencl_subgroup_builtins=1",
     /* Clang defines some of these only for OpenCL C 2.0 and later, and others not at all. */
-    WEIR_DOT_PRODUCT_FEATURES(DEFINE) WEIR_DEVICE_EXTENSIONS(DEFINE)};
+    WEIR_DOT_PRODUCT_FEATURES(DEFINE) WEIR_DEVICE_EXTENSIONS(DEFINE)
+        WEIR_UNLISTED_EXTENSIONS(DEFINE)};
 
 /* OpenCL C 3.1 adds to 3.0 only what the device has as extensions. */
 static const char *const C_3_1_ARGUMENTS[] = {NEWEST_C, "-U__OPENCL_C_VERSION__",
