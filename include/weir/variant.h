@@ -30,6 +30,8 @@ enum weir_variant_flags {
   WEIR_VARIANT_RETILED = 128,
   /* The range is too short along x to fill a vector. */
   WEIR_VARIANT_NARROW = 256,
+  /* The same code, with line tables for profilers. */
+  WEIR_VARIANT_LINES = 512,
 };
 
 enum weir_checks {

@@ -34,6 +34,8 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/base/pool.c \
   lib/llvmopencl/base/pool.h \
   lib/llvmopencl/base/target.h \
+  lib/llvmopencl/bridge/debug_info.cpp \
+  lib/llvmopencl/bridge/debug_info.h \
   lib/llvmopencl/bridge/forms.cpp \
   lib/llvmopencl/bridge/forms.h \
   lib/llvmopencl/bridge/ir.cpp \
@@ -58,6 +60,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/plan/row_walks.c \
   lib/llvmopencl/prepare/arithmetic.c \
   lib/llvmopencl/prepare/copies.c \
+  lib/llvmopencl/prepare/debug_info.c \
   lib/llvmopencl/prepare/geometry.c \
   lib/llvmopencl/prepare/ids.c \
   lib/llvmopencl/prepare/inductions.c \

@@ -42,6 +42,7 @@ static const struct pass {
     {"promote", weir_promote, 0, ONE_BODY},
     /* While the local variables and arguments are still apart. */
     {"tags", weir_tag_memory, 0, ONE_BODY},
+    {"debug-info", weir_describe_work_item, 0, ONE_BODY},
     {"ids", weir_lower_ids, WEIR_INLINED, ITEM},
     {"simplify", weir_simplify, 0, NORMAL_ITEM},
     {"unroll", weir_unroll_loops, WEIR_NORMAL, ITEM},

@@ -39,6 +39,7 @@ enum {
   HELP,
   KERNEL,
   LANE_COUNT,
+  LINES,
   LOCAL_SIZE,
   METHOD,
   PASS,
@@ -63,6 +64,7 @@ static const struct option LONG_OPTIONS[] = {
     {"help", no_argument, NULL, HELP},
     {"kernel", required_argument, NULL, KERNEL},
     {"lanes", required_argument, NULL, LANE_COUNT},
+    {"lines", no_argument, NULL, LINES},
     {"local-size", required_argument, NULL, LOCAL_SIZE},
     {"method", required_argument, NULL, METHOD},
     {"pass", required_argument, NULL, PASS},
@@ -207,6 +209,9 @@ static void parse_long_option(struct parser *parser, int option, const char *val
     break;
   case DISJOINT:
     call->variant.flags |= WEIR_VARIANT_DISJOINT;
+    break;
+  case LINES:
+    call->variant.flags |= WEIR_VARIANT_LINES;
     break;
   case VERIFY:
     call->variant.flags |= WEIR_VARIANT_VERIFY;

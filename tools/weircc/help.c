@@ -24,6 +24,7 @@ static const char HELP[] =
     "Code:\n"
     "  -O0, -O1, -O2, -O3    -O0 turns optimisation off; the others are the default\n"
     "  -g                    keep debug information\n"
+    "  --lines               keep only line tables, for profilers; the code is the same\n"
     "  --kernel=NAME         compile only this kernel; may be repeated\n"
     "  --local-size=X,Y,Z    compile for this work-group size alone\n"
     "  --method=METHOD       simd (the default), replicate or loops\n"

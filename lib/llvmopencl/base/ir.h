@@ -3,6 +3,7 @@
 #define WEIR_IR_H
 
 #include "llvmopencl/base/pool.h"
+#include "llvmopencl/bridge/debug_info.h"
 #include "llvmopencl/bridge/ir.h"
 
 #include <llvm-c/Core.h>

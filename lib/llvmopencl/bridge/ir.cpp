@@ -2,8 +2,6 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
@@ -72,24 +70,6 @@ void weir_set_type(LLVMValueRef instruction, LLVMTypeRef type) {
 
 void weir_drop_poison_flags(LLVMValueRef instruction) {
   unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
-}
-
-void weir_drop_debug_records(LLVMValueRef instruction) {
-  unwrap<Instruction>(instruction)->dropDbgRecords();
-}
-
-void weir_move_declarations(LLVMValueRef from, LLVMValueRef to) {
-  auto *home = unwrap<Instruction>(to);
-  for (DbgVariableRecord *record : findDVRDeclares(unwrap(from))) {
-    record->removeFromParent();
-    /* The target has one address space, and gdb cannot read an expression that names one. */
-    unsigned space = 0;
-    const DIExpression *plain = DIExpression::extractAddressClass(record->getExpression(), space);
-    record->setExpression(
-        DIExpression::get(home->getContext(), plain ? plain->getElements() : ArrayRef<uint64_t>()));
-    record->replaceVariableLocationOp(unwrap(from), home);
-    home->getParent()->insertDbgRecordAfter(record, home);
-  }
 }
 
 bool weir_touches_memory(LLVMValueRef instruction) {

@@ -28,10 +28,6 @@ LLVMValueRef weir_splat_constant(LLVMValueRef constant, unsigned count);
 void weir_set_type(LLVMValueRef instruction, LLVMTypeRef type);
 /* Clears nsw, nuw, exact, inbounds and the like. */
 void weir_drop_poison_flags(LLVMValueRef instruction);
-/* Forgets what the debugger was told about variables just before this instruction. */
-void weir_drop_debug_records(LLVMValueRef instruction);
-/* Tells the debugger that the variable in one alloca is in another now. */
-void weir_move_declarations(LLVMValueRef from, LLVMValueRef to);
 bool weir_touches_memory(LLVMValueRef instruction);
 bool weir_has_side_effects(LLVMValueRef instruction);
 

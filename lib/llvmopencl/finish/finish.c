@@ -39,7 +39,7 @@ static void guard_trip_counts(struct weir_ir *ir, LLVMValueRef function) {
 }
 
 void weir_finish(struct weir_unit *unit) {
-  if (!(unit->job->variant.flags & WEIR_VARIANT_DEBUG))
+  if (!keeps_debug_info(unit))
     LLVMStripModuleDebugInfo(unit->ir->module);
   /* Functions that stay calls pass vectors as the kernel does, and get only the ids that they use.
    */

@@ -26,9 +26,10 @@ void weir_link(struct weir_unit *unit) {
   const struct weir_job *job = unit->job;
   hide_all_but_kernel(unit);
   weir_run_stock_passes(unit, NULL, "globaldce");
-  bool needs_lines = job->variant.checks || job->variant.flags & WEIR_VARIANT_DEBUG ||
-                     wants_remarks(unit) || unit->verify;
-  if (!needs_lines)
+  /* Lines must not change the code, and LLVM folds blocks less freely where a loop has metadata. */
+  if (job->variant.checks || keeps_debug_info(unit) || wants_remarks(unit) || unit->verify)
+    weir_drop_loop_locations(unit->ir->module);
+  else
     LLVMStripModuleDebugInfo(unit->ir->module);
   weir_note_alignments(unit);
   if (!weir_link_library(unit->ir->module, job->target, job->log)) {

@@ -11,6 +11,7 @@ void weir_inline(struct weir_unit *unit);
 void weir_step_warps(struct weir_unit *unit);
 void weir_promote(struct weir_unit *unit);
 void weir_tag_memory(struct weir_unit *unit);
+void weir_describe_work_item(struct weir_unit *unit);
 void weir_lower_ids(struct weir_unit *unit);
 void weir_simplify(struct weir_unit *unit);
 void weir_unroll_loops(struct weir_unit *unit);
@@ -44,6 +45,8 @@ void weir_guard_divisions(struct weir_ir *ir, LLVMValueRef function);
 bool weir_steps_warp(LLVMValueRef instruction);
 void weir_choose_geometry(struct weir_unit *unit);
 void weir_answer_queries(struct weir_unit *unit);
+/* Lets a debugger follow a variable that is about to leave the stack. */
+void weir_show_by_address(struct weir_ir *ir, LLVMValueRef variable);
 void weir_expand_copies(struct weir_ir *ir, LLVMValueRef function);
 bool weir_has_serial_vectors(struct weir_ir *ir, LLVMValueRef function);
 bool weir_vectors_are_better_whole(struct weir_unit *unit);

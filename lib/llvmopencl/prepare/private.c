@@ -11,7 +11,7 @@
 #include "llvmopencl/analysis/objects.h"
 #include "llvmopencl/prepare/prepare.h"
 
-/* The most that a debugger can see of a work-item's variables. */
+/* The most of a work-item's variables that stays on the stack for a debugger. */
 enum {
   MAX_SHOWN_BYTES = 1 << 16
 };
@@ -218,6 +218,9 @@ static weir_values variables_to_place(struct weir_unit *unit) {
 void weir_place_private(struct weir_unit *unit) {
   struct weir_ir *ir = unit->ir;
   weir_values variables = variables_to_place(unit);
+  foreach_item (variable, variables)
+    if (unit->keep_variables)
+      weir_show_by_address(ir, variable);
   struct weir_map placed = {0};
   foreach_item (variable, variables) {
     if (weir_get(&placed, variable))

@@ -113,6 +113,11 @@ static inline LLVMValueRef companion_of(const struct weir_unit *unit, LLVMValueR
                               weir_format(unit->ir->pool, "%s.%s", weir_name(region), suffix));
 }
 
+/* Whether debug information, or its line tables alone, is to be part of the output. */
+static inline bool keeps_debug_info(const struct weir_unit *unit) {
+  return unit->job->variant.flags & (WEIR_VARIANT_DEBUG | WEIR_VARIANT_LINES);
+}
+
 /* Before the code is widened: whether a function is one that a work-item runs. */
 static inline bool is_work_item_code(const struct weir_unit *unit, LLVMValueRef function) {
   return function != unit->kernel || !unit->region_count;

@@ -58,10 +58,7 @@ static LLVMValueRef write_clone(struct weir_widener *w, LLVMValueRef callee,
   w->unit->ir = callers;
   weir_close_ir(&ir);
   /* Its lines belong to the scalar function. */
-  foreach_value (instruction, weir_instructions(callers, clone)) {
-    LLVMInstructionSetDebugLoc(instruction, NULL);
-    weir_drop_debug_records(instruction);
-  }
+  weir_describe_as_inlined(clone, callee);
   return clone;
 }
 

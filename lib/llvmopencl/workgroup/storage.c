@@ -49,7 +49,7 @@ static LLVMValueRef place_slot(struct weir_group *group, LLVMValueRef slot, uint
   if (!is_saved_slot(ir, slot)) {
     address = weir_new_variable(ir, type, name);
     LLVMSetAlignment(address, LLVMGetAlignment(slot));
-    weir_move_declarations(slot, address);
+    weir_move_declarations(slot, address, false);
   } else if (on_stack && group->unit->method == WEIR_METHOD_REPLICATE &&
              on_stack <= WEIR_MAX_STRAIGHT_GROUP) {
     LLVMValueRef *variables = weir_new(ir->pool, LLVMValueRef, on_stack);
