@@ -38,3 +38,4 @@ include tests/lint/local.mk
 include tests/install/local.mk
 include tests/check/local.mk
 include tests/audit/local.mk
+include tests/profile/local.mk

@@ -160,6 +160,11 @@ static enum weir_order read_order(const char *name, uint64_t *seed) {
   return WEIR_ORDER_NATURAL;
 }
 
+/* perf sets this for the command that it runs. */
+static bool is_under_perf(void) {
+  return read_text("PERF_BUILDID_DIR");
+}
+
 static void read_settings(void) {
   settings.debug = read_switch("WEIR_DEBUG");
   settings.method = read_method("WEIR_METHOD");
@@ -180,7 +185,7 @@ static void read_settings(void) {
       .build_options = keep_text("WEIR_BUILD_OPTIONS"),
       .cache_megabytes = read_count("WEIR_CACHE_MB", INT_MAX),
       .build_seconds = read_count("WEIR_BUILD_SECONDS", INT_MAX),
-      .shows_symbols = read_switch("WEIR_SYMBOLS"),
+      .shows_symbols = read_text("WEIR_SYMBOLS") ? read_switch("WEIR_SYMBOLS") : is_under_perf(),
       .explain = read_switch("WEIR_EXPLAIN"),
   };
 }

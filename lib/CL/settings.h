@@ -22,8 +22,8 @@ struct weir_compiler_settings {
   const char *build_options; /* WEIR_BUILD_OPTIONS: follows the options of every build */
   uint64_t cache_megabytes;  /* WEIR_CACHE_MB */
   uint64_t build_seconds;    /* WEIR_BUILD_SECONDS: the longest that one request may take */
-  bool shows_symbols; /* WEIR_SYMBOLS: code is mapped from the cache, where tools can read it */
-  bool explain;       /* WEIR_EXPLAIN: loading code prints what the compiler did to stderr */
+  bool shows_symbols;        /* WEIR_SYMBOLS: code has line tables, in a file that tools can read */
+  bool explain;              /* WEIR_EXPLAIN: loading code prints what the compiler did to stderr */
 };
 
 struct weir_settings {

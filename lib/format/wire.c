@@ -7,7 +7,7 @@
 
 /* An upgrade may put a new weircc beside a driver that is still running. The last byte is the
  * version of the messages: raise it when they change. */
-static const uint32_t FRAME_MAGIC = 0x57495201;
+static const uint32_t FRAME_MAGIC = 0x57495202;
 
 struct frame_header {
   uint32_t magic;
@@ -28,6 +28,7 @@ void weir_code_request(struct weir_codec *codec, struct weir_request *request) {
   weir_codec_string(codec, &request->cpu);
   weir_codec_raw(codec, &request->variant, sizeof request->variant);
   weir_codec_u32(codec, &request->explain);
+  weir_codec_string(codec, &request->source_folder);
 }
 
 void weir_code_reply(struct weir_codec *codec, struct weir_reply *reply) {

@@ -6,6 +6,7 @@
 
 #include "format/codec.h"
 
+#include <string.h>
 #include <weir/variant.h>
 
 /* The server finds its socket here. */
@@ -35,7 +36,14 @@ struct weir_request {
   const char *cpu; /* empty for the host's */
   struct weir_variant variant;
   uint32_t explain; /* the reply's log is to say what the compiler did */
+  /* Unless empty, where debug information is to say that the program's own files are. */
+  const char *source_folder;
 };
+
+/* Whether a file belongs in source_folder. A header has a path, and stays where that leads. */
+static inline bool weir_is_copied_source(const struct weir_source_file *file) {
+  return !strchr(file->name, '/');
+}
 
 enum weir_outcome {
   WEIR_OUTCOME_DONE,

@@ -130,15 +130,19 @@ static bool write_atomically(const struct weir_cache *cache, struct weir_digest 
   return is_stored;
 }
 
-bool weir_cache_store(const struct weir_cache *cache, struct weir_digest key,
-                      const struct weir_reply *reply) {
+static bool make_shard(const struct weir_cache *cache, struct weir_digest key) {
   if (!*cache->folder)
     return false;
   struct weir_cache_path shard = shard_path(cache, key);
   struct stat status;
   if (stat(cache->folder, &status) != 0 || is_private(cache->folder, &status))
     make_folders(shard.text);
-  if (!is_trusted(cache, key))
+  return is_trusted(cache, key);
+}
+
+bool weir_cache_store(const struct weir_cache *cache, struct weir_digest key,
+                      const struct weir_reply *reply) {
+  if (!make_shard(cache, key))
     return false;
   struct weir_codec codec = {0};
   weir_entry_write(&codec, key, reply);
@@ -148,6 +152,35 @@ bool weir_cache_store(const struct weir_cache *cache, struct weir_digest key,
   free(codec.output);
   /* Listing a shard takes a while, so it is done about once for each sixteenth of it written. */
   if (is_stored && key.low % (share / 16 + 1) < codec.size + WEIR_DISK_BLOCK_BYTES)
-    weir_trim_shard(shard.text, share);
+    weir_trim_shard(shard_path(cache, key).text, share);
   return is_stored;
+}
+
+/* The folder's name settles the text, so processes that write at once write the same bytes. */
+static bool write_source(int folder, const struct weir_source_file *file) {
+  int descriptor = weir_raise_descriptor(
+      openat(folder, file->name, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  if (descriptor < 0)
+    return false;
+  struct stat status;
+  bool is_whole = (fstat(descriptor, &status) == 0 && (size_t)status.st_size == file->text.size) ||
+                  weir_write_all(descriptor, file->text);
+  return close(descriptor) == 0 && is_whole;
+}
+
+struct weir_cache_path weir_cache_store_source(const struct weir_cache *cache,
+                                               const struct weir_container *program) {
+  struct weir_cache_path path = weir_cache_path(cache, program->digest);
+  memcpy(strchr(path.text, '\0'), WEIR_SOURCE_SUFFIX, sizeof WEIR_SOURCE_SUFFIX);
+  if (!make_shard(cache, program->digest) || (mkdir(path.text, S_IRWXU) != 0 && errno != EEXIST))
+    return (struct weir_cache_path){""};
+  int folder = open(path.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0)
+    return (struct weir_cache_path){""};
+  futimens(folder, NULL);
+  for (uint32_t i = 0; i < program->file_count; i++)
+    if (weir_is_copied_source(&program->files[i]) && !write_source(folder, &program->files[i]))
+      *path.text = '\0';
+  close(folder);
+  return path;
 }

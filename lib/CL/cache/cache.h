@@ -29,6 +29,11 @@ bool weir_cache_find(const struct weir_cache *cache, struct weir_digest key,
 bool weir_cache_store(const struct weir_cache *cache, struct weir_digest key,
                       const struct weir_reply *reply);
 
+/* Copies a program's own files into a folder, for tools that show source. The path is empty if they
+ * could not be written. */
+struct weir_cache_path weir_cache_store_source(const struct weir_cache *cache,
+                                               const struct weir_container *program);
+
 struct weir_cache_path weir_cache_path(const struct weir_cache *cache, struct weir_digest key);
 
 #endif

@@ -25,6 +25,34 @@ static int is_entry(const struct dirent *file) {
          (length == KEY_DIGITS || length == KEY_DIGITS + strlen(".XXXXXX"));
 }
 
+static uint64_t in_blocks(off_t bytes) {
+  return ((uint64_t)bytes + WEIR_DISK_BLOCK_BYTES - 1) & -(uint64_t)WEIR_DISK_BLOCK_BYTES;
+}
+
+/* Returns the size of the files in a folder of source, and removes them if asked to. */
+static uint64_t visit_source(int shard, const char *name, bool removes) {
+  int folder = openat(shard, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (folder < 0)
+    return 0;
+  struct dirent **files = NULL;
+  uint64_t size = 0;
+  for (int i = scandirat(folder, ".", &files, NULL, NULL); i-- > 0; free(files[i])) {
+    struct stat status;
+    if (fstatat(folder, files[i]->d_name, &status, 0) != 0 || !S_ISREG(status.st_mode))
+      continue;
+    size += in_blocks(status.st_size);
+    if (removes)
+      unlinkat(folder, files[i]->d_name, 0);
+  }
+  free(files);
+  close(folder);
+  return size;
+}
+
+static bool is_source(const char *name) {
+  return strcmp(name + KEY_DIGITS, WEIR_SOURCE_SUFFIX) == 0;
+}
+
 static int newest_first(const void *a, const void *b) {
   struct timespec left = ((const struct entry *)a)->used;
   struct timespec right = ((const struct entry *)b)->used;
@@ -40,16 +68,19 @@ static void keep_newest(int folder, struct dirent **files, size_t count, uint64_
   for (size_t i = 0; i < count; i++) {
     struct stat status = {0};
     fstatat(folder, files[i]->d_name, &status, AT_SYMLINK_NOFOLLOW);
-    uint64_t blocks =
-        ((uint64_t)status.st_size + WEIR_DISK_BLOCK_BYTES - 1) / WEIR_DISK_BLOCK_BYTES;
-    entries[i] = (struct entry){files[i]->d_name, status.st_mtim, blocks * WEIR_DISK_BLOCK_BYTES};
+    entries[i] = (struct entry){files[i]->d_name, status.st_mtim, in_blocks(status.st_size)};
+    if (S_ISDIR(status.st_mode) && is_source(entries[i].name))
+      entries[i].size += visit_source(folder, entries[i].name, false);
   }
   qsort(entries, count, sizeof *entries, newest_first);
   uint64_t total = 0;
   for (size_t i = 0; i < count; i++) {
     total += entries[i].size;
-    if (i > 0 && total > limit)
-      unlinkat(folder, entries[i].name, 0);
+    if (i > 0 && total > limit && unlinkat(folder, entries[i].name, 0) != 0 &&
+        is_source(entries[i].name)) {
+      visit_source(folder, entries[i].name, true);
+      unlinkat(folder, entries[i].name, AT_REMOVEDIR);
+    }
   }
   free(entries);
 }

@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+/* After a key, it names a folder of source. It is as long as the suffix of a temporary file. */
+#define WEIR_SOURCE_SUFFIX ".source"
+
 /* A file counts as a whole number of these. */
 enum {
   WEIR_DISK_BLOCK_BYTES = 4096

@@ -77,6 +77,10 @@ bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched
   return true;
 }
 
+struct weir_cache_path weir_store_source(const struct weir_container *program) {
+  return weir_cache_store_source(&cache, program);
+}
+
 void weir_compiler_unload(void) {
   WEIR_DEFER_CANCELLATION();
   weir_server_stop_idle();

@@ -16,4 +16,7 @@ struct weir_fetched {
 /* False if memory ran out. */
 bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched);
 
+/* As weir_cache_store_source. */
+struct weir_cache_path weir_store_source(const struct weir_container *program);
+
 #endif

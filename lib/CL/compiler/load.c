@@ -58,22 +58,22 @@ static void load_companions(struct weir_bytes shared_object) {
 
 /* Code that is mapped from the cache's file crashes if that is rewritten. So the file is only for
  * the sake of tools, and for a system that forbids code in memory files. */
-static void *open_library(const char *kernel, const struct weir_fetched *fetched) {
+static void *open_library(const struct weir_request *request, const struct weir_fetched *fetched) {
   const char *file = fetched->file.text;
   void *library = NULL;
   load_companions(fetched->reply.output);
-  if (*file && weir_settings()->compiler.shows_symbols)
+  if (*file && request->source_folder)
     library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
   if (!library)
-    library = open_from_memory(kernel, fetched->reply.output);
+    library = open_from_memory(request->kernel, fetched->reply.output);
   if (!library && *file)
     library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
   return library;
 }
 
-static bool open_code(const char *kernel, const struct weir_fetched *fetched,
+static bool open_code(const struct weir_request *request, const struct weir_fetched *fetched,
                       struct weir_loaded_code *loaded, char **log) {
-  *loaded = (struct weir_loaded_code){.library = open_library(kernel, fetched)};
+  *loaded = (struct weir_loaded_code){.library = open_library(request, fetched)};
   if (loaded->library)
     loaded->code = dlsym(loaded->library, WEIR_CODE_SYMBOL);
   if (loaded->code && loaded->code->abi == WEIR_LAUNCH_ABI) {
@@ -101,6 +101,12 @@ cl_int weir_code_load(const struct weir_container *program, const char *kernel,
                                  .cpu = weir_settings()->compiler.cpu,
                                  .variant = *variant,
                                  .explain = weir_settings()->compiler.explain};
+  struct weir_cache_path source;
+  if (weir_settings()->compiler.shows_symbols || program->variant_flags & WEIR_VARIANT_DEBUG) {
+    source = weir_store_source(program);
+    request.source_folder = source.text;
+    request.variant.flags |= WEIR_VARIANT_LINES;
+  }
   struct weir_fetched fetched = {0};
   cl_int status = CL_OUT_OF_RESOURCES;
   *log = NULL;
@@ -108,7 +114,7 @@ cl_int weir_code_load(const struct weir_container *program, const char *kernel,
     status = CL_OUT_OF_HOST_MEMORY;
   else if (fetched.reply.outcome != WEIR_OUTCOME_DONE)
     *log = strdup(fetched.reply.log);
-  else if (open_code(kernel, &fetched, loaded, log))
+  else if (open_code(&request, &fetched, loaded, log))
     status = CL_SUCCESS;
   weir_owner_release(&fetched.owner);
   return status;

@@ -5,6 +5,7 @@
 #include "llvmopencl/backend/generate.h"
 #include "llvmopencl/backend/targets.h"
 #include "llvmopencl/base/checked.h"
+#include "llvmopencl/bridge/debug_info.h"
 #include "llvmopencl/frontend/build.h"
 
 #include <llvm-c/Core.h>
@@ -58,6 +59,9 @@ static bool make_code(struct answer *answer) {
     return false;
   struct weir_code code;
   LLVMModuleRef module = weir_generate_module(answer->build.context, program, job, &code);
+  for (uint32_t i = 0; module && *request->source_folder && i < program->file_count; i++)
+    if (weir_is_copied_source(&program->files[i]))
+      weir_set_directory(module, program->files[i].name, request->source_folder);
   answer->code = module ? weir_emit_shared_object(module, job.target, log) : NULL;
   return answer->code != NULL;
 }
