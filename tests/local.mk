@@ -33,6 +33,7 @@ include tests/weircc/local.mk
 include tests/barriers/local.mk
 include tests/bench/local.mk
 include tests/bench-builds/local.mk
+include tests/bench-checker/local.mk
 include tests/fuzz/local.mk
 include tests/lint/local.mk
 include tests/install/local.mk

@@ -1,7 +1,6 @@
 /* Checks one access: finds its object, holds it to that object's bounds, and passes the bytes that
  * it means on to the checks for races and for undefined values. */
-#include "check/footprint.h"
-#include "check/values.h"
+#include "check/access.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -9,26 +8,19 @@
 /* The program's data, when a pointer to one of its variables has lost its origin. */
 #define PROGRAM_DATA (WEIR_UNKNOWN_OBJECT - 1)
 
-/* An object where it lies. `base` is what index 0 means. */
-struct target {
-  uint32_t object;
-  uint64_t start, bytes, base;
-  struct weir_shadow *shadow; /* NULL for memory that no two work-items write */
-};
-
-static inline struct target argument_target(const struct weir_inspection *inspection,
+static inline struct weir_target argument_target(const struct weir_inspection *inspection,
                                             uint32_t index) {
   const struct weir_extent *extent = &inspection->watch->extents[index];
   struct weir_shadow *shadow = inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + index];
   uint64_t origin = shadow == &inspection->shadows[WEIR_LOCAL_SHADOW] ? shadow->start : 0;
-  return (struct target){index, origin + extent->start, extent->bytes, origin + extent->pointer,
+  return (struct weir_target){index, origin + extent->start, extent->bytes, origin + extent->pointer,
                          shadow};
 }
 
-static struct target variable_target(const struct weir_inspection *inspection, uint32_t index,
+static struct weir_target variable_target(const struct weir_inspection *inspection, uint32_t index,
                                      uint64_t base) {
   const struct weir_checked_object *object = &inspection->objects[index];
-  struct target target = {index, base, object->bytes, base, NULL};
+  struct weir_target target = {index, base, object->bytes, base, NULL};
   if (object->space == WEIR_OBJECT_LOCAL)
     target.shadow = &inspection->shadows[WEIR_LOCAL_SHADOW];
   else if (object->space == WEIR_OBJECT_GLOBAL)
@@ -36,7 +28,7 @@ static struct target variable_target(const struct weir_inspection *inspection, u
   return target;
 }
 
-static bool holds(const struct target *target, uint64_t address, uint64_t bytes) {
+static bool holds(const struct weir_target *target, uint64_t address, uint64_t bytes) {
   return address - target->start <= target->bytes &&
          bytes <= target->bytes - (address - target->start);
 }
@@ -46,11 +38,11 @@ static bool holds(const struct target *target, uint64_t address, uint64_t bytes)
 struct search {
   const struct weir_touch *touch;
   uint64_t pointer;
-  struct target best;
+  struct weir_target best;
   unsigned merit;
 };
 
-static void consider(struct search *search, struct target target) {
+static void consider(struct search *search, struct weir_target target) {
   unsigned merit = 2 * holds(&target, search->pointer, 0) +
                    holds(&target, search->touch->address, search->touch->bytes);
   if (target.bytes && merit > search->merit) {
@@ -59,7 +51,7 @@ static void consider(struct search *search, struct target target) {
   }
 }
 
-static struct target find_target(const struct weir_inspection *inspection,
+static struct weir_target find_target(const struct weir_inspection *inspection,
                                  const struct weir_touch *touch, uint64_t pointer) {
   struct search search = {touch, pointer, {.object = WEIR_UNKNOWN_OBJECT}, 0};
   struct weir_shadow *data = &inspection->shadows[WEIR_PROGRAM_SHADOW];
@@ -70,12 +62,12 @@ static struct target find_target(const struct weir_inspection *inspection,
     consider(&search,
              variable_target(inspection, object, inspection->addresses[object][touch->item]));
   }
-  consider(&search, (struct target){PROGRAM_DATA, data->start, data->bytes, data->start, data});
+  consider(&search, (struct weir_target){PROGRAM_DATA, data->start, data->bytes, data->start, data});
   return search.best;
 }
 
 static struct weir_fault_seen fault_at(const struct weir_inspection *inspection,
-                                       enum weir_fault fault, const struct target *target,
+                                       enum weir_fault fault, const struct weir_target *target,
                                        const struct weir_touch *touch) {
   return (struct weir_fault_seen){.fault = fault,
                                   .actor = {touch->site, touch->item, inspection->group.number},
@@ -85,8 +77,10 @@ static struct weir_fault_seen fault_at(const struct weir_inspection *inspection,
                                   .extent = target->start + target->bytes - target->base};
 }
 
-static bool races(struct weir_inspection *inspection, const struct target *target,
+bool weir_races(struct weir_inspection *inspection, const struct weir_target *target,
                   const struct weir_touch *touch) {
+  if (!(inspection->checks & WEIR_CHECK_RACE) || inspection->group.has_split)
+    return false;
   struct weir_fault_seen found;
   if (inspection->group.copy_count && weir_disturbs_copy(inspection, touch, &found))
     found.offset = (int64_t)touch->address;
@@ -100,14 +94,14 @@ static bool races(struct weir_inspection *inspection, const struct target *targe
   return true;
 }
 
-static bool components_race(struct weir_inspection *inspection, const struct target *target,
+static bool components_race(struct weir_inspection *inspection, const struct weir_target *target,
                             struct weir_touch touch) {
   const struct weir_site *site = &inspection->sites[touch.site];
   bool has_raced = false;
   touch.bytes = site->component_bytes;
   for (unsigned left = site->components; left; left >>= 1) {
     if (left & 1)
-      has_raced |= races(inspection, target, &touch);
+      has_raced |= weir_races(inspection, target, &touch);
     touch.address += touch.bytes;
     if (touch.contents)
       touch.contents += touch.bytes;
@@ -140,21 +134,21 @@ static bool has_undefined_address(const struct weir_touch *touch,
 }
 
 /* Alignment counts from the object's start, which the application or Weir may have put anywhere. */
-static bool is_misaligned(const struct weir_site *site, const struct target *target,
+static bool is_misaligned(const struct weir_site *site, const struct weir_target *target,
                           uint64_t address) {
   return site->alignment && (address - target->start) & (site->alignment - 1) &&
          target->object != PROGRAM_DATA;
 }
 
 static bool is_forbidden(const struct weir_inspection *inspection, const struct weir_site *site,
-                         const struct target *target) {
+                         const struct weir_target *target) {
   return target->object < inspection->watch->kernel->argument_count &&
          site->flags & inspection->watch->extents[target->object].forbidden &&
          (site->components || !site->component_bytes);
 }
 
 /* For an access that lies in its object. */
-static bool breaks_rule(struct weir_inspection *inspection, const struct target *target,
+static bool breaks_rule(struct weir_inspection *inspection, const struct weir_target *target,
                         const struct weir_touch *touch, const struct weir_transit *transit) {
   const struct weir_site *site = &inspection->sites[touch->site];
   bool checks_access = inspection->checks & WEIR_CHECK_ACCESS;
@@ -174,25 +168,25 @@ static bool breaks_rule(struct weir_inspection *inspection, const struct target 
 }
 
 /* Returns whether the access is at fault. */
-static bool inspect(struct weir_inspection *inspection, const struct target *target,
+static bool inspect(struct weir_inspection *inspection, const struct weir_target *target,
                     const struct weir_touch *touch, const struct weir_transit *transit) {
   if (touch->flags & WEIR_SITE_WAITS) {
     weir_wait_for_copies(inspection, touch);
     return false;
   }
   if (target->shadow && target->shadow->fence != WEIR_LOCAL_FENCE)
-    weir_note_touch(inspection, target->object, touch);
+    weir_note_touch(inspection, target->object, touch->site, (struct weir_span){touch->address, touch->address + touch->bytes});
   if (has_undefined_address(touch, transit) || breaks_rule(inspection, target, touch, transit))
     return true;
-  if (!target->shadow || !(inspection->checks & WEIR_CHECK_RACE) || inspection->group.has_split)
+  if (!target->shadow)
     return false;
   return inspection->sites[touch->site].component_bytes
              ? components_race(inspection, target, *touch)
-             : races(inspection, target, touch);
+             : weir_races(inspection, target, touch);
 }
 
 /* For an access that lies in no object. Returns whether it must be skipped. */
-static bool strays(struct weir_inspection *inspection, const struct target *target,
+static bool strays(struct weir_inspection *inspection, const struct weir_target *target,
                    const struct weir_touch *touch, const struct weir_transit *transit) {
   if (has_undefined_address(touch, transit))
     return true;
@@ -205,15 +199,7 @@ static bool strays(struct weir_inspection *inspection, const struct target *targ
   return true;
 }
 
-static const char *contents_of(uint32_t flags, uint64_t bytes, const struct weir_transit *transit) {
-  if ((flags & (WEIR_SITE_WRITES | WEIR_SITE_ATOMIC)) != WEIR_SITE_WRITES)
-    return NULL;
-  if ((flags & (WEIR_SITE_COPIES | WEIR_SITE_FILLS)) == WEIR_SITE_COPIES)
-    return (const char *)transit->source;
-  return flags & WEIR_SITE_FILLS || bytes <= sizeof transit->contents ? transit->contents : NULL;
-}
-
-static struct target target_of(const struct weir_inspection *inspection,
+static struct weir_target target_of(const struct weir_inspection *inspection,
                                const struct weir_touch *touch, uint32_t object, uint64_t base) {
   if (object == WEIR_UNKNOWN_OBJECT)
     return find_target(inspection, touch, base);
@@ -222,30 +208,31 @@ static struct target target_of(const struct weir_inspection *inspection,
   return argument_target(inspection, object);
 }
 
-uint64_t weir_on_access(void *context, uint32_t site, uint32_t item, uint64_t address,
-                        uint64_t bytes, uint32_t object, uint64_t base, uint64_t transit_address) {
-  struct weir_inspection *inspection = context;
-  struct weir_transit *transit = (struct weir_transit *)transit_address;
-  uint32_t flags = inspection->sites[site].flags;
-  struct weir_touch touch = {site, item, flags, address, bytes, contents_of(flags, bytes, transit)};
-  struct weir_range range = {site, item, object, .address = address, .bytes = bytes};
-  if (has_undefined_address(&touch, transit))
-    weir_use_value(inspection, transit->address_origin, site, item, WEIR_SINK_ADDRESS);
-  if (object < inspection->watch->kernel->argument_count &&
-      inspection->watch->extents[object].is_unchecked) {
-    weir_follow_unchecked(inspection, &touch);
-  } else if (bytes && !(flags & WEIR_SITE_INTERNAL)) {
-    struct target target = target_of(inspection, &touch, object, base);
+uint64_t weir_check_access(struct weir_inspection *inspection, const struct weir_touch *touch,
+                           struct weir_provenance provenance, struct weir_transit *transit) {
+  uint32_t flags = touch->flags;
+  uint64_t address = touch->address;
+  struct weir_range range = {touch->site, touch->item, provenance.object, .address = address,
+                             .bytes = touch->bytes};
+  if (has_undefined_address(touch, transit))
+    weir_use_value(inspection, transit->address_origin, touch->site, touch->item, WEIR_SINK_ADDRESS);
+  if (provenance.object < inspection->watch->kernel->argument_count &&
+      inspection->watch->extents[provenance.object].is_unchecked) {
+    weir_follow_unchecked(inspection, touch);
+  } else if (touch->bytes && !(flags & WEIR_SITE_INTERNAL)) {
+    struct weir_target target = target_of(inspection, touch, provenance.object, provenance.base);
     range.object = target.object;
     range.offset = (int64_t)(address - target.base);
-    if (holds(&target, address, bytes))
-      range.is_reported = inspect(inspection, &target, &touch, transit);
-    else
-      range.is_skipped = strays(inspection, &target, &touch, transit);
+    if (!holds(&target, address, touch->bytes))
+      range.is_skipped = strays(inspection, &target, touch, transit);
+    else if (inspect(inspection, &target, touch, transit))
+      range.is_reported = true;
+    else if (holds(&target, provenance.base, 0))
+      weir_fill_site_cache(inspection, &range, provenance, &target);
   }
   /* Some processors trap on this. */
   range.is_skipped |= flags & WEIR_SITE_ATOMIC && !(flags & WEIR_SITE_POLLS) && range.is_reported &&
-                      address & (bytes - 1);
+                      address & (touch->bytes - 1);
   if (inspection->values)
     weir_follow_access(inspection, &range, transit);
   return range.is_skipped ? (uintptr_t)memset(inspection->spare, 0, sizeof inspection->spare)

@@ -68,17 +68,16 @@ static void add(struct weir_inspection *inspection, struct memory *memory, uint3
 }
 
 void weir_note_touch(struct weir_inspection *inspection, uint32_t object,
-                     const struct weir_touch *touch) {
+                     uint32_t number, struct weir_span span) {
   struct weir_footprint *footprint = inspection->footprint;
   if (!footprint)
     return;
   struct memory *memory =
       &footprint->memories[object < footprint->argument_count ? object : footprint->argument_count];
-  struct weir_span span = {touch->address, touch->address + touch->bytes};
   if (span.start < memory->limit.start || span.end > memory->limit.end)
     return;
-  weir_widen_span(&footprint->site_hulls[touch->site], span);
-  const struct weir_site *site = &inspection->sites[touch->site];
+  weir_widen_span(&footprint->site_hulls[number], span);
+  const struct weir_site *site = &inspection->sites[number];
   if (!site->component_bytes) {
     add(inspection, memory, site->flags, span);
     return;

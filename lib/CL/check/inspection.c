@@ -1,8 +1,7 @@
 /* The memory of an inspection, and its list of faults. */
 #include "check/inspection.h"
 
-#include "check/footprint.h"
-#include "check/values.h"
+#include "check/access.h"
 #include "settings.h"
 
 #include <stdlib.h>
@@ -96,6 +95,7 @@ void weir_adopt_table(struct weir_inspection *inspection, const struct weir_chec
       shadow->is_written |= inspection->objects[i].is_written != 0;
   }
   weir_open_footprint(inspection);
+  weir_open_site_caches(inspection);
 }
 
 void weir_note_fault(struct weir_inspection *inspection, struct weir_fault_seen seen) {
@@ -123,6 +123,7 @@ void weir_note_fault(struct weir_inspection *inspection, struct weir_fault_seen 
 }
 
 void weir_close_inspection(struct weir_inspection *inspection) {
+  weir_close_site_caches(inspection);
   weir_close_footprint(inspection);
   for (uint32_t i = 0; inspection->shadows && i < shadow_count(inspection); i++)
     free(inspection->shadows[i].cells);

@@ -164,6 +164,7 @@ struct weir_inspection {
   uint64_t history_count;
 
   struct weir_footprint *footprint;
+  struct weir_site_cache *caches;
 
   struct weir_fault_seen *faults;
   uint32_t fault_count;
@@ -196,9 +197,11 @@ void weir_start_group(struct weir_inspection *inspection, uint64_t number);
 void weir_end_group(struct weir_inspection *inspection);
 void weir_on_event(void *context, uint32_t event, uint32_t number, uint32_t item, uint64_t value);
 
-/* access.c */
+/* site_cache.c */
 uint64_t weir_on_access(void *context, uint32_t site, uint32_t item, uint64_t address,
                         uint64_t bytes, uint32_t object, uint64_t base, uint64_t transit);
+
+/* access.c */
 void weir_check_image_write(struct weir_inspection *inspection, struct weir_actor actor,
                             const struct weir_transit *transit);
 

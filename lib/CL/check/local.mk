@@ -1,7 +1,7 @@
 # The checker's run-time.
 
 libweir_la_SOURCES += \
-  %D%/access.c \
+  %D%/access.c %D%/access.h \
   %D%/copies.c \
   %D%/describe.c \
   %D%/footprint.c %D%/footprint.h \
@@ -9,5 +9,6 @@ libweir_la_SOURCES += \
   %D%/inspection.c %D%/inspection.h \
   %D%/names.c %D%/names.h \
   %D%/races.c \
+  %D%/site_cache.c \
   %D%/values.c %D%/values.h \
   %D%/watch.c %D%/watch.h

@@ -254,6 +254,27 @@ void weir_follow_unchecked(struct weir_inspection *inspection, const struct weir
     acquire(inspection, touch->item);
 }
 
+/* The usual case, in which visit_cell would find nothing to compare with: a plain access to a cell
+ * that is new, or that only its work-item has read, or whose records a local barrier has outdated. */
+static inline bool claims_cell(const struct weir_inspection *inspection,
+                               const struct weir_shadow *shadow, const struct weir_touch *touch) {
+  struct weir_cell *cell = &shadow->cells[(touch->address - shadow->start) >> shadow->shift];
+  uint32_t oldest =
+      shadow->fence == WEIR_LOCAL_FENCE ? inspection->group.fenced[WEIR_LOCAL_FENCE] : 1;
+  if (touch->flags & (WEIR_SITE_ATOMIC | WEIR_SITE_ASYNC) ||
+      touch->bytes != UINT64_C(1) << shadow->shift || cell->write.tick >= oldest ||
+      cell->others[1].tick >= oldest)
+    return false;
+  bool writes = touch->flags & WEIR_SITE_WRITES;
+  struct record read = cell->others[0];
+  if (read.tick >= oldest &&
+      !(writes && read.tick >= inspection->group.started && item_of(read) == touch->item))
+    return false;
+  *(writes ? &cell->write : &cell->others[0]) =
+      (struct record){inspection->tick, touch->item | touch->site << ITEM_BITS};
+  return true;
+}
+
 bool weir_find_race(struct weir_inspection *inspection, struct weir_shadow *shadow,
                     const struct weir_touch *touch, struct weir_fault_seen *race) {
   uint64_t offset = touch->address - shadow->start;
@@ -262,6 +283,8 @@ bool weir_find_race(struct weir_inspection *inspection, struct weir_shadow *shad
     inspection->is_out_of_memory = true;
     return false;
   }
+  if (claims_cell(inspection, shadow, touch))
+    return false;
   bool releases = release(inspection, touch);
   struct visit visit = {.inspection = inspection,
                         .touch = touch,

@@ -116,31 +116,32 @@ static inline struct home home_of(struct weir_inspection *inspection,
   return (struct home){NULL, map, range->address - (uintptr_t)map->data};
 }
 
-/* These two are on the path of every access, and most accesses are of one word. */
-static inline bool is_all(const uint8_t *bytes, uint8_t value, uint64_t count) {
-  if (count == sizeof(uint32_t))
-    return memcmp(bytes, (uint8_t[]){value, value, value, value}, sizeof(uint32_t)) == 0;
-  return !count || (bytes[0] == value && memcmp(bytes, bytes + 1, count - 1) == 0);
-}
-
-static inline void set_all(uint8_t *bytes, uint8_t value, uint64_t count) {
-  if (count == sizeof(uint32_t))
-    memset(bytes, value, sizeof(uint32_t));
+bool weir_find_states(struct weir_inspection *inspection, const struct weir_range *range,
+                      uint64_t start, uint64_t bytes, struct weir_states *states) {
+  if (!inspection->values)
+    return true;
+  struct home home = home_of(inspection, range);
+  uint64_t offset = home.offset - (range->address - start);
+  if (home.masks && lies_in(0, home.masks->bytes, offset, bytes))
+    *states = (struct weir_states){home.masks->bits + offset, 0};
+  else if (home.map && lies_in(0, home.map->bytes, offset, bytes))
+    *states = (struct weir_states){home.map->states + offset, WEIR_BYTE_WRITTEN};
   else
-    memset(bytes, value, count);
+    return !home.masks && !home.map;
+  return true;
 }
 
 static inline bool is_surely_defined(struct home home, uint64_t bytes) {
   if (home.masks)
-    return is_all(home.masks->bits + home.offset, 0, bytes);
-  return !home.map || is_all(home.map->states + home.offset, WEIR_BYTE_WRITTEN, bytes);
+    return weir_is_all(home.masks->bits + home.offset, 0, bytes);
+  return !home.map || weir_is_all(home.map->states + home.offset, WEIR_BYTE_WRITTEN, bytes);
 }
 
 static inline void define(struct home home, uint64_t bytes) {
   if (home.masks)
-    set_all(home.masks->bits + home.offset, 0, bytes);
+    weir_set_all(home.masks->bits + home.offset, 0, bytes);
   else if (home.map)
-    set_all(home.map->states + home.offset, WEIR_BYTE_WRITTEN, bytes);
+    weir_set_all(home.map->states + home.offset, WEIR_BYTE_WRITTEN, bytes);
 }
 
 static uint32_t add_read(struct weir_inspection *inspection, struct weir_undefined_read read) {
@@ -218,7 +219,7 @@ static bool is_meant(const struct weir_site *site, uint64_t byte) {
 static inline uint32_t load(struct weir_inspection *inspection, const struct weir_range *range,
                             struct home home, uint8_t *mask) {
   if (is_surely_defined(home, range->bytes)) {
-    set_all(mask, 0, range->bytes);
+    weir_set_all(mask, 0, range->bytes);
     return WEIR_DEFINED;
   }
   const struct weir_site *site = &inspection->sites[range->site];
@@ -246,7 +247,7 @@ static void store(struct weir_inspection *inspection, const struct weir_range *r
                   struct home home, const uint8_t *mask, uint32_t origin) {
   const struct weir_site *site = &inspection->sites[range->site];
   bool keeps = home.masks || (origin && site->flags & WEIR_SITE_HAS_HOLES &&
-                              !is_all(mask, UINT8_MAX, range->bytes));
+                              !weir_is_all(mask, UINT8_MAX, range->bytes));
   struct weir_undefined_read read;
   /* Another work-item may read it. */
   if (home.masks == &inspection->values->local && origin < WEIR_MEMORY_ORIGINS &&

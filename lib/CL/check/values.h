@@ -45,6 +45,33 @@ struct weir_values {
   struct weir_written_map *argument_maps[];
 };
 
+/* A byte for each byte of an object, which is `defined` where that is. NULL if all always are. */
+struct weir_states {
+  uint8_t *bytes;
+  uint8_t defined;
+};
+
+/* These two are on the path of every access, so the usual widths take no call. */
+static inline bool weir_is_all(const uint8_t *bytes, uint8_t value, uint64_t count) {
+  const uint64_t words[2] = {value * (UINT64_MAX / UINT8_MAX), value * (UINT64_MAX / UINT8_MAX)};
+  if (count == 4)
+    return memcmp(bytes, words, 4) == 0;
+  if (count == 8 || count == 16)
+    return memcmp(bytes, words, 8) == 0 && memcmp(bytes + count - 8, words, 8) == 0;
+  return !count || (bytes[0] == value && (count == 1 || memcmp(bytes, bytes + 1, count - 1) == 0));
+}
+
+static inline void weir_set_all(uint8_t *bytes, uint8_t value, uint64_t count) {
+  if (count == 4)
+    memset(bytes, value, 4);
+  else if (count == 8)
+    memset(bytes, value, 8);
+  else if (count == 16)
+    memset(bytes, value, 16);
+  else
+    memset(bytes, value, count);
+}
+
 /* These three do nothing unless a check needs values. False if there is no memory. */
 bool weir_open_values(struct weir_inspection *inspection, void *local_memory);
 /* For each group. */
@@ -52,6 +79,9 @@ void weir_start_values(struct weir_inspection *inspection);
 void weir_close_values(struct weir_inspection *inspection);
 
 void weir_start_variable(struct weir_inspection *inspection, uint32_t object, uint64_t address);
+/* For the object that the range lies in. False if only a part of it has states. */
+bool weir_find_states(struct weir_inspection *inspection, const struct weir_range *range,
+                      uint64_t start, uint64_t bytes, struct weir_states *states);
 /* Before the access happens. */
 void weir_follow_access(struct weir_inspection *inspection, const struct weir_range *range,
                         struct weir_transit *transit);

@@ -78,6 +78,9 @@ static inline bool follows_values(const struct weir_checker *checker) {
 #define TRANSIT(checker, member)                                                                   \
   weir_add_constant((checker)->ir, (checker)->transit, offsetof(struct weir_transit, member))
 
+/* pixels.c. For a function of the library, once it has its notes. */
+void weir_join_pixels(struct weir_ir *ir, LLVMValueRef function);
+
 /* variables.c */
 void weir_promote_variables(struct weir_checker *checker);
 /* Tells the driver where the life of each variable that is still in memory starts. */

@@ -66,6 +66,7 @@ static void note_library(struct weir_ir *ir, struct weir_map *library, LLVMValue
     else if (weir_called_body(instruction))
       note_library(ir, library, weir_called_body(instruction));
   }
+  weir_join_pixels(ir, function);
 }
 
 static LLVMValueRef call_marker(struct weir_ir *ir, const char *name, LLVMTypeRef result,
