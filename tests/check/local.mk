@@ -12,3 +12,9 @@ check_PROGRAMS += %D%/memory
 
 TESTS += %D%/faults.sh %D%/command.sh %D%/objects %D%/memory
 EXTRA_DIST += %D%/faults.sh %D%/command.sh %D%/faults
+
+check_PROGRAMS += %D%/sort/sort
+# Reports must name its lines, whatever CFLAGS is.
+%C%_sort_sort_CFLAGS = $(AM_CFLAGS) -g -fno-optimize-sibling-calls
+%C%_sort_sort_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
+%C%_sort_sort_LDADD = $(OPENCL_LIBS)

@@ -161,6 +161,38 @@ FAULT(svm_is_written_through_a_stored_pointer, "reads global from[63]") {
   use_address(block);
 }
 
+/* Through a pointer that is no argument, as a struct of SYCL's holds them. */
+static cl_kernel reaching(void *block, const char *options) {
+  cl_kernel kernel = test_kernel("struct view { global int *data; };\n"
+                                 "kernel void test(struct view view) {\n"
+                                 "  view.data[INDEX] = get_global_id(0);\n"
+                                 "}\n",
+                                 options);
+  TEST_ARGUMENTS(kernel, TEST_VALUE(void *, block));
+  assert_success(
+      clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof block, (void *)&block));
+  return kernel;
+}
+
+FAULT(a_stored_pointer_is_held_to_its_allocation,
+      "writes byte 256 of an SVM or USM allocation, which has 256 bytes") {
+  void *block = clSVMAlloc(test_context(), 0, BYTES, 0);
+  test_launch(reaching(block, "-cl-std=CL2.0 -DINDEX=get_global_id(0)"), COUNT + is_faulty, 0);
+}
+
+FAULT(work_items_race_through_a_stored_pointer, "writes byte 0 of an SVM or USM allocation") {
+  void *block = clSVMAlloc(test_context(), 0, BYTES, 0);
+  test_launch(reaching(block, "-cl-std=CL2.0 -DINDEX=get_global_id(0)%64"), COUNT + is_faulty, 0);
+}
+
+FAULT(commands_race_through_a_stored_pointer, "writes bytes 8 to 11 of an SVM or USM allocation") {
+  cl_int *block = clSVMAlloc(test_context(), 0, BYTES, 0);
+  cl_command_queue other = clCreateCommandQueue(test_context(), test_device(), 0, NULL);
+  assert_success(clEnqueueSVMMemFill(other, block + 2, zeros, 4, 4, 0, NULL, NULL));
+  test_launch(reaching(block, "-cl-std=CL2.0 -DINDEX=get_global_id(0)"), 2 + is_faulty, 0);
+  assert_success(clFinish(other));
+}
+
 static void clear_natively(void *arguments) {
   memset(*(void **)arguments, 0, is_faulty ? BYTES / 2 : BYTES);
 }
@@ -262,6 +294,23 @@ FAULT(a_map_of_an_image_lacks_a_column, "reads pixel (7,0) of from") {
   use_image(image);
 }
 
+FAULT(a_wide_pixel_is_followed_word_by_word,
+      ":4:11: uninit: in kernel 'test', work-item 0 of group 0 reads pixel (1) of from") {
+  cl_mem buffer = with_first(is_faulty ? 28 : 32, 0);
+  cl_image_desc shape = {CL_MEM_OBJECT_IMAGE1D_BUFFER, 2, .buffer = buffer};
+  cl_mem image =
+      clCreateImage(test_context(), 0, &(cl_image_format){CL_RGBA, CL_FLOAT}, &shape, NULL, NULL);
+  cl_kernel kernel =
+      test_kernel("kernel void test(read_only image1d_buffer_t from, global float *to) {\n"
+                  "  for (int x = 0; x < 2; x++)\n"
+                  "    to[x] = read_imagef(from, x).z;\n"
+                  "  to[2] = read_imagef(from, 1).w;\n"
+                  "}\n",
+                  "");
+  TEST_ARGUMENTS(kernel, TEST_BUFFER(image), TEST_BUFFER(fresh(0)));
+  test_launch(kernel, 1, 1);
+}
+
 static void paint(cl_mem_object_type type, const char *options, cl_int x, cl_int y) {
   cl_kernel kernel = test_kernel("kernel void test(write_only TYPE to, int x, int y) {\n"
                                  "  write_imagef(to, AT, (float4)1);\n"
@@ -304,6 +353,9 @@ int main(void) {
       cmocka_unit_test(a_word_that_the_host_does_not_change_is_written),
       cmocka_unit_test(the_host_fills_too_little_of_svm),
       cmocka_unit_test(svm_is_written_through_a_stored_pointer),
+      cmocka_unit_test(a_stored_pointer_is_held_to_its_allocation),
+      cmocka_unit_test(work_items_race_through_a_stored_pointer),
+      cmocka_unit_test(commands_race_through_a_stored_pointer),
       cmocka_unit_test(a_native_kernel_writes_half),
       cmocka_unit_test(a_counter_is_never_cleared),
       cmocka_unit_test(a_stored_struct_keeps_its_holes),
@@ -313,6 +365,7 @@ int main(void) {
       cmocka_unit_test(to_write_a_component_is_no_read),
       cmocka_unit_test(an_image_lacks_a_row),
       cmocka_unit_test(a_map_of_an_image_lacks_a_column),
+      cmocka_unit_test(a_wide_pixel_is_followed_word_by_word),
       cmocka_unit_test(a_write_beside_an_image),
       cmocka_unit_test(a_write_above_an_image),
       cmocka_unit_test(a_write_past_the_last_row_of_an_array),

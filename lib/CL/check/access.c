@@ -5,20 +5,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* The program's data, when a pointer to one of its variables has lost its origin. */
-#define PROGRAM_DATA (WEIR_UNKNOWN_OBJECT - 1)
-
 static inline struct weir_target argument_target(const struct weir_inspection *inspection,
-                                            uint32_t index) {
+                                                 uint32_t index) {
   const struct weir_extent *extent = &inspection->watch->extents[index];
   struct weir_shadow *shadow = inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + index];
   uint64_t origin = shadow == &inspection->shadows[WEIR_LOCAL_SHADOW] ? shadow->start : 0;
-  return (struct weir_target){index, origin + extent->start, extent->bytes, origin + extent->pointer,
-                         shadow};
+  return (struct weir_target){index, origin + extent->start, extent->bytes,
+                              origin + extent->pointer, shadow};
 }
 
 static struct weir_target variable_target(const struct weir_inspection *inspection, uint32_t index,
-                                     uint64_t base) {
+                                          uint64_t base) {
   const struct weir_checked_object *object = &inspection->objects[index];
   struct weir_target target = {index, base, object->bytes, base, NULL};
   if (object->space == WEIR_OBJECT_LOCAL)
@@ -42,6 +39,10 @@ struct search {
   unsigned merit;
 };
 
+enum {
+  BEST_MERIT = 3
+};
+
 static void consider(struct search *search, struct weir_target target) {
   unsigned merit = 2 * holds(&target, search->pointer, 0) +
                    holds(&target, search->touch->address, search->touch->bytes);
@@ -51,8 +52,28 @@ static void consider(struct search *search, struct weir_target target) {
   }
 }
 
-static struct weir_target find_target(const struct weir_inspection *inspection,
-                                 const struct weir_touch *touch, uint64_t pointer) {
+/* Returns whether the search may end. */
+static bool consider_indirect(struct search *search, const struct weir_inspection *inspection,
+                              uint32_t index) {
+  struct weir_shadow *shadow = &inspection->indirect[index];
+  consider(search, (struct weir_target){WEIR_FIRST_INDIRECT + index, shadow->start, shadow->bytes,
+                                        shadow->start, shadow});
+  return search->merit == BEST_MERIT;
+}
+
+static void search_allocations(struct search *search, struct weir_inspection *inspection) {
+  for (uint32_t i = 0; i < inspection->indirect_count; i++)
+    if (consider_indirect(search, inspection, i))
+      return;
+  const uint64_t addresses[] = {search->pointer, search->touch->address};
+  for (unsigned i = 0; i < 2; i++)
+    if (weir_add_indirect(inspection, addresses[i]) &&
+        consider_indirect(search, inspection, inspection->indirect_count - 1))
+      return;
+}
+
+static struct weir_target find_target(struct weir_inspection *inspection,
+                                      const struct weir_touch *touch, uint64_t pointer) {
   struct search search = {touch, pointer, {.object = WEIR_UNKNOWN_OBJECT}, 0};
   struct weir_shadow *data = &inspection->shadows[WEIR_PROGRAM_SHADOW];
   for (uint32_t i = 0; i < inspection->watch->kernel->argument_count; i++)
@@ -62,7 +83,10 @@ static struct weir_target find_target(const struct weir_inspection *inspection,
     consider(&search,
              variable_target(inspection, object, inspection->addresses[object][touch->item]));
   }
-  consider(&search, (struct weir_target){PROGRAM_DATA, data->start, data->bytes, data->start, data});
+  consider(&search,
+           (struct weir_target){WEIR_PROGRAM_DATA, data->start, data->bytes, data->start, data});
+  if (search.merit < BEST_MERIT)
+    search_allocations(&search, inspection);
   return search.best;
 }
 
@@ -78,7 +102,7 @@ static struct weir_fault_seen fault_at(const struct weir_inspection *inspection,
 }
 
 bool weir_races(struct weir_inspection *inspection, const struct weir_target *target,
-                  const struct weir_touch *touch) {
+                const struct weir_touch *touch) {
   if (!(inspection->checks & WEIR_CHECK_RACE) || inspection->group.has_split)
     return false;
   struct weir_fault_seen found;
@@ -137,7 +161,7 @@ static bool has_undefined_address(const struct weir_touch *touch,
 static bool is_misaligned(const struct weir_site *site, const struct weir_target *target,
                           uint64_t address) {
   return site->alignment && (address - target->start) & (site->alignment - 1) &&
-         target->object != PROGRAM_DATA;
+         target->object != WEIR_PROGRAM_DATA;
 }
 
 static bool is_forbidden(const struct weir_inspection *inspection, const struct weir_site *site,
@@ -175,7 +199,8 @@ static bool inspect(struct weir_inspection *inspection, const struct weir_target
     return false;
   }
   if (target->shadow && target->shadow->fence != WEIR_LOCAL_FENCE)
-    weir_note_touch(inspection, target->object, touch->site, (struct weir_span){touch->address, touch->address + touch->bytes});
+    weir_note_touch(inspection, target->object, touch->site,
+                    (struct weir_span){touch->address, touch->address + touch->bytes});
   if (has_undefined_address(touch, transit) || breaks_rule(inspection, target, touch, transit))
     return true;
   if (!target->shadow)
@@ -199,8 +224,9 @@ static bool strays(struct weir_inspection *inspection, const struct weir_target 
   return true;
 }
 
-static struct weir_target target_of(const struct weir_inspection *inspection,
-                               const struct weir_touch *touch, uint32_t object, uint64_t base) {
+static struct weir_target target_of(struct weir_inspection *inspection,
+                                    const struct weir_touch *touch, uint32_t object,
+                                    uint64_t base) {
   if (object == WEIR_UNKNOWN_OBJECT)
     return find_target(inspection, touch, base);
   if (object >= inspection->watch->kernel->argument_count || inspection->objects[object].bytes)
@@ -215,7 +241,8 @@ uint64_t weir_check_access(struct weir_inspection *inspection, const struct weir
   struct weir_range range = {touch->site, touch->item, provenance.object, .address = address,
                              .bytes = touch->bytes};
   if (has_undefined_address(touch, transit))
-    weir_use_value(inspection, transit->address_origin, touch->site, touch->item, WEIR_SINK_ADDRESS);
+    weir_use_value(inspection, transit->address_origin, touch->site, touch->item,
+                   WEIR_SINK_ADDRESS);
   if (provenance.object < inspection->watch->kernel->argument_count &&
       inspection->watch->extents[provenance.object].is_unchecked) {
     weir_follow_unchecked(inspection, touch);

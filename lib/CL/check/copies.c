@@ -32,6 +32,8 @@ static void add_copy(struct weir_inspection *inspection, struct weir_async_copy 
   inspection->is_out_of_memory |= !inspection->copies;
   if (inspection->copies && inspection->group.copy_count < MAX_COPIES)
     inspection->copies[inspection->group.copy_count++] = copy;
+  else
+    inspection->group.has_dropped_copies = true;
 }
 
 void weir_start_copy(struct weir_inspection *inspection, struct weir_actor actor,
@@ -70,8 +72,41 @@ static void end_copy(struct weir_inspection *inspection, const struct weir_async
   group->has_split = true;
 }
 
+static bool is_under_way(const struct weir_inspection *inspection, uint64_t event) {
+  for (uint32_t i = 0; i < inspection->group.copy_count; i++)
+    if (inspection->copies[i].event == event)
+      return true;
+  return inspection->group.has_dropped_copies;
+}
+
+/* A wait is a barrier, so all come to one before any comes to the next. The event 0 stands for no
+ * copy, as it does when a copy is started. */
+static void check_events(struct weir_inspection *inspection, const struct weir_touch *list) {
+  struct weir_group_state *group = &inspection->group;
+  struct weir_actor actor = {list->site, list->item, group->number};
+  bool is_first = ++inspection->items[list->item].waits > group->waits;
+  uint64_t hash = 0;
+  for (uint64_t at = 0, event; at < list->bytes; at += sizeof event) {
+    memcpy(&event, (void *)(list->address + at), sizeof event);
+    hash = hash * UINT32_MAX + event;
+    if (is_first && event && !is_under_way(inspection, event)) {
+      note_copy_fault(inspection, WEIR_FAULT_WAIT_FOR_NOTHING, actor, (struct weir_actor){0});
+      group->has_split = true;
+    }
+  }
+  if (is_first) {
+    group->waits++;
+    group->first_to_wait = actor;
+    group->awaited = hash;
+  } else if (hash != group->awaited) {
+    note_copy_fault(inspection, WEIR_FAULT_WAIT_DIFFERS, group->first_to_wait, actor);
+    group->has_split = true;
+  }
+}
+
 void weir_wait_for_copies(struct weir_inspection *inspection, const struct weir_touch *list) {
   struct weir_group_state *group = &inspection->group;
+  check_events(inspection, list);
   uint32_t kept = 0;
   for (uint32_t i = 0; i < group->copy_count; i++) {
     const struct weir_async_copy *copy = &inspection->copies[i];

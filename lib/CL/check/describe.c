@@ -17,7 +17,9 @@ static struct weir_line line_at(const struct weir_inspection *inspection,
 static void print_bounds(const struct weir_describer *d) {
   int64_t extent = (int64_t)d->fault.extent;
   weir_print_access(d, d->fault.actor);
-  if (!d->object) {
+  if (weir_is_indirect(d->fault.object)) {
+    fprintf(d->out, ", which has %" PRId64 " bytes", extent);
+  } else if (!d->object) {
     fputs(", outside every object", d->out);
   } else if (extent == 0) {
     fprintf(d->out, ", but %s is a null pointer", weir_object_name(d));
@@ -134,6 +136,10 @@ static const struct {
     [WEIR_FAULT_OTHER_BARRIER] = {"barrier",
                                   {.words = UNMET},
                                   {.words = " waits at this one instead"}},
+    [WEIR_FAULT_OTHER_FLAGS] = {"barrier",
+                                {.words =
+                                     " waits at a barrier to which others give different flags"},
+                                {.words = " is one of them"}},
     [WEIR_FAULT_RETURNED] = {"barrier", {.words = UNMET}, {.words = " has returned here"}},
     [WEIR_FAULT_SUB_GROUP] = {"barrier",
                               {.words = UNMET},
@@ -148,6 +154,12 @@ static const struct {
                                     {.words = " does not"}},
     [WEIR_FAULT_COPY_NOT_AWAITED] =
         {"barrier", .first = {.words = " starts an async copy that is never waited for"}},
+    [WEIR_FAULT_WAIT_DIFFERS] = {"barrier",
+                                 {.words = " waits for other async copies than others do"},
+                                 {.words = " is one of them"}},
+    [WEIR_FAULT_WAIT_FOR_NOTHING] =
+        {"barrier",
+         .first = {.words = " waits for an event that belongs to no async copy under way"}},
     [WEIR_FAULT_BOUNDS] = {"bounds", .first = {.print = print_bounds}},
     [WEIR_FAULT_INNER_BOUNDS] = {"bounds", .first = {.print = print_inner_bounds}},
     [WEIR_FAULT_IMAGE_BOUNDS] = {"bounds", .first = {.print = print_image_bounds}},

@@ -16,8 +16,8 @@ struct memory {
 
 struct weir_footprint {
   struct weir_span *site_hulls;
-  /* One for each argument, and then one for the program's variables. */
-  uint32_t argument_count;
+  /* One for each argument, one for the program's variables, and one for each indirect object. */
+  uint32_t argument_count, count;
   struct memory memories[];
 };
 
@@ -42,7 +42,7 @@ void weir_open_footprint(struct weir_inspection *inspection) {
     inspection->is_out_of_memory = true;
     return;
   }
-  *footprint = (struct weir_footprint){hulls, count};
+  *footprint = (struct weir_footprint){hulls, count, count + 1};
   for (uint32_t i = 0; i < count; i++) {
     const struct weir_argument_info *info = &watch->kernel->arguments[i];
     const struct weir_extent *extent = &watch->extents[i];
@@ -56,6 +56,26 @@ void weir_open_footprint(struct weir_inspection *inspection) {
   inspection->footprint = footprint;
 }
 
+void weir_widen_footprint(struct weir_inspection *inspection, uint64_t start, uint64_t bytes) {
+  struct weir_footprint *footprint = inspection->footprint;
+  if (!footprint || inspection->is_out_of_memory)
+    return;
+  footprint =
+      realloc(footprint, sizeof *footprint + (footprint->count + 1) * sizeof *footprint->memories);
+  inspection->is_out_of_memory = !footprint;
+  if (!footprint)
+    return;
+  open_memory(&footprint->memories[footprint->count++], start, bytes,
+              (struct weir_label){"an SVM or USM allocation", 0, start});
+  inspection->footprint = footprint;
+}
+
+static uint32_t memory_index(const struct weir_footprint *footprint, uint32_t object) {
+  if (weir_is_indirect(object))
+    return footprint->argument_count + 1 + (object - WEIR_FIRST_INDIRECT);
+  return object < footprint->argument_count ? object : footprint->argument_count;
+}
+
 static unsigned use_of(uint32_t flags) {
   return (flags & WEIR_SITE_WRITES ? WEIR_USE_WRITES : WEIR_USE_READS) |
          (flags & WEIR_SITE_ATOMIC ? WEIR_USE_ATOMIC : 0);
@@ -67,13 +87,12 @@ static void add(struct weir_inspection *inspection, struct memory *memory, uint3
     inspection->is_out_of_memory = true;
 }
 
-void weir_note_touch(struct weir_inspection *inspection, uint32_t object,
-                     uint32_t number, struct weir_span span) {
+void weir_note_touch(struct weir_inspection *inspection, uint32_t object, uint32_t number,
+                     struct weir_span span) {
   struct weir_footprint *footprint = inspection->footprint;
-  if (!footprint)
+  if (!footprint || memory_index(footprint, object) >= footprint->count)
     return;
-  struct memory *memory =
-      &footprint->memories[object < footprint->argument_count ? object : footprint->argument_count];
+  struct memory *memory = &footprint->memories[memory_index(footprint, object)];
   if (span.start < memory->limit.start || span.end > memory->limit.end)
     return;
   weir_widen_span(&footprint->site_hulls[number], span);
@@ -117,7 +136,7 @@ void weir_close_footprint(struct weir_inspection *inspection) {
   struct weir_footprint *footprint = inspection->footprint;
   if (!footprint)
     return;
-  for (uint32_t i = 0; i <= footprint->argument_count; i++) {
+  for (uint32_t i = 0; i < footprint->count; i++) {
     for (unsigned use = 0; use < USES; use++) {
       struct weir_region *region = &footprint->memories[i].regions[use];
       weir_trim_region(region);

@@ -12,10 +12,7 @@ static uint32_t sub_group_count(const struct weir_inspection *inspection) {
 
 /* Races with the groups so far can no longer be found. */
 static void restart_clock(struct weir_inspection *inspection) {
-  for (uint32_t i = 0; i < WEIR_ARGUMENT_SHADOWS + inspection->watch->kernel->argument_count; i++) {
-    free(inspection->shadows[i].cells);
-    inspection->shadows[i].cells = NULL;
-  }
+  weir_free_cells(inspection);
   inspection->tick = 0;
   inspection->history_count = 0;
 }
@@ -75,8 +72,10 @@ static void arrive(struct weir_inspection *inspection, struct weir_actor actor, 
   } else if (actor.site != group->first_waiting.site && !group->has_split) {
     note_barrier_fault(inspection, WEIR_FAULT_OTHER_BARRIER, group->first_waiting, actor);
     group->has_split = true;
+  } else if (flags != group->flags && !group->has_split) {
+    note_barrier_fault(inspection, WEIR_FAULT_OTHER_FLAGS, group->first_waiting, actor);
+    group->has_split = true;
   }
-  group->flags &= flags;
   open_barrier_if_full(inspection);
 }
 

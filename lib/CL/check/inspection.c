@@ -2,6 +2,7 @@
 #include "check/inspection.h"
 
 #include "check/access.h"
+#include "memory/blocks.h"
 #include "settings.h"
 
 #include <stdlib.h>
@@ -58,7 +59,8 @@ bool weir_open_inspection(struct weir_inspection *inspection, void *local_memory
   uint64_t groups = launch->num_groups[0] * launch->num_groups[1] * launch->num_groups[2];
   inspection->sub_group_size = weir_sub_group_size(kernel->sub_group_size);
   inspection->warp = weir_settings()->trusts_warps ? weir_settings()->warp : 0;
-  inspection->shadows = calloc(shadow_count(inspection), sizeof(struct weir_shadow));
+  inspection->shadows =
+      calloc(shadow_count(inspection) + WEIR_MAX_INDIRECT, sizeof(struct weir_shadow));
   inspection->shadow_of = calloc(shadow_count(inspection), sizeof(struct weir_shadow *));
   inspection->items = calloc(items, sizeof *inspection->items);
   inspection->sub_groups =
@@ -67,6 +69,7 @@ bool weir_open_inspection(struct weir_inspection *inspection, void *local_memory
   if (!inspection->shadows || !inspection->shadow_of || !inspection->items ||
       !inspection->sub_groups || !inspection->history)
     return false;
+  inspection->indirect = inspection->shadows + shadow_count(inspection);
   inspection->shadows[WEIR_LOCAL_SHADOW] = (struct weir_shadow){
       .start = (uintptr_t)local_memory, .bytes = launch->local_bytes, .is_written = true};
   inspection->shadows[WEIR_PROGRAM_SHADOW] =
@@ -98,6 +101,41 @@ void weir_adopt_table(struct weir_inspection *inspection, const struct weir_chec
   weir_open_site_caches(inspection);
 }
 
+static bool writes_indirectly(const struct weir_inspection *inspection) {
+  for (uint32_t i = 0; i < inspection->table->site_count; i++)
+    if (inspection->sites[i].flags & WEIR_SITE_WRITES &&
+        inspection->sites[i].object == WEIR_UNKNOWN_OBJECT)
+      return true;
+  return false;
+}
+
+bool weir_add_indirect(struct weir_inspection *inspection, uint64_t address) {
+  if (inspection->indirect_count == WEIR_MAX_INDIRECT)
+    return false;
+  struct weir_block block = weir_find_block(inspection->watch->context, (void *)address);
+  struct weir_shadow shadow = {(uintptr_t)block.storage.data, block.size,
+                               .fence = WEIR_GLOBAL_FENCE};
+  if (!shadow.bytes)
+    return false;
+  struct weir_shadow *added = inspection->indirect + inspection->indirect_count;
+  for (const struct weir_shadow *known = inspection->shadows; known < added; known++)
+    if (known->start == shadow.start && known->bytes == shadow.bytes)
+      return false;
+  shadow.is_written =
+      inspection->indirect_count ? inspection->indirect->is_written : writes_indirectly(inspection);
+  *added = shadow;
+  inspection->indirect_count++;
+  weir_widen_footprint(inspection, shadow.start, shadow.bytes);
+  return true;
+}
+
+void weir_free_cells(struct weir_inspection *inspection) {
+  for (uint32_t i = 0; i < shadow_count(inspection) + inspection->indirect_count; i++) {
+    free(inspection->shadows[i].cells);
+    inspection->shadows[i].cells = NULL;
+  }
+}
+
 void weir_note_fault(struct weir_inspection *inspection, struct weir_fault_seen seen) {
   /* An undefined value is one fault, however many uses it has. */
   bool is_of_value = seen.fault == WEIR_FAULT_UNINIT || seen.fault == WEIR_FAULT_DIVISION;
@@ -125,8 +163,8 @@ void weir_note_fault(struct weir_inspection *inspection, struct weir_fault_seen 
 void weir_close_inspection(struct weir_inspection *inspection) {
   weir_close_site_caches(inspection);
   weir_close_footprint(inspection);
-  for (uint32_t i = 0; inspection->shadows && i < shadow_count(inspection); i++)
-    free(inspection->shadows[i].cells);
+  if (inspection->shadows)
+    weir_free_cells(inspection);
   for (uint32_t i = 0; i < inspection->announced_count; i++)
     free(inspection->addresses[inspection->announced[i]]);
   free(inspection->shadows);

@@ -28,11 +28,23 @@ struct weir_extent {
 struct weir_watch {
   const struct weir_container *container;
   const struct weir_kernel_info *kernel;
+  cl_context context;
   /* It is expected to follow pointers to memory that is none of its arguments. */
   bool shares_memory;
   struct weir_record *record; /* of its command; NULL with no checks */
   struct weir_extent extents[];
 };
+
+/* Objects that are in no kernel's table. The program's data is one when a pointer to one of its
+ * variables has lost its origin. The indirect ones are the SVM and USM allocations that the launch
+ * has reached through pointers that are no arguments. */
+#define WEIR_PROGRAM_DATA (WEIR_UNKNOWN_OBJECT - 1)
+#define WEIR_MAX_INDIRECT 256
+#define WEIR_FIRST_INDIRECT (WEIR_PROGRAM_DATA - WEIR_MAX_INDIRECT)
+
+static inline bool weir_is_indirect(uint32_t object) {
+  return object - WEIR_FIRST_INDIRECT < WEIR_MAX_INDIRECT;
+}
 
 /* As the bits of cl_mem_fence_flags. */
 enum weir_fence {
@@ -55,6 +67,7 @@ struct weir_item_state {
   uint32_t acquired; /* the tick at which it last read what another had released */
   uint32_t sub_group_barriers;
   uint32_t copies; /* the async copies that it has started */
+  uint32_t waits;
   bool has_fenced;
 };
 
@@ -82,6 +95,7 @@ enum weir_fault {
   WEIR_FAULT_RACE,
   WEIR_FAULT_SAME_VALUE,
   WEIR_FAULT_OTHER_BARRIER,
+  WEIR_FAULT_OTHER_FLAGS,
   WEIR_FAULT_RETURNED,
   WEIR_FAULT_SUB_GROUP,
   WEIR_FAULT_BOUNDS,
@@ -97,6 +111,8 @@ enum weir_fault {
   WEIR_FAULT_COPY_DIFFERS,
   WEIR_FAULT_COPY_NOT_BY_ALL,
   WEIR_FAULT_COPY_NOT_AWAITED,
+  WEIR_FAULT_WAIT_DIFFERS,
+  WEIR_FAULT_WAIT_FOR_NOTHING,
 };
 
 struct weir_fault_seen {
@@ -123,6 +139,11 @@ struct weir_group_state {
   uint32_t waiting, returned, flags;
   struct weir_actor first_waiting, first_returned;
   uint32_t copies_started, copy_count; /* async copies: ever, and under way */
+  bool has_dropped_copies;
+  /* The latest wait for copies, with a hash of the events that its first work-item gave. */
+  uint32_t waits;
+  struct weir_actor first_to_wait;
+  uint64_t awaited;
   /* Its work-items have met different barriers or copies, so what they do has no order to check. */
   bool has_split;
 };
@@ -147,6 +168,9 @@ struct weir_inspection {
    * shadow_of leads from each of these to the one that stands for it. */
   struct weir_shadow *shadows;
   struct weir_shadow **shadow_of;
+  /* The shadows of the indirect objects, which follow the others. */
+  struct weir_shadow *indirect;
+  uint32_t indirect_count;
   struct weir_values *values; /* NULL unless a check follows them */
   struct weir_async_copy *copies;
   /* The objects that have announced themselves, and by object their address in each work-item. */
@@ -186,6 +210,9 @@ struct weir_touch {
 /* inspection.c */
 bool weir_open_inspection(struct weir_inspection *inspection, void *local_memory);
 void weir_adopt_table(struct weir_inspection *inspection, const struct weir_check_table *table);
+/* Makes an object of the allocation at this address. False if there is none, or no new one. */
+bool weir_add_indirect(struct weir_inspection *inspection, uint64_t address);
+void weir_free_cells(struct weir_inspection *inspection);
 void weir_note_fault(struct weir_inspection *inspection, struct weir_fault_seen seen);
 void weir_close_inspection(struct weir_inspection *inspection);
 /* A group's index and size along each dimension. */

@@ -102,6 +102,10 @@ void weir_print_access(const struct weir_describer *d, struct weir_actor actor) 
   static const char *const spaces[] = {"private", "global", "constant", "local"};
   weir_print_actor(d, actor);
   fprintf(d->out, " %s ", weir_verb_of(d, actor));
+  if (weir_is_indirect(d->fault.object)) {
+    fprintf(d->out, "byte %" PRId64 " of an SVM or USM allocation", d->fault.offset);
+    return;
+  }
   if (!d->object) {
     fprintf(d->out,
             d->fault.object == WEIR_UNKNOWN_OBJECT ? "address 0x%" PRIx64

@@ -255,7 +255,8 @@ void weir_follow_unchecked(struct weir_inspection *inspection, const struct weir
 }
 
 /* The usual case, in which visit_cell would find nothing to compare with: a plain access to a cell
- * that is new, or that only its work-item has read, or whose records a local barrier has outdated. */
+ * that is new, or that only its work-item has read, or whose records a local barrier has outdated.
+ */
 static inline bool claims_cell(const struct weir_inspection *inspection,
                                const struct weir_shadow *shadow, const struct weir_touch *touch) {
   struct weir_cell *cell = &shadow->cells[(touch->address - shadow->start) >> shadow->shift];

@@ -107,7 +107,7 @@ static inline struct home home_of(struct weir_inspection *inspection,
   struct weir_written_map *map = NULL;
   if (range->object < inspection->watch->kernel->argument_count)
     map = values->argument_maps[range->object];
-  else if (range->object == WEIR_UNKNOWN_OBJECT)
+  else if (range->object == WEIR_UNKNOWN_OBJECT || weir_is_indirect(range->object))
     map = map_at(values, range->address);
   inspection->is_out_of_memory |= map && !map->states;
   if (!map || !map->states ||

@@ -45,7 +45,8 @@ struct weir_watch *weir_watch_create(cl_kernel kernel, const struct weir_routine
   struct weir_watch *watch = malloc(sizeof *watch + count * sizeof *watch->extents);
   if (!watch)
     return NULL;
-  *watch = (struct weir_watch){routine->executable->container, routine->info, shares_memory, NULL};
+  *watch = (struct weir_watch){routine->executable->container, routine->info,
+                               kernel->program->context, shares_memory, NULL};
   for (uint32_t index = 0; index < count; index++)
     watch->extents[index] = extent_of(kernel, launch, index);
   return watch;
