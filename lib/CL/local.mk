@@ -63,6 +63,7 @@ libweir_la_SOURCES = \
   lib/CL/queue/enqueue.c \
   lib/CL/queue/event.c lib/CL/queue/event.h \
   lib/CL/queue/queue.c lib/CL/queue/queue.h \
+  lib/CL/queue/serial.c lib/CL/queue/serial.h \
   lib/CL/scheduler/jobs.c lib/CL/scheduler/jobs.h \
   lib/CL/scheduler/placement.c \
   lib/CL/scheduler/pool.c lib/CL/scheduler/pool.h \

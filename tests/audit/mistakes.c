@@ -323,6 +323,19 @@ static void failed_wait_list(void) {
   clSetUserEventStatus(event, -1);
 }
 
+static void spin_until_filled(void) {
+  LAUNCH(one, kernel_with("spin", data, 0, NULL), NO_EVENTS);
+  clEnqueueFillBuffer(two, data, "\1", 1, 0, BYTES, NO_EVENTS);
+}
+
+static void held_back(void) {
+  event = clCreateUserEvent(context, NULL);
+  LAUNCH(one, PRODUCE(result), 1, &event, NULL);
+  LAUNCH(one, PRODUCE(result), NO_EVENTS);
+  READ(two, true, NO_EVENTS);
+  clSetUserEventStatus(event, CL_COMPLETE);
+}
+
 static void killed(void) {
   event = clCreateUserEvent(context, NULL);
   LAUNCH(one, PRODUCE(data), 1, &event, NULL);
@@ -385,6 +398,8 @@ static const struct {
     CASE(pinned_staging),
     CASE(memory_reused),
     CASE(failed_wait_list),
+    CASE(spin_until_filled),
+    CASE(held_back),
     CASE(killed),
     CASE(long_run),
     CASE(no_room),

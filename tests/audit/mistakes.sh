@@ -57,10 +57,16 @@ test_without_lines_a_place_is_a_module_and_an_offset() {
 
 test_correct_idioms_are_silent() {
   local name
-  for name in pinned_staging memory_reused failed_wait_list; do
+  for name in pinned_staging memory_reused failed_wait_list held_back; do
     exits 0 "$check" --quiet --checks all,leak "$mistakes" $name
     same "$(cat err)" ''
   done
+}
+
+test_a_kernel_may_wait_for_a_later_command() {
+  (($(nproc) > 1)) || skip 'needs two processors'
+  exits 1 timeout 60 "$check" "$mistakes" spin_until_filled
+  has err '^weir-check: 1 finding$' ' x .*: race in clEnqueueFillBuffer'
 }
 
 test_a_long_run_forgets_no_race() {

@@ -18,3 +18,10 @@ check_PROGRAMS += %D%/sort/sort
 %C%_sort_sort_CFLAGS = $(AM_CFLAGS) -g -fno-optimize-sibling-calls
 %C%_sort_sort_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 %C%_sort_sort_LDADD = $(OPENCL_LIBS)
+
+TESTS += %D%/sort.sh
+EXTRA_DIST += %D%/sort.sh %D%/oclgrind.sh %D%/sort/mistakes.bash %D%/sort/sort.cl
+
+.PHONY: compare-oclgrind
+compare-oclgrind: all %D%/sort/sort$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/%D%/oclgrind.sh

@@ -2,6 +2,8 @@
  * it means on to the checks for races and for undefined values. */
 #include "check/access.h"
 
+#include "queue/serial.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -234,12 +236,23 @@ static struct weir_target target_of(struct weir_inspection *inspection,
   return argument_target(inspection, object);
 }
 
+/* A group that reads atomically this often may be waiting for a later command. */
+static void note_atomic_read(struct weir_inspection *inspection) {
+  enum {
+    MANY_READS = 1 << 18
+  };
+  if (++inspection->group.atomic_reads == MANY_READS)
+    weir_let_overtake(inspection->watch->command);
+}
+
 uint64_t weir_check_access(struct weir_inspection *inspection, const struct weir_touch *touch,
                            struct weir_provenance provenance, struct weir_transit *transit) {
   uint32_t flags = touch->flags;
   uint64_t address = touch->address;
   struct weir_range range = {touch->site, touch->item, provenance.object, .address = address,
                              .bytes = touch->bytes};
+  if (flags & WEIR_SITE_ATOMIC && flags & WEIR_SITE_READS)
+    note_atomic_read(inspection);
   if (has_undefined_address(touch, transit))
     weir_use_value(inspection, transit->address_origin, touch->site, touch->item,
                    WEIR_SINK_ADDRESS);

@@ -60,14 +60,14 @@ void weir_widen_footprint(struct weir_inspection *inspection, uint64_t start, ui
   struct weir_footprint *footprint = inspection->footprint;
   if (!footprint || inspection->is_out_of_memory)
     return;
-  footprint =
+  struct weir_footprint *grown =
       realloc(footprint, sizeof *footprint + (footprint->count + 1) * sizeof *footprint->memories);
-  inspection->is_out_of_memory = !footprint;
-  if (!footprint)
+  inspection->is_out_of_memory = !grown;
+  if (!grown)
     return;
-  open_memory(&footprint->memories[footprint->count++], start, bytes,
+  open_memory(&grown->memories[grown->count++], start, bytes,
               (struct weir_label){"an SVM or USM allocation", 0, start});
-  inspection->footprint = footprint;
+  inspection->footprint = grown;
 }
 
 static uint32_t memory_index(const struct weir_footprint *footprint, uint32_t object) {
@@ -129,7 +129,7 @@ static void hand_over_sites(const struct weir_inspection *inspection) {
                                                 place_of(inspection, site->place),
                                                 place_of(inspection, site->call)};
   }
-  weir_record_set_sites(inspection->watch->record, sites, count);
+  weir_record_set_sites(inspection->watch->command->record, sites, count);
 }
 
 void weir_close_footprint(struct weir_inspection *inspection) {
@@ -141,7 +141,7 @@ void weir_close_footprint(struct weir_inspection *inspection) {
       struct weir_region *region = &footprint->memories[i].regions[use];
       weir_trim_region(region);
       if (region->hull.end)
-        weir_record_add_region(inspection->watch->record, *region);
+        weir_record_add_region(inspection->watch->command->record, *region);
     }
   }
   hand_over_sites(inspection);

@@ -6,6 +6,8 @@
 #ifndef WEIR_INSPECTION_H
 #define WEIR_INSPECTION_H
 
+#include "queue/command.h"
+
 #include <weir/check.h>
 #include <weir/container.h>
 #include <weir/image.h>
@@ -31,7 +33,7 @@ struct weir_watch {
   cl_context context;
   /* It is expected to follow pointers to memory that is none of its arguments. */
   bool shares_memory;
-  struct weir_record *record; /* of its command; NULL with no checks */
+  struct weir_command *command; /* NULL with no checks */
   struct weir_extent extents[];
 };
 
@@ -140,6 +142,7 @@ struct weir_group_state {
   struct weir_actor first_waiting, first_returned;
   uint32_t copies_started, copy_count; /* async copies: ever, and under way */
   bool has_dropped_copies;
+  uint32_t atomic_reads;
   /* The latest wait for copies, with a hash of the events that its first work-item gave. */
   uint32_t waits;
   struct weir_actor first_to_wait;

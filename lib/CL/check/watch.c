@@ -86,6 +86,6 @@ bool weir_watch_run(const struct weir_watch *watch, const struct weir_code *code
   weir_close_inspection(&inspection);
   is_well &= !inspection.is_out_of_memory;
   if (!is_well)
-    weir_record_unchecked(watch->record, "there is no room for shadow memory");
+    weir_record_unchecked(watch->command->record, "there is no room for shadow memory");
   return is_well;
 }

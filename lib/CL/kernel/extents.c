@@ -63,7 +63,7 @@ void weir_describe_launch(struct weir_command *command, bool blocks) {
     weir_record_unchecked(command->record, "there is no memory");
     return;
   }
-  watch->record = command->record;
+  watch->command = command;
   if (watch->shares_memory)
     weir_record_may_write(command->record, WEIR_ALL_MEMORY);
   for (uint32_t index = 0; index < kernel->argument_count; index++) {

@@ -3,6 +3,7 @@
 
 #include "queue/event.h"
 #include "queue/queue.h"
+#include "queue/serial.h"
 #include "scheduler/thread.h"
 #include "settings.h"
 #include "waiting.h"
@@ -96,6 +97,8 @@ void weir_command_follow(struct weir_command *command, struct weir_command *earl
     struct weir_edge *edge = command->spare_edges++;
     *edge = (struct weir_edge){.follower = command, .passes_failure = passes_failure};
     atomic_fetch_add(&command->blockers, 1);
+    if (command->record)
+      command->awaits_host |= earlier->awaits_host;
     while (head != &closed) {
       edge->next = head;
       if (atomic_compare_exchange_weak(&earlier->followers, &head, edge))
@@ -184,6 +187,10 @@ static void end_command(struct weir_command *command, struct ready_list *ready) 
   atomic_store(&command->status, atomic_load(&command->error));
   if (atomic_load(&command->has_sleepers))
     weir_wake_sleepers(&command->status);
+  if (command->baton && atomic_load(&command->callbacks))
+    weir_let_overtake(command);
+  else if (command->baton)
+    unblock(command->baton, ready);
   if (call_back(command))
     release_followers(command, ready);
   weir_command_release(command);

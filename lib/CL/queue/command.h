@@ -38,6 +38,7 @@ struct weir_command {
   cl_command_queue queue; /* NULL for a user event */
   cl_command_type type;
   struct weir_record *record; /* NULL with no checks, or if it is the driver's own */
+  struct weir_command *baton; /* see serial.h */
   atomic_int status;
   /* The status to end with, if not CL_COMPLETE. */
   atomic_int error;
@@ -49,6 +50,8 @@ struct weir_command {
   /* It may take any time, or wait for the application, whatever is expected of it. */
   bool is_unbounded;
   bool needs_deep_stack;
+  /* It is a user event or calls the application, or follows such a one that had not ended. */
+  bool awaits_host;
   unsigned fork_depth; /* of the process that created it */
   struct weir_edge *_Atomic followers;
   struct weir_event_callback *_Atomic callbacks;

@@ -4,6 +4,7 @@
  */
 #include "queue/event.h"
 #include "queue/queue.h"
+#include "queue/serial.h"
 
 #include "locks.h"
 #include "settings.h"
@@ -27,7 +28,7 @@ cl_int weir_check_submission(const struct weir_submission *submission) {
 
 static struct weir_command *create_for(const struct weir_submission *submission,
                                        const struct weir_action *action, struct weir_room room) {
-  room.edges += (size_t)submission->wait_count + 1;
+  room.edges += (size_t)submission->wait_count + (weir_settings()->checks ? 2 : 1);
   room.edges += submission->batch ? submission->batch->after_count : 0;
   struct weir_command *command = weir_command_create_recorded(action, room);
   if (!command)
@@ -68,7 +69,8 @@ static void place_in_order(cl_command_queue queue, struct weir_command *command,
 }
 
 /* With WEIR_LOCK_QUEUES held, so that records and commands have one order. */
-static void place_record(cl_command_queue queue, const struct weir_command *command) {
+static void place_record(cl_command_queue queue, struct weir_command *command) {
+  weir_serialise(command);
   weir_record_place(command->record, (struct weir_placement){
                                          .clocks = &queue->clocks,
                                          .queue = queue->object.number,

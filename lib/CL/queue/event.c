@@ -157,6 +157,7 @@ static cl_int create_user_event(cl_context context, cl_event *event) {
   if (!command)
     return WEIR_NO_MEMORY();
   command->type = CL_COMMAND_USER;
+  command->awaits_host = true;
   command->work.owner = command;
   *event = weir_event_create(context, command);
   if (*event)

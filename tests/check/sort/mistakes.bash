@@ -1,8 +1,12 @@
 # shellcheck shell=bash
-# The mistakes of the radix sort, and what the checker makes of each.
+# The mistakes of the radix sort.
 
 sort_folder=${srcdir:?}/tests/check/sort
-sort_command=("${builddir:?}/tests/check/sort/sort" "$sort_folder/sort.cl")
+
+# run_sort NUMBER TOOL...
+run_sort() {
+  "${@:2}" "${builddir:?}/tests/check/sort/sort" "$sort_folder/sort.cl" "$1"
+}
 
 # Prints a line for each: NUMBER KIND FILE LINE MISTAKE.
 list_mistakes() {
@@ -16,11 +20,11 @@ list_mistakes() {
   ' sort.cl sort.c) | sort -n
 }
 
-# names_cause KIND FILE LINE: whether the first finding in the input is of that kind, and names that
-# line.
-names_cause() {
-  awk '/^[^ ]+: [a-z]+: in / && findings++ { exit } 1' | {
-    read -r first
-    [[ $first == *": $1: in "* ]] && cat <(echo "$first") - | grep -E "(^|/)$2:$3:" >/dev/null
-  }
+# rank_of KIND FILE LINE: prints which finding in the input is the first of that kind to name that
+# line, counted from 1, or 0.
+rank_of() {
+  awk -v kind="$1:" -v place="(^|/)$2:$3:" '
+    /^[^ ]+: [a-z]+: in / { findings++; is_of_kind = $2 == kind }
+    is_of_kind && $1 ~ place && !rank { rank = findings }
+    END { print rank + 0 }'
 }
