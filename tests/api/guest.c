@@ -99,21 +99,32 @@ TEST_IN_CHILD(kernels_have_their_own_floating_point_mode) {
   assert_int_equal(fetestexcept(FE_DIVBYZERO), 0);
 }
 
+#ifdef __x86_64__
+static const unsigned FLUSHING = 0x8040;
+#define get_float_mode __builtin_ia32_stmxcsr
+#define set_float_mode __builtin_ia32_ldmxcsr
+#else
+/* FZ, and AHP, under which halves have no infinity. */
+static const unsigned FLUSHING = 0x5000000;
+#define get_float_mode __builtin_aarch64_get_fpcr
+#define set_float_mode __builtin_aarch64_set_fpcr
+#endif
+
 /* A library that was built with -ffast-math turns flushing on for the whole process. */
 TEST_IN_CHILD(kernels_keep_denormals_that_the_host_flushes) {
-#ifdef __x86_64__
-  const unsigned flushing = 0x8040;
-  __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | flushing);
-  cl_kernel kernel =
-      test_kernel("kernel void test(global float *out, float x) { *out = x + x; }", "");
+  set_float_mode(get_float_mode() | FLUSHING);
+  cl_kernel kernel = test_kernel("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                                 "kernel void test(global float *out, float x, float big) {\n"
+                                 "  *out = as_ushort((half)big) == 0x7c00 ? x + x : big;\n"
+                                 "}\n",
+                                 "");
   cl_mem out = test_buffer(sizeof(float), NULL);
-  TEST_ARGUMENTS(kernel, TEST_BUFFER(out), TEST_VALUE(cl_int, 3));
+  TEST_ARGUMENTS(kernel, TEST_BUFFER(out), TEST_VALUE(cl_int, 3), TEST_VALUE(float, 1e5F));
   for (int round = 0; round < 100; round++) {
     test_launch(kernel, 1, 1);
     assert_int_equal(first_int(out), 6);
   }
-  assert_int_equal(__builtin_ia32_stmxcsr() & flushing, flushing);
-#endif
+  assert_int_equal(get_float_mode() & FLUSHING, FLUSHING);
 }
 
 TEST_IN_CHILD(workers_leave_signals_to_the_application) {
@@ -131,7 +142,7 @@ static void run_sample_on_root(void) {
   run_sample(test_device());
 }
 
-TEST_IN_CHILD(a_forked_child_runs_kernels_while_its_parent_is_busy) {
+TEST_IN_NATIVE_CHILD(a_forked_child_runs_kernels_while_its_parent_is_busy) {
 #ifdef __SANITIZE_THREAD__
   return; /* ThreadSanitizer cannot follow threads that start after such a fork. */
 #endif
@@ -233,14 +244,8 @@ static void expect_all_threads_within(const cpu_set_t *allowed) {
 }
 
 TEST_IN_CHILD(workers_keep_to_the_binding_of_the_process) {
-#ifdef __SANITIZE_THREAD__
-  return; /* Its own thread has started, and is not bound. */
-#endif
   unsetenv("WEIR_THREADS");
-  cpu_set_t one;
-  CPU_ZERO(&one);
-  CPU_SET(sched_getcpu(), &one);
-  assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+  cpu_set_t one = test_bind_process();
   assert_answer(cl_uint, 1, clGetDeviceInfo, test_device(), CL_DEVICE_MAX_COMPUTE_UNITS);
   run_sample(test_device());
   expect_all_threads_within(&one);

@@ -99,7 +99,7 @@ TEST_IN_CHILD(a_thread_is_cancelled_only_outside_the_drivers_calls) {
 }
 
 /* A subreaper inherits orphans as process 1 does. */
-TEST_IN_CHILD(an_idle_server_and_idle_workers_go_away_and_come_back) {
+TEST_IN_NATIVE_CHILD(an_idle_server_and_idle_workers_go_away_and_come_back) {
   setenv("WEIR_CACHE_DIR", "/dev/null", 1);
   assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
   run_sample(test_device());
@@ -117,7 +117,7 @@ TEST_IN_CHILD(main_may_end_with_pthread_exit) {
   pthread_exit(NULL);
 }
 
-TEST_IN_CHILD(buffers_take_little_more_than_their_size) {
+TEST_IN_NATIVE_CHILD(buffers_take_little_more_than_their_size) {
   static const size_t kilobytes[] = {1024, 1300, 2048, 3100};
   for (size_t kind = 0; kind < TEST_COUNT(kilobytes) && !test_is_sanitized(); kind++) {
     enum {

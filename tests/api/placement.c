@@ -175,10 +175,7 @@ TEST_IN_CHILD(a_binding_holds_where_a_file_describes_the_machine) {
               hwloc_topology_export_xml(tree, path, 0) == 0);
   hwloc_topology_destroy(tree);
   setenv("HWLOC_XMLFILE", path, 1);
-  cpu_set_t one;
-  CPU_ZERO(&one);
-  CPU_SET(sched_getcpu(), &one);
-  assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+  cpu_set_t one = test_bind_process();
   struct weir_topology *topology = not_null(weir_place_units(0, ""));
   assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
   assert_int_equal(topology->unit_count, 1);

@@ -11,7 +11,7 @@ static void leave_kilobytes(long kilobytes) {
   assert_int_equal(setrlimit(RLIMIT_AS, &limit), 0);
 }
 
-TEST_IN_CHILD(without_memory_calls_fail_and_the_context_goes_on) {
+TEST_IN_NATIVE_CHILD(without_memory_calls_fail_and_the_context_goes_on) {
   if (test_is_sanitized())
     return;
   cl_kernel kernel = test_kernel("kernel void test(global int *out, int at) {\n"
@@ -57,7 +57,7 @@ TEST_IN_CHILD(the_limits_of_a_launch_need_no_memory_to_hold) {
   assert_int_equal(first_int(out), 6);
 }
 
-TEST_IN_CHILD(commands_run_even_if_no_worker_can_start) {
+TEST_IN_NATIVE_CHILD(commands_run_even_if_no_worker_can_start) {
   if (test_is_sanitized())
     return;
   cl_mem buffer = CREATE(clCreateBuffer, test_context(), 0, 8 << 20, NULL);
@@ -106,6 +106,7 @@ static void start_a_worker_in_the_last_of_the_memory(void) {
 
 /* hwloc, and the C library in a new thread, crash if an allocation fails. */
 TEST(libraries_are_not_called_with_too_little_memory) {
+  test_skip_if_emulated();
   for (spare_kilobytes = 1; spare_kilobytes < 32 && !test_is_sanitized(); spare_kilobytes++) {
     test_silent_child(examine_the_machine_with_a_full_heap);
     test_silent_child(start_a_worker_in_the_last_of_the_memory);

@@ -144,6 +144,7 @@ static void create_build_release(void *device) {
 }
 
 TEST(a_thousand_builds_leave_memory_flat) {
+  test_skip_if_emulated();
   expect_flat_memory(create_build_release, test_device(), 1100);
 }
 

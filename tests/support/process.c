@@ -1,6 +1,7 @@
 /* Helpers for tests that need a process of their own. */
 #include "support/process.h"
 
+#include <dirent.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,6 +66,24 @@ void test_silent_child(void (*scenario)(void)) {
   char *text = test_in_child(scenario);
   assert_string_equal(text, "");
   free(text);
+}
+
+void test_skip_if_emulated(void) {
+  if (getenv("QEMU_CPU"))
+    skip();
+}
+
+cpu_set_t test_bind_process(void) {
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  DIR *tasks = opendir("/proc/self/task");
+  assert_non_null(tasks);
+  for (const struct dirent *task; tasks && (task = readdir(tasks));)
+    assert_int_equal(sched_setaffinity((pid_t)strtol(task->d_name, NULL, 10), sizeof one, &one), 0);
+  if (tasks)
+    closedir(tasks);
+  return one;
 }
 
 long test_process_status(const char *label) {

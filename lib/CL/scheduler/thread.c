@@ -134,16 +134,20 @@ void weir_restore_float_state(const struct weir_float_state *saved) {
   __builtin_ia32_ldmxcsr(saved->mxcsr);
 }
 #else
+/* The default is an FPCR of 0. glibc's FE_DFL_MODE would keep the bits that flush halves, give
+ * them another format, and drop the payloads of NaNs. A write may stall, so each is tested for. */
 void weir_enter_default_float_mode(struct weir_float_state *saved) {
-  saved->exceptions = fetestexcept(FE_ALL_EXCEPT);
-  fegetmode(&saved->mode);
-  fesetmode(FE_DFL_MODE);
+  __asm__ volatile("mrs %0, fpcr; mrs %1, fpsr" : "=r"(saved->fpcr), "=r"(saved->fpsr));
+  if (saved->fpcr)
+    __asm__ volatile("msr fpcr, xzr");
 }
 
 void weir_restore_float_state(const struct weir_float_state *saved) {
-  int raised = fetestexcept(FE_ALL_EXCEPT) & ~saved->exceptions;
-  if (raised)
-    feclearexcept(raised);
-  fesetmode(&saved->mode);
+  uint64_t fpsr;
+  __asm__ volatile("mrs %0, fpsr" : "=r"(fpsr));
+  if (fpsr != saved->fpsr)
+    __asm__ volatile("msr fpsr, %0" : : "r"(saved->fpsr));
+  if (saved->fpcr)
+    __asm__ volatile("msr fpcr, %0" : : "r"(saved->fpcr));
 }
 #endif

@@ -5,8 +5,8 @@
 
 #include "scheduler/topology.h"
 
-#include <fenv.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Starts a detached thread on a unit's CPUs. It takes none of the process's signals. */
 bool weir_start_thread(void *(*function)(void *), void *argument,
@@ -23,8 +23,7 @@ struct weir_float_state {
 #ifdef __x86_64__
   unsigned mxcsr;
 #else
-  femode_t mode;
-  int exceptions;
+  uint64_t fpcr, fpsr;
 #endif
 };
 
