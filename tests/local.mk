@@ -37,6 +37,8 @@ include tests/bench-checker/local.mk
 include tests/fuzz/local.mk
 include tests/lint/local.mk
 include tests/install/local.mk
+include tests/aarch64/local.mk
+include tests/models/local.mk
 include tests/check/local.mk
 include tests/audit/local.mk
 include tests/profile/local.mk

@@ -22,7 +22,8 @@ run() {
   local title=$1 output result=ok
   shift
   [[ ! ${WEIR_VERIFY-} ]] || set -- --timeout 600 "$@"
-  output=$("${builddir:?}/weir-barriers" --platform Weir --save "$builddir/tests/barriers" "$@" 2>&1)
+  output=$(${EMULATOR-} "${builddir:?}/weir-barriers" --platform Weir \
+    --save "$builddir/tests/barriers" "$@" 2>&1)
   if [[ $output != *' passed, 0 failed' ]]; then
     result='not ok'
     status=1

@@ -2,7 +2,7 @@
  *
  * A command starts when the last command that it follows has ended. One that is known to be small
  * then runs at once on the thread that noticed, which may be the one that enqueues it; any other
- * goes to the pool. None of this takes a lock. */
+ * goes to the pool. None of this takes a lock; tests/models/commands.pml checks its ordering. */
 #ifndef WEIR_COMMAND_H
 #define WEIR_COMMAND_H
 

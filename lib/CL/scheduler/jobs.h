@@ -2,7 +2,7 @@
  *
  * A job is cut into one partition for each thread. A compute unit starts on the same partition at
  * every launch, and then steals from the others. Jobs are never freed, so a thread may look at one
- * that is just ending. */
+ * that is just ending. tests/models/jobs.pml checks the memory orders. */
 #ifndef WEIR_JOBS_H
 #define WEIR_JOBS_H
 

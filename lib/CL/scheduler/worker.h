@@ -1,7 +1,7 @@
 /* Inside the pool: its compute units and their workers.
  *
  * No wake-up is lost: whoever opens a job then looks at the workers, and whoever gives up a unit or
- * stops searching then looks at the jobs. */
+ * stops searching then looks at the jobs. tests/models/workers.pml checks that. */
 #ifndef WEIR_WORKER_H
 #define WEIR_WORKER_H
 
