@@ -32,6 +32,7 @@ include lib/CL/local.mk
 include lib/CL/command_buffer/local.mk
 include lib/CL/compiler/local.mk
 include lib/CL/findings/local.mk
+include lib/CL/profile/local.mk
 include lib/CL/audit/local.mk
 include lib/CL/check/local.mk
 include lib/llvmopencl/local.mk
@@ -42,6 +43,7 @@ include lib/kernel/local.mk
 include tools/local.mk
 include tools/barriers/local.mk
 include tools/check/local.mk
+include tools/profile/local.mk
 include examples/local.mk
 include packaging/local.mk
 include tests/local.mk

@@ -1,5 +1,6 @@
 /* What happens at fork. */
 #include "locks.h"
+#include "profile/profile.h"
 #include "queue/command.h"
 #include "scheduler/pool.h"
 #include "scheduler/topology.h"
@@ -21,6 +22,7 @@ static void start_child(void) {
   weir_forget_pool();
   weir_forget_topology();
   weir_commands_note_fork();
+  weir_forget_profile();
   unlock_all();
 }
 

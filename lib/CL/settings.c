@@ -160,9 +160,10 @@ static enum weir_order read_order(const char *name, uint64_t *seed) {
   return WEIR_ORDER_NATURAL;
 }
 
-/* perf sets this for the command that it runs. */
-static bool is_under_perf(void) {
-  return read_text("PERF_BUILDID_DIR");
+/* perf sets its variable for the command that it runs. A profile leaves the code that perf will
+ * want next in the cache. */
+static bool read_shows_symbols(const char *name) {
+  return read_text(name) ? read_switch(name) : read_text("PERF_BUILDID_DIR") || settings.profile;
 }
 
 static void read_settings(void) {
@@ -176,6 +177,8 @@ static void read_settings(void) {
   settings.checks = read_checks("WEIR_CHECK");
   settings.check_log = keep_text("WEIR_CHECK_LOG");
   settings.check_suppress = keep_path("WEIR_CHECK_SUPPRESS");
+  settings.is_under_profiler = read_text("WEIR_PROFILE_LOG");
+  settings.profile = keep_path(settings.is_under_profiler ? "WEIR_PROFILE_LOG" : "WEIR_PROFILE");
   settings.order = read_order("WEIR_ORDER", &settings.order_seed);
   settings.compiler = (struct weir_compiler_settings){
       .cache_dir = keep_text("WEIR_CACHE_DIR"),
@@ -185,7 +188,7 @@ static void read_settings(void) {
       .build_options = keep_text("WEIR_BUILD_OPTIONS"),
       .cache_megabytes = read_count("WEIR_CACHE_MB", INT_MAX),
       .build_seconds = read_count("WEIR_BUILD_SECONDS", INT_MAX),
-      .shows_symbols = read_text("WEIR_SYMBOLS") ? read_switch("WEIR_SYMBOLS") : is_under_perf(),
+      .shows_symbols = read_shows_symbols("WEIR_SYMBOLS"),
       .explain = read_switch("WEIR_EXPLAIN"),
   };
 }

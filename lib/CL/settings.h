@@ -44,6 +44,8 @@ struct weir_settings {
   uint32_t checks; /* as weir_parse_checks gives them */
   const char *check_log;
   const char *check_suppress;
+  const char *profile;    /* its file, or NULL */
+  bool is_under_profiler; /* weir-profile runs the process, and will print the table */
   enum weir_order order;
   uint64_t order_seed;
   struct weir_compiler_settings compiler;

@@ -9,5 +9,6 @@ libformat_la_SOURCES = \
   lib/format/old_glibc.h \
   lib/format/owner.c lib/format/owner.h \
   lib/format/printf.c lib/format/printf.h \
+  lib/format/profile.c lib/format/profile.h \
   lib/format/spirv.c lib/format/spirv.h \
   lib/format/wire.c lib/format/wire.h

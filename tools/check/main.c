@@ -117,14 +117,6 @@ static const char *prepare_environment(const struct options *options) {
   return log;
 }
 
-/* Nor should a path that cannot be written. */
-static FILE *open_output(const char *path, const char *mode) {
-  FILE *file = path ? fopen(path, mode) : NULL;
-  if (path && !file)
-    err(WRONG_CALL, "%s", path);
-  return file;
-}
-
 static bool finish_output(const char *path, FILE *file, const struct tally *tally,
                           bool (*write_to)(const struct tally *tally, FILE *out)) {
   if (!file)

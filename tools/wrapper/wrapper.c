@@ -54,6 +54,13 @@ static void write_file(const char *path, const char *line) {
     err(WRONG_CALL, "%s", path);
 }
 
+FILE *open_output(const char *path, const char *mode) {
+  FILE *file = path ? fopen(path, mode) : NULL;
+  if (path && !file)
+    err(WRONG_CALL, "%s", path);
+  return file;
+}
+
 void set_variable(const char *name, const char *value) {
   if (setenv(name, value, 1) != 0)
     err(WRONG_CALL, "starting");

@@ -3,6 +3,8 @@
 #ifndef TOOLS_WRAPPER_H
 #define TOOLS_WRAPPER_H
 
+#include <stdio.h>
+
 /* As in the shell. */
 enum {
   WRONG_CALL = 2,
@@ -17,6 +19,9 @@ const char *select_driver(void);
 
 /* For the program. */
 void set_variable(const char *name, const char *value);
+
+/* Call it before the run, so that a bad path shows at once. NULL for no path. */
+FILE *open_output(const char *path, const char *mode);
 
 /* To be freed. */
 char *joined(const char *first, const char *second);

@@ -1,7 +1,9 @@
 /* Building, compiling and linking: from sources and containers to a container. */
 #include "compiler/fetch.h"
 
+#include "profile/profile.h"
 #include "settings.h"
+#include "waiting.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -40,8 +42,11 @@ static cl_int build(const struct weir_request *request, struct weir_build_result
   struct weir_request whole = *request;
   whole.options = options ? options : request->options;
   struct weir_fetched fetched = {0};
+  uint64_t started = weir_now_ns();
   cl_int status = weir_fetch(&whole, &fetched) ? take_reply(&fetched.reply, request->kind, result)
                                                : CL_OUT_OF_HOST_MEMORY;
+  if (weir_settings()->profile)
+    weir_profile_program(started, fetched.is_cached);
   weir_owner_release(&fetched.owner);
   free(options);
   return status;

@@ -48,6 +48,7 @@ static bool find(struct weir_digest key, struct weir_fetched *fetched) {
   if (!weir_cache_find(&cache, key, &fetched->owner, &fetched->reply))
     return false;
   fetched->file = weir_cache_path(&cache, key);
+  fetched->is_cached = true;
   return true;
 }
 

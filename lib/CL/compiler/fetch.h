@@ -10,6 +10,7 @@ struct weir_fetched {
   struct weir_reply reply;
   /* The cache's file, which starts with the reply's output, or the empty string. */
   struct weir_cache_path file;
+  bool is_cached; /* it was there already */
   struct weir_owner owner;
 };
 

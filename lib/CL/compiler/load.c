@@ -3,7 +3,9 @@
 #include "compiler/fetch.h"
 #include "format/file.h"
 #include "format/old_glibc.h"
+#include "profile/profile.h"
 #include "settings.h"
+#include "waiting.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -93,16 +95,19 @@ cl_int weir_code_load(const struct weir_container *program, const char *kernel,
                       const struct weir_variant *variant, struct weir_loaded_code *loaded,
                       char **log) {
   WEIR_DEFER_CANCELLATION();
+  const struct weir_compiler_settings *settings = &weir_settings()->compiler;
+  uint64_t started = weir_now_ns();
   struct weir_bytes stored = program->stored;
   struct weir_request request = {.kind = WEIR_REQUEST_CODE,
                                  .input_count = 1,
                                  .inputs = &stored,
                                  .kernel = kernel,
-                                 .cpu = weir_settings()->compiler.cpu,
+                                 .cpu = settings->cpu,
                                  .variant = *variant,
-                                 .explain = weir_settings()->compiler.explain};
+                                 .explain = settings->explain || settings->shows_symbols ||
+                                            weir_settings()->profile};
   struct weir_cache_path source;
-  if (weir_settings()->compiler.shows_symbols || program->variant_flags & WEIR_VARIANT_DEBUG) {
+  if (settings->shows_symbols || program->variant_flags & WEIR_VARIANT_DEBUG) {
     source = weir_store_source(program);
     request.source_folder = source.text;
     request.variant.flags |= WEIR_VARIANT_LINES;
@@ -116,6 +121,9 @@ cl_int weir_code_load(const struct weir_container *program, const char *kernel,
     *log = strdup(fetched.reply.log);
   else if (open_code(&request, &fetched, loaded, log))
     status = CL_SUCCESS;
+  if (weir_settings()->profile)
+    weir_profile_code(started, fetched.is_cached, program, kernel, status ? NULL : loaded->code,
+                      status ? "" : fetched.reply.log);
   weir_owner_release(&fetched.owner);
   return status;
 }

@@ -193,6 +193,8 @@ static cl_int enqueue_plan(const struct weir_submission *submission, struct plan
   struct weir_choice *choice = NULL;
   WEIR_TRY(choose_code(plan, &choice));
   const struct weir_code *code = atomic_load(&choice->code);
+  const uint64_t *local = plan->launch.local_size;
+  const uint64_t untiled[3] = {local[0], local[1], local[2]};
   if (code->flags & WEIR_CODE_LANES_ALONG_Y)
     weir_tile_along_y(&plan->launch, &plan->grid);
   plan->launch.private_bytes = weir_private_bytes(code, plan->grid.group_items);
@@ -222,6 +224,8 @@ static cl_int enqueue_plan(const struct weir_submission *submission, struct plan
   if (weir_has_usm_blocks())
     note_uses(kernel, command);
   divide_work(plan, command);
+  if (command->timing)
+    weir_timing_launches(command->timing, code, &plan->launch, untiled);
   execution->watch = NULL;
   if (weir_launches_are_watched())
     watch_launch(plan, command);

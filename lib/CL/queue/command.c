@@ -110,6 +110,13 @@ void weir_command_follow(struct weir_command *command, struct weir_command *earl
     inherit_failure(command, earlier);
 }
 
+__attribute__((cold)) static void run_timed(struct weir_command *command, uint64_t first,
+                                            uint64_t end) {
+  struct weir_stint stint = weir_chunk_begin(command->timing);
+  command->action->run(command, first, end);
+  weir_chunk_end(command->timing, stint);
+}
+
 /* The thread that gets iteration 0 need not be the first to run, so any may find the command
  * waiting. */
 static void run_iterations(struct weir_work *work, uint64_t first, uint64_t end) {
@@ -120,7 +127,10 @@ static void run_iterations(struct weir_work *work, uint64_t first, uint64_t end)
       command->started_ns = weir_now_ns();
     weir_event_notify(command);
   }
-  command->action->run(command, first, end);
+  if (command->timing)
+    run_timed(command, first, end);
+  else
+    command->action->run(command, first, end);
 }
 
 static void let_go(struct weir_command *command) {
@@ -181,6 +191,8 @@ static void end_command(struct weir_command *command, struct ready_list *ready) 
   if (command->record)
     weir_record_end(command->record,
                     atomic_load(&command->error) != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  if (command->timing)
+    weir_timing_end(command->timing);
   let_go(command);
   if (command->queue)
     weir_queue_note_error(command);

@@ -8,6 +8,7 @@
 
 #include "audit/audit.h"
 #include "object.h"
+#include "profile/profile.h"
 #include "scheduler/pool.h"
 
 struct weir_command;
@@ -39,6 +40,7 @@ struct weir_command {
   cl_command_type type;
   struct weir_record *record; /* NULL with no checks, or if it is the driver's own */
   struct weir_command *baton; /* see serial.h */
+  struct weir_timing *timing; /* NULL with no profile */
   atomic_int status;
   /* The status to end with, if not CL_COMPLETE. */
   atomic_int error;

@@ -35,6 +35,8 @@ static struct weir_command *create_for(const struct weir_submission *submission,
     return NULL;
   command->queue = submission->queue;
   command->type = submission->type;
+  if (submission->queue->is_timed && action->run)
+    command->timing = weir_timing_create(submission->queue->object.number);
   /* Who waits for a command of an in-order queue waits for all that runs there before it. */
   command->work.owner = weir_is_in_order(submission->queue) ? (void *)submission->queue : command;
   command->work.units = submission->queue->device->units;

@@ -2,6 +2,7 @@
 #include "queue/queue.h"
 
 #include "info.h"
+#include "settings.h"
 
 static const cl_command_queue_properties HOST_PROPERTIES =
     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
@@ -59,6 +60,7 @@ static cl_int create_queue(cl_context context, cl_device_id device,
   queue->context = weir_hold(context);
   queue->device = weir_hold(device);
   queue->properties = bits;
+  queue->is_timed = weir_settings()->profile;
   if (list) {
     queue->property_length = list[0] ? 3 : 1;
     memcpy(queue->property_list, list, queue->property_length * sizeof *list);

@@ -20,6 +20,7 @@ struct _cl_command_queue {
   _Atomic cl_command_queue_properties properties;
   cl_queue_properties property_list[3];
   size_t property_length;
+  bool is_timed; /* for a profile */
   /* The commands that have not ended. */
   atomic_size_t pending;
   /* Why a command could not run, until a call that waits reports it. */
