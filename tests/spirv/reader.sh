@@ -49,6 +49,18 @@ test_an_error_names_the_instruction() {
     '%a = OpLabel' '%x = OpNot %int %me' 'OpBranch %b' '%b = OpLabel' 'OpReturnValue %x'
 }
 
+test_only_intrinsics_of_arithmetic_are_imported() {
+  local name
+  for name in llvm.usub.sat.i32 llvm.x86.rdpid llvm.absent; do
+    assemble <<<"OpDecorate %f LinkageAttributes \"$name\" Import
+      %f = OpFunction %int None %function
+      %me = OpFunctionParameter %int
+      OpFunctionEnd"
+    exits 1 "$WEIRCC" k.spv -o k.o
+    has err "OpFunction at .* the device has no '$name' of this type"
+  done
+}
+
 test_the_build_log_has_the_error() {
   assemble_body OpKill
   exits 0 "$CLIENT" module=k.spv
@@ -122,6 +134,35 @@ test_a_line_in_a_library_counts_as_its_call() {
   "$builddir/weir-check" "$CLIENT" module=k.spv run=k >out 2>&1 && fail 'no race was found'
   has out 'main.cpp:3' 'store\(shared, me\);'
   lacks out 'store.hpp'
+}
+
+# As in SYCL, the entry point passes its parameter on.
+test_arguments_take_their_names_from_debug_info() {
+  assemble <<<'%debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+    OpEntryPoint Kernel %outer "outer"
+    %path = OpString "main.cpp"
+    %name = OpString "_arg_sums"
+    %own = OpExtInst %void %debug DebugSource %path
+    %variable = OpExtInst %void %debug DebugLocalVariable %name %own %own %one %one %own %zero
+    %outer = OpFunction %void None %kernel
+    %given = OpFunctionParameter %global_int
+    %outer_start = OpLabel
+    %call = OpFunctionCall %void %inner %given
+    OpReturn
+    OpFunctionEnd
+    %inner = OpFunction %void None %kernel
+    %passed = OpFunctionParameter %global_int
+    %inner_start = OpLabel
+    %value = OpExtInst %void %debug DebugValue %variable %passed %own
+    OpReturn
+    OpFunctionEnd
+    %f = OpFunction %int None %function
+    %me = OpFunctionParameter %int
+    %start = OpLabel
+    OpReturnValue %me
+    OpFunctionEnd'
+  exits 0 "$WEIRCC" k.spv --kernel=outer -o k.o --header k.h
+  has k.h '\*arg_sums'
 }
 
 test_explain_demangles() {

@@ -225,7 +225,7 @@ static void describe(struct weir_describer *d, struct weir_finding *finding) {
   if (d->fault.bytes && d->fault.object < d->inspection->table->object_count)
     d->object = &d->inspection->objects[d->fault.object];
   finding->kind = wordings[d->fault.fault].kind;
-  finding->kernel = d->inspection->watch->kernel->name;
+  finding->kernel = d->inspection->watch->kernel->source_name;
   finding->object = weir_object_name(d);
   finding->count = d->fault.count;
   make_remark(d, &finding->remarks[0], d->fault.actor, wordings[d->fault.fault].first);

@@ -58,7 +58,7 @@ void weir_describe_launch(struct weir_command *command, bool blocks) {
   struct weir_executable *executable = execution->routine->executable;
   const struct weir_kernel_info *kernel = execution->routine->info;
   struct weir_watch *watch = execution->watch;
-  weir_record_launch(command->record, kernel->name, executable->container, executable);
+  weir_record_launch(command->record, kernel->source_name, executable->container, executable);
   if (!watch) {
     weir_record_unchecked(command->record, "there is no memory");
     return;

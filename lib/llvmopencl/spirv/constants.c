@@ -18,7 +18,8 @@ static LLVMValueRef read_composite(struct spirv_reader *reader) {
   spirv_require(reader, LLVMTypeIsSized(type), "the type has no size");
   weir_values parts = {0};
   reader->at.result->is_undefined = true;
-  while (spirv_has_more(reader) || parts.count < weir_spirv_member_count(type)) {
+  while (weir_spirv_continues(reader, (SpvOp)reader->at.rule->detail) ||
+         parts.count < weir_spirv_member_count(type)) {
     LLVMValueRef part = weir_spirv_next_of(reader, weir_spirv_member(reader, type, parts.count));
     spirv_require(reader, LLVMIsConstant(part), "member %u is not a constant", parts.count);
     reader->at.result->is_undefined &= weir_spirv_id(reader, reader->at.next[-1])->is_undefined;
@@ -45,9 +46,9 @@ static LLVMValueRef read_null(struct spirv_reader *reader) {
 static LLVMValueRef read_sampler(struct spirv_reader *reader) {
   spirv_require(reader, spirv_is_handle(reader->at.type->llvm, "spirv.Sampler"),
                 "the result is not a sampler");
+  uint32_t addressing = weir_spirv_next_word(reader), is_normalised = weir_spirv_next_word(reader);
   spirv_require(reader,
-                weir_spirv_next_word(reader) <= SpvSamplerAddressingModeRepeatMirrored &&
-                    weir_spirv_next_word(reader) <= 1 &&
+                addressing <= SpvSamplerAddressingModeRepeatMirrored && is_normalised <= 1 &&
                     weir_spirv_next_word(reader) <= SpvSamplerFilterModeLinear,
                 "a mode is unknown");
   return LLVMGetUndef(reader->at.type->llvm);
@@ -74,14 +75,14 @@ const struct spirv_rule weir_spirv_constant_rules[] = {
     {SpvOpConstantTrue, read_boolean, true, NULL},
     {SpvOpConstantFalse, read_boolean, false, NULL},
     {SpvOpConstant, read_number, 0, NULL},
-    {SpvOpConstantComposite, read_composite, 0, NULL},
+    {SpvOpConstantComposite, read_composite, SpvOpConstantCompositeContinuedINTEL, NULL},
     {SpvOpConstantNull, read_null, 0, NULL},
     {SpvOpConstantSampler, read_sampler, 0, NULL},
     {SpvOpUndef, read_null, 0, NULL},
     {SpvOpSpecConstantTrue, read_boolean, true, NULL},
     {SpvOpSpecConstantFalse, read_boolean, false, NULL},
     {SpvOpSpecConstant, read_number, 0, NULL},
-    {SpvOpSpecConstantComposite, read_composite, 0, NULL},
+    {SpvOpSpecConstantComposite, read_composite, SpvOpSpecConstantCompositeContinuedINTEL, NULL},
     {SpvOpSpecConstantOp, read_operation, 0, NULL},
     {0},
 };

@@ -174,10 +174,6 @@ static LLVMValueRef read_opencl(struct spirv_reader *reader, uint32_t number) {
   return number == OpenCLstd_Prefetch ? NULL : read_function(reader, number);
 }
 
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static LLVMValueRef read_extended(struct spirv_reader *reader) {
   const struct spirv_id *import = weir_spirv_id(reader, weir_spirv_next_word(reader));
   const char *set = weir_spirv_text(import->words, 2);
@@ -188,10 +184,10 @@ static LLVMValueRef read_extended(struct spirv_reader *reader) {
     return read_opencl(reader, number);
   if (strcmp(set, "OpenCL.DebugInfo.100") == 0 || strcmp(set, "SPIRV.debug") == 0)
     weir_spirv_read_debug_info(reader, number, false);
-  else if (starts_with(set, "NonSemantic.Shader.DebugInfo."))
+  else if (spirv_starts_with(set, "NonSemantic.Shader.DebugInfo."))
     weir_spirv_read_debug_info(reader, number, true);
   else
-    spirv_require(reader, starts_with(set, "NonSemantic."),
+    spirv_require(reader, spirv_starts_with(set, "NonSemantic."),
                   "the device lacks the instruction set '%s'", set);
   return NULL;
 }

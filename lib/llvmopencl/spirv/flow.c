@@ -113,6 +113,8 @@ static void read_block(struct spirv_reader *reader, struct spirv_id *label) {
 }
 
 void weir_spirv_define_function(struct spirv_reader *reader, struct spirv_id *function) {
+  if (LLVMGetIntrinsicID(function->callee))
+    return;
   struct spirv_body *body = weir_new(&reader->pool, struct spirv_body, 1);
   for (const uint32_t *words = function->words; spirv_opcode(words) != SpvOpFunctionEnd;
        words += spirv_length(words)) {
@@ -122,8 +124,8 @@ void weir_spirv_define_function(struct spirv_reader *reader, struct spirv_id *fu
     label->block = LLVMAppendBasicBlockInContext(reader->ir.context, function->callee, label->name);
     weir_push(&reader->pool, body->labels, label);
   }
+  weir_spirv_seek(reader, function->words);
   if (body->labels.count == 0) {
-    weir_spirv_seek(reader, function->words);
     spirv_require(reader, LLVMGetLinkage(function->callee) == LLVMExternalLinkage,
                   "it has no body, and is not imported");
     return;

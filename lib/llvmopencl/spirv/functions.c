@@ -2,6 +2,7 @@
 #include "llvmopencl/spirv/reader.h"
 
 #include "llvmopencl/base/names.h"
+#include "llvmopencl/bridge/ir.h"
 
 void weir_spirv_set_convention(struct spirv_reader *reader, LLVMValueRef function) {
   LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
@@ -71,6 +72,32 @@ static void declare_parameters(struct spirv_reader *reader, const struct spirv_i
   }
 }
 
+/* NULL unless it is arithmetic. LLVM gives an intrinsic its attributes only if the type suits it.
+ */
+static LLVMValueRef intrinsic_named(struct spirv_reader *reader, const char *name,
+                                    LLVMTypeRef type) {
+  LLVMValueRef callee = LLVMGetOrInsertFunction(reader->ir.module, name, strlen(name), type);
+  if (!weir_intrinsic_is_elementwise(LLVMGetIntrinsicID(callee)) ||
+      LLVMGetAttributeCountAtIndex(callee, LLVMAttributeFunctionIndex) == 0) {
+    LLVMDeleteFunction(callee);
+    return NULL;
+  }
+  return LLVMGlobalGetValueType(callee) == type ? callee : NULL;
+}
+
+/* Where Khronos's translator has no instruction for an intrinsic of LLVM, it imports it, or else
+ * exports a stand-in such as spirv.llvm_bswap_i32 from every module. The body of that for
+ * umul.with.overflow is wrong, so the name counts. */
+static const char STAND_IN[] = "spirv.llvm_";
+
+static LLVMValueRef intrinsic_behind(struct spirv_reader *reader, const char *stand_in,
+                                     LLVMTypeRef type) {
+  char *name = (char *)weir_format(&reader->pool, "llvm.%s", stand_in + strlen(STAND_IN));
+  for (char *at = name; (at = strchr(at, '_'));)
+    *at = '.';
+  return intrinsic_named(reader, name, type);
+}
+
 void weir_spirv_declare_function(struct spirv_reader *reader, struct spirv_id *function) {
   weir_spirv_seek(reader, function->words);
   uint32_t control = weir_spirv_next_word(reader);
@@ -79,13 +106,22 @@ void weir_spirv_declare_function(struct spirv_reader *reader, struct spirv_id *f
                 LLVMGetTypeKind(type) == LLVMFunctionTypeKind &&
                     LLVMGetReturnType(type) == reader->at.type->llvm,
                 "its type is not that of a function with this result");
+  SpvLinkageType linkage = SpvLinkageTypeExport;
+  const char *name = weir_spirv_link_name(reader, function, &linkage);
+  if (linkage == SpvLinkageTypeImport && spirv_starts_with(name, "llvm.")) {
+    function->callee = intrinsic_named(reader, name, type);
+    spirv_require(reader, function->callee, "the device has no '%s' of this type", name);
+  } else if (name && spirv_starts_with(name, STAND_IN)) {
+    function->callee = intrinsic_behind(reader, name, type);
+    name = NULL;
+  }
+  if (function->callee)
+    return;
   LLVMValueRef callee = function->callee = LLVMAddFunction(reader->ir.module, "", type);
   weir_spirv_set_convention(reader, callee);
   weir_add_function_attribute(&reader->ir, callee, "norecurse");
   if (control & SpvFunctionControlDontInlineMask)
     weir_add_function_attribute(&reader->ir, callee, "noinline");
-  SpvLinkageType linkage = SpvLinkageTypeExport;
-  const char *name = weir_spirv_link_name(reader, function, &linkage);
   if (name && weir_spirv_entry_point(reader, name))
     name = weir_format(&reader->pool, WEIR_BODY_PREFIX "%s", name);
   if (name)
@@ -106,7 +142,7 @@ void weir_spirv_name_function(struct spirv_reader *reader, const struct spirv_id
   if (*weir_name(function->callee))
     return;
   const char *name = weir_spirv_source_name(reader, function);
-  bool is_reserved = strncmp(name, "llvm.", strlen("llvm.")) == 0 || weir_is_internal_name(name);
+  bool is_reserved = spirv_starts_with(name, "llvm.") || weir_is_internal_name(name);
   weir_set_name(function->callee, is_reserved ? "function" : name);
 }
 
@@ -124,7 +160,7 @@ void weir_spirv_copy_attributes(struct spirv_reader *reader, LLVMValueRef to, LL
 LLVMValueRef weir_spirv_call_function(struct spirv_reader *reader, LLVMValueRef callee,
                                       LLVMValueRef *arguments) {
   LLVMValueRef call = weir_call(&reader->ir, callee, arguments);
-  LLVMSetInstructionCallConv(call, LLVMSPIRFUNCCallConv);
+  LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(callee));
   weir_spirv_copy_attributes(reader, call, callee);
   return call;
 }

@@ -143,8 +143,21 @@ static unsigned describe_argument(struct spirv_reader *reader, const char *texts
   return WEIR_GLOBAL_SPACE;
 }
 
+/* An entry point may only pass its parameters on, to the function that has their names. */
+static const char *name_of_parameter(LLVMValueRef parameter, unsigned index) {
+  LLVMUseRef use = LLVMGetFirstUse(parameter);
+  LLVMValueRef call = use ? LLVMIsACallInst(LLVMGetUser(use)) : NULL;
+  bool is_passed = call && !LLVMGetNextUse(use) &&
+                   index < LLVMCountParams(LLVMGetCalledValue(call)) &&
+                   operand(call, index) == parameter;
+  return weir_name(is_passed && !*weir_name(parameter)
+                       ? LLVMGetParam(LLVMGetCalledValue(call), index)
+                       : parameter);
+}
+
 /* One that a header for C can use. */
-static const char *argument_name(struct spirv_reader *reader, const char *name, unsigned index) {
+static const char *argument_name(struct spirv_reader *reader, unsigned index) {
+  const char *name = name_of_parameter(reader->at.result->value, index);
   bool is_identifier = *name && !isdigit((unsigned char)*name);
   for (const char *at = name; *at; at++)
     is_identifier &= isalnum((unsigned char)*at) || *at == '_';
@@ -158,7 +171,7 @@ static void describe_arguments(struct spirv_reader *reader, LLVMValueRef kernel,
   foreach_item (words, parameters) {
     weir_spirv_seek(reader, words);
     LLVMValueRef parameter = LLVMGetParam(kernel, words_index);
-    weir_set_name(parameter, argument_name(reader, reader->at.result->name, words_index));
+    weir_set_name(parameter, argument_name(reader, words_index));
     const char *texts[SPACE] = {
         [ACCESS] = "none", [QUALIFIERS] = "", [NAME] = weir_name(parameter)};
     nodes[SPACE * parameters.count + words_index] =

@@ -1,4 +1,4 @@
-/* Line tables, from OpLine and from the sets of debug instructions.
+/* Line tables and the names of variables, from OpLine and from the sets of debug instructions.
  *
  * The headers of SYCL and of the C++ library count as built-ins: they have no lines, so that what
  * happens in one is reported at the program's own call of it. Debug instructions do not change what
@@ -197,6 +197,28 @@ const struct spirv_rule weir_spirv_line_rules[] = {
     {0},
 };
 
+static void offer_name(LLVMValueRef value, const char *name) {
+  if (value && !LLVMIsConstant(value) && !*weir_name(value))
+    weir_set_name(value, name);
+}
+
+/* Unoptimised code declares a copy of each parameter. What a SYCL kernel captures as `x` is the
+ * parameter `_arg_x`. */
+static void name_variable(struct spirv_reader *reader, const uint32_t *words) {
+  static const char CAPTURED[] = "_arg_";
+  const uint32_t *variable = operand_of(reader, words, 0);
+  const char *name = text_of(operand_of(reader, variable, 0));
+  LLVMValueRef value = weir_spirv_id(reader, spirv_word(words, FIRST_OPERAND + 1))->value;
+  if (!name || !value || !file_of_source(reader, operand_of(reader, variable, 2)))
+    return;
+  name += spirv_starts_with(name, CAPTURED) ? strlen(CAPTURED) : 0;
+  if (LLVMIsAAllocaInst(value))
+    foreach_value (user, weir_users(&reader->ir, value))
+      if (LLVMIsAStoreInst(user))
+        offer_name(LLVMIsAArgument(operand(user, 0)), name);
+  offer_name(value, name);
+}
+
 void weir_spirv_read_debug_info(struct spirv_reader *reader, uint32_t instruction,
                                 bool has_constants) {
   const uint32_t *words = reader->at.words;
@@ -204,6 +226,8 @@ void weir_spirv_read_debug_info(struct spirv_reader *reader, uint32_t instructio
   lines->has_constants = has_constants;
   if (!reader->body)
     return;
+  if (instruction == DEBUG(Declare) || instruction == DEBUG(Value))
+    name_variable(reader, words);
   if (instruction == DEBUG(Scope) || instruction == DEBUG(NoScope))
     lines->scope = words;
   else if (instruction == DEBUG(Line) || instruction == DEBUG(NoLine))

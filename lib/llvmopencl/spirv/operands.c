@@ -29,6 +29,16 @@ uint32_t weir_spirv_next_word(struct spirv_reader *reader) {
   return *reader->at.next++;
 }
 
+bool weir_spirv_continues(struct spirv_reader *reader, SpvOp continuation) {
+  struct spirv_cursor *at = &reader->at;
+  while (!spirv_has_more(reader) && at->end < reader->end &&
+         spirv_opcode(at->end) == continuation) {
+    at->next = at->end + 1;
+    at->end += spirv_length(at->end);
+  }
+  return spirv_has_more(reader);
+}
+
 const char *weir_spirv_next_text(struct spirv_reader *reader) {
   const char *text = weir_spirv_text(reader->at.words, reader->at.next - reader->at.words);
   spirv_require(reader, text, "a string has no end");

@@ -139,6 +139,10 @@ static inline uint32_t spirv_decoration_operand(const struct spirv_id *id, SpvDe
   return spirv_word(weir_spirv_decoration(id, kind, NULL), 3);
 }
 
+static inline bool spirv_starts_with(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 /* operands.c */
 
 /* Sets of scalar types. Vectors of them belong to a set unless it has SPIRV_SCALAR. */
@@ -153,6 +157,8 @@ enum spirv_class {
 
 bool weir_spirv_is(LLVMTypeRef type, unsigned classes);
 uint32_t weir_spirv_next_word(struct spirv_reader *reader);
+/* Whether there are more operands, here or in the instructions that continue a long one. */
+bool weir_spirv_continues(struct spirv_reader *reader, SpvOp continuation);
 const char *weir_spirv_next_text(struct spirv_reader *reader);
 struct spirv_id *weir_spirv_type(struct spirv_reader *reader, uint32_t number);
 struct spirv_id *weir_spirv_operand(struct spirv_reader *reader, uint32_t number);

@@ -63,7 +63,7 @@ static LLVMValueRef read_array(struct spirv_reader *reader) {
 
 static LLVMValueRef read_structure(struct spirv_reader *reader) {
   WEIR_LIST(LLVMTypeRef) members = {0};
-  while (spirv_has_more(reader))
+  while (weir_spirv_continues(reader, SpvOpTypeStructContinuedINTEL))
     weir_push(&reader->pool, members, next_part(reader));
   return declare(
       reader, LLVMStructTypeInContext(reader->ir.context, members.at, members.count,

@@ -10,8 +10,7 @@ enum {
 };
 
 static void name_symbol(struct spirv_reader *reader, LLVMValueRef global, const char *name) {
-  spirv_require(reader, strncmp(name, "llvm.", strlen("llvm.")) != 0, "'%s' is one of LLVM's names",
-                name);
+  spirv_require(reader, !spirv_starts_with(name, "llvm."), "'%s' is one of LLVM's names", name);
   weir_set_name(global, name);
   spirv_require(reader, strcmp(weir_name(global), name) == 0, "two symbols are called '%s'", name);
 }
