@@ -31,6 +31,8 @@ include tests/kernels/local.mk
 include tests/compiler/local.mk
 include tests/weircc/local.mk
 include tests/barriers/local.mk
+include tests/spirv/local.mk
+include tests/sycl/local.mk
 include tests/bench/local.mk
 include tests/bench-builds/local.mk
 include tests/bench-checker/local.mk

@@ -13,8 +13,6 @@ compiler_tests = tests/compiler/cache.sh tests/compiler/frontend.sh tests/compil
 TESTS += $(compiler_tests)
 EXTRA_DIST += $(compiler_tests) tests/compiler/client.bash tests/compiler/stored
 
-include tests/spirv/local.mk
-
 # The server's tests, with a thousand builds that must leave its memory flat.
 .PHONY: check-soak
 check-soak:
