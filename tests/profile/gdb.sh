@@ -60,6 +60,13 @@ test_the_ids_are_in_every_frame() {
     '^[$]4 = \{0, 0, 0\}$' '^[$]5 = \{1, 1, 1\}$'
 }
 
+test_a_condition_that_is_set_inside_a_kernel_holds() {
+  write_kernel
+  debug '-g -cl-opt-disable' 'tbreak k' run 'break 13 if me > 0 && tile[me] == 4' continue \
+    'print me' 'print me && me'
+  has out '^[$]1 = 2$' '^[$]2 = 1$'
+}
+
 test_stepping_over_a_barrier_leads_to_the_next_work_item() {
   write_kernel
   debug '-g -cl-opt-disable' 'tbreak program.cl:11' run next next step 'print get_local_id'

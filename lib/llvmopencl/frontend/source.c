@@ -41,7 +41,8 @@ static const char *const FIXED_ARGUMENTS[] = {
     "-internal-isystem", BASE_FOLDER,
     /* Plain code that can still be optimised, and that names no folder. */
     "-O0", "-disable-O0-optnone", "-cl-kernel-arg-info", "-fdebug-compilation-dir=.",
-    "-dwarf-version=4",
+    /* DWARF 4 has no OpenCL, so this says C. In gdb 13's OpenCL mode, `1 && 1` is 0. */
+    "-dwarf-version=4", "-gstrict-dwarf",
     /* The device is not SPIR's, which has every extension. */
     "-D__OPENCL_VERSION__=310", "-U__SPIR", "-U__SPIR__", "-U__SPIR64", "-U__SPIR64__",
     ("-cl-ext=-all,+__cl_clang_bitfields,+__cl_clang_variadic_functions" WEIR_LANGUAGE_EXTENSIONS(
