@@ -60,6 +60,8 @@ works() {
   exits 0 inside "$@" "$bindir/weir-check" /example /sum.cl
   inside "$@" "$bindir/weir-check" /example /race.cl >out 2>&1 && fail 'the race was not found'
   has out race
+  exits 0 inside "$@" "$bindir/weir-profile" -o /tmp/profile.json /example /sum.cl
+  has err 'carried_sum$'
   exits 0 inside "$@" "$bindir/weircc" /math.cl -o /tmp/math.so --header /tmp/math.h
   has root/tmp/math.so libsleef
   exits 0 inside "$@" "$bindir/weir-barriers" --platform Weir --random 2

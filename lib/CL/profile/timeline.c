@@ -1,6 +1,7 @@
 /* Writes the events that Perfetto draws, and names their tracks. */
 #include "profile/timeline.h"
 
+#include "cancellation.h"
 #include "profile/text.h"
 #include "profile/trace.h"
 #include "waiting.h"
@@ -56,6 +57,7 @@ static bool has_room(void) {
     add_name("process_name", weir_trace_process(), program_invocation_short_name);
   timeline.has_begun = true;
   if (!timeline.is_full && weir_trace_bytes() > (uint64_t)MAX_MEGABYTES << 20) {
+    WEIR_DEFER_CANCELLATION();
     timeline.is_full = true;
     fprintf(stderr, "weir: the timeline is full at %d MiB; the table goes on counting\n",
             MAX_MEGABYTES);
