@@ -40,7 +40,7 @@ uninstall-local:
 	rm -f '$(DESTDIR)$(icddir)/weir.icd' '$(DESTDIR)$(libdir)/libweir.so'
 
 # For packages: the notices of what weircc embeds, and of the files in BUNDLED.
-embedded_headers = CL/cl.h
+embedded_headers = CL/cl.h spirv/unified1/spirv.h
 embedded_files = $(addprefix $(LLVM_LIBDIR)/,libLLVMCore.a libclangBasic.a liblldELF.a) \
   $(CLANG_INCLUDEDIR)/opencl-c-base.h $(filter $(addprefix %/,$(embedded_headers)),$(shell \
     $(CC) $(AM_CPPFLAGS) $(CPPFLAGS) -M -xc $(addprefix -include ,$(embedded_headers)) /dev/null))

@@ -83,7 +83,7 @@ test_the_deb() {
   chroot root dpkg-query --show >installed
   lacks installed '^(lib)?(clang|llvm|lld|binutils)|^gcc(-[0-9]+)?\s'
   zcat root/usr/share/doc/weir/NOTICES.gz >notices
-  has notices '== llvm-22-dev' '== liblld-22-dev' 'Apache'
+  has notices '== llvm-22-dev' '== liblld-22' '== spirv-headers' 'Apache'
   works /usr/bin
 }
 
