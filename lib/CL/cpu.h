@@ -17,7 +17,8 @@ struct weir_cpu {
 };
 #elif defined(__aarch64__)
 #define WEIR_ARCHITECTURE "aarch64"
-/* The model is left out: it only tunes the code, and differs among the cores of some machines. */
+/* The model is left out: it differs among the cores of some machines, and beyond what these say, it
+ * only tunes the code. */
 struct weir_cpu {
   uint64_t hwcap, hwcap2;
 };

@@ -34,6 +34,15 @@ test_an_object_picks_its_code_on_x86() {
   picks x86-64-v2 qemu-x86_64 Haswell,-xsave
 }
 
+test_the_native_version_has_the_features_that_linux_reports() {
+  local flag=avx2 feature=avx2 oldest=x86-64
+  [[ $(uname -m) == x86_64 ]] || flag=asimdhp feature=fullfp16 oldest=generic
+  grep -qw $flag /proc/cpuinfo || skip "needs $flag"
+  echo 'kernel void k(global int *a) { *a = 1; }' >k.cl
+  "$WEIRCC" k.cl --cpu=$oldest,native -o k.ll
+  has k.ll "target-features.*[+]$feature"
+}
+
 test_an_object_picks_its_code_on_aarch64() {
   needs aarch64-linux-gnu-gcc qemu-aarch64
   [[ -e /usr/lib/aarch64-linux-gnu/libsleef.so ]] || skip 'needs libsleef-dev:arm64'

@@ -172,26 +172,32 @@ static char *take_message(char *message) {
   return copy;
 }
 
-static void describe_host(struct weir_target *target) {
+static void describe_host(struct weir_target *target, LLVMTargetRef back_end) {
   char *cpu = take_message(LLVMGetHostCPUName());
   if (strcmp(cpu, "generic") == 0) {
     free(cpu);
     cpu = weir_checked(strdup(ARCHITECTURES[HOST].oldest_cpu));
   }
   target->cpu = cpu;
-  target->features = take_message(LLVMGetHostCPUFeatures());
+  char *probed = take_message(LLVMGetHostCPUFeatures());
+  /* On AArch64 LLVM probes only a few features. The rest, such as halves, follow from the name. */
+  char *all =
+      HOST == WEIR_AARCH64 ? weir_llvm_cpu_features(back_end, target->triple, cpu, probed) : NULL;
+  target->features = all ? all : probed;
+  if (all)
+    free(probed);
 }
 
 static bool describe_cpu(struct weir_target *target, LLVMTargetRef back_end, const char *cpu,
                          FILE *log) {
   bool is_native = !cpu || !*cpu || strcmp(cpu, "native") == 0;
   if (is_native && target->architecture == HOST) {
-    describe_host(target);
+    describe_host(target, back_end);
     return true;
   }
   if (!cpu || !*cpu)
     cpu = ARCHITECTURES[target->architecture].oldest_cpu;
-  target->features = weir_llvm_cpu_features(back_end, target->triple, cpu);
+  target->features = weir_llvm_cpu_features(back_end, target->triple, cpu, "");
   if (!target->features) {
     fprintf(log, "error: unknown CPU '%s'; the choices are ", cpu);
     weir_llvm_print_cpus(back_end, target->triple, log);

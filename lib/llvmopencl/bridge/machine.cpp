@@ -12,24 +12,28 @@
 using namespace llvm;
 
 static std::unique_ptr<MCSubtargetInfo> describe(LLVMTargetRef target, const char *triple,
-                                                 StringRef cpu) {
+                                                 StringRef cpu, StringRef changes = "") {
   return std::unique_ptr<MCSubtargetInfo>(
-      reinterpret_cast<const Target *>(target)->createMCSubtargetInfo(Triple(triple), cpu, ""));
+      reinterpret_cast<const Target *>(target)->createMCSubtargetInfo(Triple(triple), cpu,
+                                                                      changes));
 }
 
 static bool is64Bit(const MCSubtargetInfo &cpu) {
   return !cpu.getTargetTriple().isX86() || cpu.checkFeatures("+64bit,+sse2");
 }
 
-char *weir_llvm_cpu_features(LLVMTargetRef target, const char *triple, const char *cpu) {
+char *weir_llvm_cpu_features(LLVMTargetRef target, const char *triple, const char *cpu,
+                             const char *changes) {
   if (!describe(target, triple, "")->isCPUStringValid(cpu))
     return nullptr;
-  auto description = describe(target, triple, cpu);
+  auto description = describe(target, triple, cpu, changes);
   if (!is64Bit(*description))
     return nullptr;
   std::vector<std::string> features;
   for (const SubtargetFeatureKV &feature : description->getEnabledProcessorFeatures())
     features.push_back(std::string("+") + feature.Key);
+  if (*changes)
+    features.emplace_back(changes);
   return strdup(join(features, ",").c_str());
 }
 

@@ -8,8 +8,10 @@
 
 LLVM_C_EXTERN_C_BEGIN
 
-/* All that a CPU has, as "+a,+b", to be freed. NULL if LLVM knows no 64-bit CPU of that name. */
-char *weir_llvm_cpu_features(LLVMTargetRef target, const char *triple, const char *cpu);
+/* All that a CPU has after some changes, and then those, as "+a,+b,-c", to be freed. NULL if LLVM
+ * knows no 64-bit CPU of that name. */
+char *weir_llvm_cpu_features(LLVMTargetRef target, const char *triple, const char *cpu,
+                             const char *changes);
 
 /* Prints the names that weir_llvm_cpu_features knows, with commas between them. */
 void weir_llvm_print_cpus(LLVMTargetRef target, const char *triple, FILE *out);
