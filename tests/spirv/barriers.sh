@@ -7,16 +7,20 @@ count=${1:-8} seed=${2:-0} number=0 status=0
 KINDS=('' --early-returns --extensions --calls)
 LEVELS=(-O0 -O2)
 
+# These steer round the faults of Clang 22's back end, which docs/spirv.md lists.
+options=(-mllvm -spirv-ext=+SPV_ALTERA_arbitrary_precision_integers)
+for type in {,u}{short,int,long}{2,3,4,8,16}; do
+  options+=("-Dconvert_$type(x)=__builtin_convertvector(x,$type)")
+done
+
 # run LEVEL TITLE ARGUMENT...: a case that Clang's back end cannot compile is skipped.
 run() {
   local output result=ok
   output=$("${builddir:?}/weir-barriers" --platform Weir --save "$builddir/tests/spirv" \
-    --spirv "${LLVM_BINDIR:?}/clang $1" "${@:3}" 2>&1) || result='not ok'
+    --shrink "${SHRINK:-10}" --spirv "${LLVM_BINDIR:?}/clang $1 ${options[*]}" "${@:3}" 2>&1) || result='not ok'
   [[ ${output##*$'\n'} =~ ^[1-9][0-9]*' passed' ]] || result='not ok'
-  if [[ $result != ok ]]; then
-    status=1
-    echo "# ${output//$'\n'/$'\n'# }"
-  fi
+  [[ $result == ok ]] || status=1
+  sed '1d; $d; s/^/# /' <<<"$output"
   echo "$result $((++number)) - $1, $2: ${output##*$'\n'}"
 }
 

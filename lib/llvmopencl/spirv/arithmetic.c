@@ -53,6 +53,15 @@ static LLVMValueRef read_integers(struct spirv_reader *reader) {
   return read_binary(reader, SPIRV_INTEGER | SPIRV_BOOL);
 }
 
+/* For (uint)(ushort)x, Clang 22 masks x without first giving it the width of the result. */
+static LLVMValueRef read_mask(struct spirv_reader *reader) {
+  LLVMTypeRef type = weir_spirv_result_in(reader, SPIRV_INTEGER | SPIRV_BOOL);
+  LLVMValueRef bits = is_vector(type)
+                          ? weir_spirv_next_of(reader, type)
+                          : weir_spirv_next_in(reader, SPIRV_INTEGER | SPIRV_BOOL | SPIRV_SCALAR);
+  return build(reader, LLVMAnd, resize(&reader->ir, bits, type), weir_spirv_next_of(reader, type));
+}
+
 static LLVMValueRef read_reals(struct spirv_reader *reader) {
   return read_binary(reader, SPIRV_REAL);
 }
@@ -257,7 +266,7 @@ const struct spirv_rule weir_spirv_arithmetic_rules[] = {
     {SpvOpVectorTimesScalar, read_scaling, 0, NULL},
     {SpvOpDot, read_dot, 0, NULL},
 
-    {SpvOpBitwiseAnd, read_integers, LLVMAnd, NULL},
+    {SpvOpBitwiseAnd, read_mask, 0, NULL},
     {SpvOpBitwiseOr, read_integers, LLVMOr, NULL},
     {SpvOpBitwiseXor, read_integers, LLVMXor, NULL},
     {SpvOpNot, read_not, 0, NULL},
