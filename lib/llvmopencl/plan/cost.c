@@ -73,6 +73,8 @@ struct segment {
   double chain, recurrence;
   /* Accesses that are contiguous across copies but step far on each trip, as down a column. */
   double columns, column_bytes;
+  /* Some access steps far on each trip, so a work-item's own trips make no vector. */
+  bool jumps;
   /* Rows that lanes walk along: how many share a cache set, and how many lines a trip touches. */
   struct amount rows_in_set, row_lines;
   /* The objects whose rows, or whose lines, have been counted. */
@@ -311,6 +313,7 @@ static void add_misses(struct profiler *p, const struct weir_node *node, LLVMVal
   bool is_known =
       !node->loop || weir_trip_stride(p->unit->ir, p->shapes->flow, node->loop, address, &step);
   bool steps_far = !is_known || magnitude(step) > line;
+  facts->segment->jumps |= steps_far;
   /* Each short row of a tile has lines of its own, which are best written whole. */
   const struct weir_bundle *bundle = &p->shapes->bundle;
   steps_far |= !node->loop && LLVMIsAStoreInst(instruction) && bundle->row &&
@@ -503,7 +506,8 @@ static const struct weir_profile *profile(struct weir_unit *unit, const struct w
     close_recurrences(&p, loop);
     struct segment *segment = segment_of(&p, loop);
     if (is_scalar && weir_marked(shapes->flow->function, WEIR_VECTORISABLE_MARK) &&
-        latch_of(loop) == loop->header && segment->recurrence <= 1 && segment->rows_in_set.each > 0)
+        latch_of(loop) == loop->header && segment->recurrence <= 1 &&
+        segment->rows_in_set.each > 0 && !segment->jumps)
       segment->runs /= VECTORISED_SHARE * native_lanes(unit);
   }
   count_registers(&p);

@@ -71,3 +71,12 @@ kernel void frontier(global const int2 *ranges, global const int *targets, globa
     }
   }
 }
+
+// LLVM would vectorise each work-item's own loop, but only with a scatter down the column.
+// RUN(TURNED) on AVX512 AVX2: --kernel=transpose --compact --disjoint --explain -o /dev/null
+// TURNED: region 0, {{.*}} lanes x
+kernel void transpose(global const float *rows, global float *columns, int height, int width) {
+  int row = get_global_id(0);
+  for (int column = 0; column < width; column++)
+    columns[column * height + row] = rows[row * width + column];
+}
