@@ -73,6 +73,20 @@ test_writes_of_one_value_are_reported_on_request() {
   has err 'writes the same value'
 }
 
+test_each_may_read_back_what_all_have_written() {
+  write_case same.cl 64 64 64 '14*64' <<'END'
+local int shared;
+int lid = get_local_id(0);
+if (lid != ABSENT)
+  shared = 7;
+barrier(CLK_GLOBAL_MEM_FENCE);
+out[lid] = 2 * shared;
+END
+  exits 0 "$check" "${run[@]}" --options -DABSENT=64 same.cl
+  exits 1 "$check" "${run[@]}" --options -DABSENT=9 same.cl
+  has err 'race: .* work-item 9 of group 0 reads local shared$'
+}
+
 test_an_access_out_of_bounds_is_skipped() {
   write_case skip.cl 1 1 3 '5 0 6' <<'END'
 local int first[16], second[16];

@@ -134,6 +134,8 @@ void weir_free_cells(struct weir_inspection *inspection) {
     free(inspection->shadows[i].cells);
     inspection->shadows[i].cells = NULL;
   }
+  free(inspection->same_writes);
+  inspection->same_writes = NULL;
 }
 
 void weir_note_fault(struct weir_inspection *inspection, struct weir_fault_seen seen) {

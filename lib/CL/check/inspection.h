@@ -174,6 +174,7 @@ struct weir_inspection {
   /* The shadows of the indirect objects, which follow the others. */
   struct weir_shadow *indirect;
   uint32_t indirect_count;
+  struct weir_same_write *same_writes;
   struct weir_values *values; /* NULL unless a check follows them */
   struct weir_async_copy *copies;
   /* The objects that have announced themselves, and by object their address in each work-item. */

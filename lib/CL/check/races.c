@@ -9,7 +9,8 @@
 
 enum {
   WIDEST_SHIFT = 4,
-  OTHERS = 2
+  OTHERS = 2,
+  SAME_WRITES = 1 << 16,
 };
 
 /* Without bit-fields: filling those piece by piece took most of the checker's time. */
@@ -47,6 +48,7 @@ struct weir_cell {
 struct visit {
   struct weir_inspection *inspection;
   const struct weir_touch *touch;
+  const struct weir_shadow *shadow;
   enum weir_fence fence;
   const struct weir_sub_group_state *sub_group; /* this work-item's */
   struct record own;
@@ -169,13 +171,39 @@ static void remember(const struct visit *visit, struct weir_cell *cell, struct r
     cell->others[1] = record;
 }
 
+/* A whole group may write one value to a cell, which has room for only three of the writes. */
+struct weir_same_write {
+  uint64_t address;
+  struct record record;
+};
+
+static struct weir_same_write *same_write_of(const struct visit *visit, uint64_t address,
+                                             uint32_t item) {
+  const struct weir_inspection *inspection = visit->inspection;
+  uint64_t cell = (address - visit->shadow->start) >> visit->shadow->shift;
+  return &inspection->same_writes[(cell * inspection->group.size + item) % SAME_WRITES];
+}
+
+static void keep_same_write(const struct visit *visit, uint64_t address, struct record record) {
+  struct weir_inspection *inspection = visit->inspection;
+  if (!inspection->same_writes)
+    inspection->same_writes = calloc(SAME_WRITES, sizeof *inspection->same_writes);
+  inspection->is_out_of_memory |= !inspection->same_writes;
+  if (inspection->same_writes)
+    *same_write_of(visit, address, item_of(record)) = (struct weir_same_write){address, record};
+}
+
 /* Whatever races with a read of one's own write races with the write, or has the same value. */
-static bool reads_own_write(const struct visit *visit, const struct weir_cell *cell) {
+static bool reads_own_write(const struct visit *visit, const struct weir_cell *cell,
+                            uint64_t address) {
   const struct record records[] = {cell->write, cell->others[0], cell->others[1]};
   for (unsigned i = 0; i < 1 + OTHERS; i++)
     if (is_own_and_recent(visit, records[i]) && is_plain_write(flags_of(visit, records[i])))
       return true;
-  return false;
+  if (!visit->inspection->same_writes)
+    return false;
+  const struct weir_same_write *same = same_write_of(visit, address, visit->touch->item);
+  return same->address == address && is_own_and_recent(visit, same->record);
 }
 
 static void acquire(struct weir_inspection *inspection, uint32_t item) {
@@ -190,7 +218,7 @@ static void visit_cell(struct visit *visit, struct weir_cell *cell, uint64_t add
       flags & WEIR_SITE_ATOMIC && flags & WEIR_SITE_READS && cell->write.bits & IS_RELEASED;
   if (carries_release)
     acquire(visit->inspection, visit->touch->item);
-  if (!(flags & (WEIR_SITE_WRITES | WEIR_SITE_ASYNC)) && reads_own_write(visit, cell))
+  if (!(flags & (WEIR_SITE_WRITES | WEIR_SITE_ASYNC)) && reads_own_write(visit, cell, address))
     return;
   struct record before = cell->write;
   bool coexists = compare_with(visit, before, address);
@@ -203,8 +231,10 @@ static void visit_cell(struct visit *visit, struct weir_cell *cell, uint64_t add
     remember(visit, cell, visit->own);
     return;
   }
-  if (coexists)
+  if (coexists) {
     remember(visit, cell, before);
+    keep_same_write(visit, address, before);
+  }
   cell->write = visit->own;
   if (is_own_and_recent(visit, before) && (visit->changes || before.bits & HAS_VARIED))
     cell->write.bits |= HAS_VARIED;
@@ -289,6 +319,7 @@ bool weir_find_race(struct weir_inspection *inspection, struct weir_shadow *shad
   bool releases = release(inspection, touch);
   struct visit visit = {.inspection = inspection,
                         .touch = touch,
+                        .shadow = shadow,
                         .fence = shadow->fence,
                         .sub_group =
                             &inspection->sub_groups[touch->item / inspection->sub_group_size],
