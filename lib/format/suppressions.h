@@ -1,5 +1,5 @@
 /* Suppression files. Each line is `KIND [KERNEL [FILE[:LINE]]]`, of shell patterns, and
- * docs/checker-host.md has the rules. */
+ * docs/checker.md has the rules. */
 #ifndef WEIR_SUPPRESSIONS_H
 #define WEIR_SUPPRESSIONS_H
 

@@ -25,7 +25,7 @@ oclgrind_verdict() {
   if grep -q "$cause" <<<"$output"; then
     echo 'Found'
   elif [[ -n $output ]]; then
-    echo 'Only symptoms'
+    echo 'Only at later lines'
   else
     echo 'Missed'
   fi
@@ -44,7 +44,7 @@ for kind in race barrier bounds uninit access arithmetic; do
   for file in "${files[@]}"; do
     run=("$builddir/weir-barriers" --options -DFAULTY=1 "$file")
     [[ $("${weir[@]}" "${run[@]}" 2>&1) != *": $kind: "* ]] || by_weir=$((by_weir + 1))
-    [[ $("${oclgrind[@]}" "${run[@]}" 2>&1) != *'Kernel: test'* ]] || by_oclgrind=$((by_oclgrind + 1))
+    [[ $("${oclgrind[@]}" "${run[@]}" 2>&1) != *'Kernel:'* ]] || by_oclgrind=$((by_oclgrind + 1))
   done
   echo "| \`$kind\` | ${#files[@]} | $by_weir | $by_oclgrind |"
 done
