@@ -11,7 +11,7 @@ tests/fuzz/message-fuzzer: lib/format/codec.c lib/format/wire.c
 tests/fuzz/options-fuzzer: lib/llvmopencl/frontend/options.c lib/llvmopencl/base/checked.c
 # The rest of the compiler is linked as it is. Its corpus is made from the barrier cases.
 tests/fuzz/spirv-fuzzer: lib/format/spirv.c $(spirv_sources) libcompiler.a
-tests/fuzz/spirv-fuzzer: FUZZ_LIBS = $(LLVM_CPPFLAGS) $(LLVM_LDFLAGS) $(LLVM_LIBS) -lstdc++
+tests/fuzz/spirv-fuzzer: FUZZ_LIBS = $(LLVM_CPPFLAGS) $(LLVM_LDFLAGS:-Wc,%=%) $(LLVM_LIBS) -lstdc++
 fuzz-spirv: FUZZ_SEEDS = $(srcdir)/tests/fuzz/spirv-seeds.sh '$(CLANG)'
 FUZZ_SEEDS = cp $(srcdir)/tests/compiler/stored/*.bin
 tests/fuzz/%-fuzzer: tests/fuzz/%.c lib/format/owner.c

@@ -119,6 +119,12 @@ test_reports_quote_the_text_that_a_module_holds() {
   has out 'absent.cpp:2:8' 'shared = me;' 'writes local shared'
 }
 
+test_reports_need_no_lines() {
+  racy_module '' ''
+  "$builddir/weir-check" "$CLIENT" module=k.spv run=k >out 2>&1 && fail 'no race was found'
+  has out "^weir: race: in kernel 'k'"
+}
+
 test_a_line_in_a_library_counts_as_its_call() {
   printf '\n\nstore(shared, me);\n' >main.cpp
   racy_module '%debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"

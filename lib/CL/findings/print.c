@@ -38,7 +38,7 @@ static void print_source(const struct weir_line *line) {
 }
 
 static void print_place(FILE *out, const struct weir_line *line, const char *kind) {
-  fputs(line->file ? line->file : "weir", out);
+  fputs(line->file && *line->file ? line->file : "weir", out);
   if (line->number)
     fprintf(out, ":%u", line->number);
   if (line->column)
