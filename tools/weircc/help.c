@@ -6,7 +6,7 @@
 static const char HELP[] =
     "Usage: weircc [OPTION]... FILE...\n"
     "Compiles OpenCL C kernels for a CPU. The files are linked into one program.\n"
-    "A FILE of - is the standard input.\n"
+    "A FILE is source, SPIR-V or a program binary, and - is the standard input.\n"
     "\n"
     "Output:\n"
     "  -o FILE               write to FILE, or with - to the standard output\n"
