@@ -64,8 +64,7 @@ test_correct_idioms_are_silent() {
 }
 
 test_a_kernel_may_wait_for_a_later_command() {
-  (($(nproc) > 1)) || skip 'needs two processors'
-  exits 1 timeout 60 "$check" "$mistakes" spin_until_filled
+  WEIR_THREADS=2 exits 1 timeout 60 "$check" "$mistakes" spin_until_filled
   has err '^weir-check: 1 finding$' ' x .*: race in clEnqueueFillBuffer'
 }
 
