@@ -2,6 +2,7 @@
  * into the arms of a branch, which `convergent` forbids. */
 #include "llvmopencl/analysis/objects.h"
 #include "llvmopencl/base/checked.h"
+#include "llvmopencl/bridge/forms.h"
 #include "llvmopencl/prepare/prepare.h"
 
 #include <stdlib.h>
@@ -19,13 +20,16 @@ static void spell_out_sum(struct weir_ir *ir, LLVMValueRef disjoint_or) {
 
 void weir_optimise(struct weir_unit *unit, LLVMValueRef function, const char *passes) {
   struct weir_ir *ir = unit->ir;
-  passes = weir_format(ir->pool,
-                       "%s%slower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa",
-                       passes, *passes ? "," : "");
+  passes =
+      weir_format(ir->pool, "%s%slower-switch,unreachableblockelim", passes, *passes ? "," : "");
   foreach_value (body, weir_bodies(ir, function)) {
     if (!is_work_item_code(unit, body))
       continue;
     weir_run_stock_passes(unit, body, passes);
+    /* fix-irreducible drops a phi's operand if one branch leads to two entries of a cycle. */
+    if (!weir_flow_form_of(body).is_reducible)
+      weir_run_stock_passes(unit, body, "break-crit-edges,fix-irreducible");
+    weir_run_stock_passes(unit, body, "loop-simplify,lcssa");
     weir_guard_divisions(ir, body);
     foreach_value (instruction, weir_instructions(ir, body))
       if (has_opcode(instruction, LLVMOr) && width_of(instruction) > 1 &&
