@@ -1,9 +1,9 @@
 # The barrier suite on this build: a seeded part in `make check`, more in `make check-barriers`.
 
-TESTS += tests/barriers/suite.sh tests/barriers/command.sh
+TESTS += tests/barriers/suite.sh tests/barriers/command.sh tests/barriers/gotos.sh
 EXTRA_DIST += tests/barriers/suite.sh tests/barriers/cases tests/barriers/warps \
   tests/barriers/command.sh tests/barriers/format-1.cl tests/barriers/format-2.cl \
-  tests/barriers/show.c
+  tests/barriers/show.c tests/barriers/gotos.sh tests/barriers/gotos.py
 
 # How many random kernels each of the script's runs gets, and the first seed.
 BARRIERS_RANDOM = 100

@@ -158,9 +158,10 @@ static void mark_indexing_loops(struct weir_unit *unit) {
       else
         weir_put(ir->pool, &marked, loop, NULL);
     }
+    const char *name = weir_stem(ir->pool, array);
     if (fits)
       weir_remark(unit, unit->kernel, "loops are unrolled to keep %s in registers",
-                  weir_stem(ir->pool, array));
+                  *name ? name : "an array");
   }
 }
 
