@@ -4,7 +4,9 @@
 #   tests_x_name_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 #   tests_x_name_LDADD = $(SUPPORT_LIBS)
 
-SUPPORT_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests $(CMOCKA_CFLAGS) $(OPENCL_CFLAGS)
+# CMocka 2 deprecates assertions for which version 1 has no successors.
+SUPPORT_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests $(CMOCKA_CFLAGS) $(OPENCL_CFLAGS) \
+  -Wno-deprecated-declarations
 SUPPORT_LIBS = tests/support/libsupport.a $(CMOCKA_LIBS) $(OPENCL_LIBS) -lm
 
 check_LIBRARIES += tests/support/libsupport.a
