@@ -32,7 +32,8 @@ test_mpi_ranks_stay_on_their_cores() {
   needs mpicc mpirun
   (($(lscpu -p=core | grep -v '^#' | sort -u | wc -l) >= 2 && $(nproc) == $(nproc --all))) ||
     skip "needs two whole cores"
-  mpicc "$srcdir/examples/ranks.c" -o ranks -lOpenCL
+  # Its compiler is the one beside it, and not that of a conda environment.
+  PATH=$(dirname "$(type -P mpicc)"):$PATH mpicc "$srcdir/examples/ranks.c" -o ranks -lOpenCL
   exits 0 mpirun --allow-run-as-root --mca btl self,vader -n 2 --bind-to core ./ranks
   local count=$((2 << 16))
   has out "^sum of squares: $(((count - 1) * count * (2 * count - 1) / 6))$"

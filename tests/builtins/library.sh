@@ -59,9 +59,11 @@ binds() {
 }
 
 test_math_uses_each_targets_widest_functions() {
+  local sinh=_ZGVdN8v_sinhf
+  grep -q 'WEIR_HAS_LIBMVEC 1' "$builddir/config.h" || sinh=Sleef_finz_sinhf
   binds x86_64-linux-gnu x86-64 Sleef_cinz_sinf4_u35sse2 Sleef_cinz_sinhf4_u10sse2
-  binds x86_64-linux-gnu x86-64-v3 Sleef_finz_sinf8_u35avx2 _ZGVdN8v_sinhf
-  binds x86_64-linux-gnu x86-64-v4 Sleef_finz_sinf16_u35avx512f _ZGVdN8v_sinhf
+  binds x86_64-linux-gnu x86-64-v3 Sleef_finz_sinf8_u35avx2 $sinh
+  binds x86_64-linux-gnu x86-64-v4 Sleef_finz_sinf16_u35avx512f $sinh
   binds aarch64-linux-gnu generic Sleef_finz_sinf4_u35advsimd Sleef_finz_sinhf4_u10advsimd
 }
 
