@@ -56,13 +56,14 @@ static const char *text_of(const uint32_t *string) {
   return string && spirv_opcode(string) == SpvOpString ? weir_spirv_text(string, 2) : NULL;
 }
 
+/* Under -g a later pass adds variables, for which LLVM has no room in a unit of lines alone. */
 static void open_unit(struct spirv_reader *reader, LLVMMetadataRef file) {
   static const char VERSION[] = "Debug Info Version";
   struct spirv_lines *lines = reader->lines;
   lines->first_file = file;
   LLVMDIBuilderCreateCompileUnit(lines->builder, LLVMDWARFSourceLanguageOpenCL, file, "", 0, false,
-                                 "", 0, 0, "", 0, LLVMDWARFEmissionLineTablesOnly, 0, false, false,
-                                 "", 0, "", 0);
+                                 "", 0, 0, "", 0, LLVMDWARFEmissionFull, 0, false, false, "", 0, "",
+                                 0);
   LLVMAddModuleFlag(reader->ir.module, LLVMModuleFlagBehaviorWarning, VERSION, strlen(VERSION),
                     LLVMValueAsMetadata(integer(reader->ir.i32, LLVMDebugMetadataVersion())));
 }
