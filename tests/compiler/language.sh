@@ -182,6 +182,18 @@ END
   always_gives '0 1031 2106 3231'
 }
 
+# Clang sets the array with a memset.
+test_array_of_128_bit_integers() {
+  kernel_of 'f(me, me * me)' <<'END'
+int f(int read, int written) {
+  long long a[10] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
+  a[written] = 0;
+  return a[read] >> 100;
+}
+END
+  always_gives '0 0 -1 -1'
+}
+
 test_math_builtins_of_clang_are_weirs() {
   kernel_of 'f(me + 0.37f)' <<'END'
 float tanhf(float);

@@ -4,10 +4,12 @@
 #include "llvmopencl/prepare/prepare.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum {
   MAX_STRAIGHT_PIECES = 32,
-  WIDEST_PIECE = 4
+  USUAL_PIECE = 4,
+  WIDEST_PIECE = 8
 };
 
 /* The size of the numbers in a private array, so that all its accesses have one size. */
@@ -31,7 +33,7 @@ static unsigned piece_size(struct weir_ir *ir, LLVMValueRef call, int64_t bytes)
   unsigned size = 0;
   for (unsigned i = 0; i < pointers && !size; i++)
     size = element_size(ir, operand(call, i));
-  size = size ? size : WIDEST_PIECE;
+  size = size ? MIN(size, WIDEST_PIECE) : USUAL_PIECE;
   for (unsigned i = 0; i < pointers; i++)
     while (size > 1 && (bytes % size || alignment_of_argument(call, i) < size))
       size /= 2;
