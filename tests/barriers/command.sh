@@ -132,6 +132,11 @@ test_a_seed_gives_one_kernel() {
   cmp out <("$barriers" --show --seed 7 && "$barriers" --show --seed 8)
 }
 
+# This seed's kernel converts 2^64 to an int.
+test_the_interpreter_saturates_a_float_beyond_64_bits() {
+  WEIR_METHOD=loops exits 0 "$barriers" --platform Weir --random 1 --seed 409817 --shrink 0
+}
+
 # On x86-64, GCC evaluates a call's arguments from the right, and Clang from the left.
 test_a_seed_gives_one_kernel_under_any_c_compiler() {
   needs gcc clang-22

@@ -123,7 +123,7 @@ bool calculate(enum operation operation, struct type type, uint64_t a, uint64_t 
 
 static uint64_t converted(enum base to, enum base from, uint64_t value) {
   if (from == FLOAT)
-    return (uint64_t)saturated(to, (wide)(int64_t)float_of(value));
+    return (uint64_t)saturated(to, (wide)float_of(value));
   return to == FLOAT ? cell_of((float)widen(from, value)) : wrapped(to, value);
 }
 
