@@ -87,6 +87,18 @@ END
   has err 'race: .* work-item 9 of group 0 reads local shared$'
 }
 
+# The array alone is just within the limit of private memory.
+test_a_launch_that_the_checks_make_too_large_is_a_finding() {
+  write_case large.cl 1 1 1 _ <<'END'
+int row[(1 << 28) - 16];
+row[get_local_id(0)] = 1;
+barrier(CLK_LOCAL_MEM_FENCE);
+atomic_add(out, row[get_local_id(0)]);
+END
+  exits 1 "$check" "${run[@]}" large.cl
+  has err ": unchecked: in kernel 'test', .* no room for its private memory$"
+}
+
 test_an_access_out_of_bounds_is_skipped() {
   write_case skip.cl 1 1 3 '5 0 6' <<'END'
 local int first[16], second[16];

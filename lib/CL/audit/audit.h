@@ -71,6 +71,8 @@ void weir_record_set_sites(struct weir_record *record, struct weir_kernel_site *
                            size_t count);
 /* Reports that the command could not be checked, and why. */
 void weir_record_unchecked(const struct weir_record *record, const char *reason);
+/* The same, in the call that fails to enqueue a launch. */
+void weir_report_refused_launch(const char *kernel, const char *reason);
 
 /* Before the command's final status shows. Reports its races with those that have ended. */
 void weir_record_end(struct weir_record *record, bool has_run);

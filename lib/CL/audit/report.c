@@ -153,6 +153,12 @@ void weir_record_unchecked(const struct weir_record *record, const char *reason)
   weir_submit_findings(&finding, 1);
 }
 
+void weir_report_refused_launch(const char *kernel, const char *reason) {
+  struct weir_record record = {.kernel = kernel};
+  weir_note_callers(&record.callers);
+  weir_record_unchecked(&record, reason);
+}
+
 void weir_give_up_audit(const struct weir_record *record) {
   if (!atomic_exchange(&has_given_up, true))
     weir_record_unchecked(record, "there is no memory to follow it or any later command");

@@ -185,13 +185,20 @@ static void watch_launch(const struct plan *plan, struct weir_command *command) 
     atomic_store(&command->error, WEIR_NO_MEMORY());
 }
 
+/* Checked code is larger than plain code, so it may fail where that would have run. */
+static cl_int unchecked_if(cl_int error, const struct plan *plan, const char *reason) {
+  if (error != CL_SUCCESS && weir_settings()->checks)
+    weir_report_refused_launch(plan->routine->info->name, reason);
+  return error;
+}
+
 static cl_int enqueue_plan(const struct weir_submission *submission, struct plan *plan) {
   cl_kernel kernel = plan->kernel;
   /* Generating code for a kernel that cannot run might take long. */
   uint64_t declared = plan->routine->info->private_bytes;
   WEIR_TRY(check_private_bytes(declared, declared * plan->grid.group_items));
   struct weir_choice *choice = NULL;
-  WEIR_TRY(choose_code(plan, &choice));
+  WEIR_TRY(unchecked_if(choose_code(plan, &choice), plan, "no code could be made for it"));
   const struct weir_code *code = atomic_load(&choice->code);
   const uint64_t *local = plan->launch.local_size;
   const uint64_t untiled[3] = {local[0], local[1], local[2]};
@@ -200,7 +207,8 @@ static cl_int enqueue_plan(const struct weir_submission *submission, struct plan
   plan->launch.private_bytes = weir_private_bytes(code, plan->grid.group_items);
   WEIR_TRY(
       weir_program_variables(plan->routine->executable, plan->device, &plan->launch.program_data));
-  WEIR_TRY(check_private_bytes(code->private_item_bytes, plan->launch.private_bytes));
+  WEIR_TRY(unchecked_if(check_private_bytes(code->private_item_bytes, plan->launch.private_bytes),
+                        plan, "there is no room for its private memory"));
 
   struct weir_command *command = weir_new_command(
       submission, &weir_kernel_action, sizeof(struct weir_execution) + kernel->info->argument_bytes,
