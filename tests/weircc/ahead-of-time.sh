@@ -29,7 +29,7 @@ test_the_example_builds_with_its_makefile() {
   exits 0 ./reduce
   has out 'whole range: right' 'two threads: right'
   ldd reduce >libraries
-  lacks libraries 'OpenCL|LLVM|weir|stdc'
+  lacks libraries 'lib(OpenCL|LLVM|weir|stdc)'
 }
 
 test_every_kind_of_argument_from_c_and_cxx() {

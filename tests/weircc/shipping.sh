@@ -85,7 +85,8 @@ configure_with_cmake() {
   needs cmake
   quiet_make -C "$builddir" install DESTDIR="$scratch/root"
   mv "$scratch/root" 'a root'
-  exits 0 cmake -S "$1" -B made -DWeir_DIR="$(find "$PWD/a root" -name Weir)"
+  exits 0 cmake -S "$1" -B made -DWeir_DIR="$(find "$PWD/a root" -name Weir)" \
+    -DCMAKE_LIBRARY_PATH="$(pkg-config --variable=libdir sleef)"
 }
 
 test_the_cmake_example_runs_on_an_old_cpu() {
