@@ -104,7 +104,7 @@ test_macros_describe_the_device_and_not_spir() {
 #endif
 END
   gives '310 120 1 1'
-  gives '300 300 1 1' -cl-std=CL3.0
+  gives '310 300 1 1' -cl-std=CL3.0
 }
 
 test_sub_groups_need_no_option() {
