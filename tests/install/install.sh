@@ -24,7 +24,7 @@ test_the_installed_manual_has_all_that_it_links_to() {
   for page in README.md docs/*.md; do
     while read -r link; do
       [[ -e $(dirname "$page")/$link ]] || fail "$page links to $link"
-    done < <(grep -oP '\]\(\K(?!https:)[^)#]+' "$page" || true)
+    done < <(sed '/^`\{3\}/,//d' "$page" | grep -oP '\]\(\K(?!https:)[^)#]+' || true)
   done
   has README.md 'docs/checker.md'
 }
