@@ -21,8 +21,9 @@ struct operands {
   double x, y, z, f, d, n;
 };
 
+/* Given a sign, Debian's header shifts it out of an int. */
 static double widened(unsigned bits) {
-  return cl_half_to_float((cl_half)bits);
+  return copysign(cl_half_to_float((cl_half)(bits & 0x7fff)), bits & 0x8000 ? -1 : 1);
 }
 
 static double rounded(double value, cl_half_rounding_mode mode) {
