@@ -130,4 +130,14 @@ test_a_plain_build_has_no_trace_of_it() {
   lacks regions.ll '__weir_claim|%at'
 }
 
+# LLVM would keep `scale` in xmm16 across a call of __tls_get_addr, which may overwrite it.
+test_a_kernel_finds_no_thread_variable_by_itself() {
+  echo 'kernel void k(global float *x, float scale) { x[get_global_id(0)] *= scale; }' >k.cl
+  "$WEIRCC" k.cl --target x86_64-linux-gnu --cpu x86-64-v4 --verify -S -o k.s
+  has k.s __tls_get_addr
+  sed -n '/^k.groups:/,/^.Lfunc_end/p' k.s >groups.s
+  has groups.s vmulps
+  lacks groups.s __tls_get_addr
+}
+
 run_tests

@@ -256,17 +256,32 @@ LLVMValueRef weir_new_variable(struct weir_ir *ir, LLVMTypeRef type, const char 
   return variable;
 }
 
+static LLVMValueRef define_thread_variable(struct weir_ir *ir, const char *name, uint64_t bytes) {
+  LLVMTypeRef type = LLVMArrayType2(ir->i8, bytes);
+  LLVMValueRef variable = LLVMAddGlobal(ir->module, type, weir_format(ir->pool, "%s.own", name));
+  LLVMSetInitializer(variable, LLVMConstNull(type));
+  LLVMSetLinkage(variable, LLVMInternalLinkage);
+  LLVMSetThreadLocal(variable, true);
+  LLVMSetAlignment(variable, 16);
+  LLVMValueRef finder =
+      LLVMAddFunction(ir->module, name, LLVMFunctionType(ir->pointer, NULL, 0, false));
+  LLVMSetLinkage(finder, LLVMInternalLinkage);
+  weir_add_function_attribute(ir, finder, "noinline");
+  weir_add_function_attribute(ir, finder, "nounwind");
+  struct weir_ir inside;
+  weir_open_ir(&inside, ir->pool, ir->module);
+  build_in(&inside, LLVMAppendBasicBlockInContext(ir->context, finder, "entry"));
+  LLVMBuildRet(inside.builder,
+               weir_call_intrinsic(&inside, "llvm.threadlocal.address", ir->pointer, &variable, 1));
+  weir_close_ir(&inside);
+  return finder;
+}
+
+/* The address comes from a function of its own. LLVM keeps values in xmm16 to xmm31 across the call
+ * of __tls_get_addr that it writes, and the C library may overwrite them there. */
 LLVMValueRef weir_thread_variable(struct weir_ir *ir, const char *name, uint64_t bytes) {
-  LLVMValueRef variable = LLVMGetNamedGlobal(ir->module, name);
-  if (!variable) {
-    LLVMTypeRef type = LLVMArrayType2(ir->i8, bytes);
-    variable = LLVMAddGlobal(ir->module, type, name);
-    LLVMSetInitializer(variable, LLVMConstNull(type));
-    LLVMSetLinkage(variable, LLVMInternalLinkage);
-    LLVMSetThreadLocal(variable, true);
-    LLVMSetAlignment(variable, 16);
-  }
-  return weir_call_intrinsic(ir, "llvm.threadlocal.address", ir->pointer, &variable, 1);
+  LLVMValueRef finder = LLVMGetNamedFunction(ir->module, name);
+  return weir_call(ir, finder ? finder : define_thread_variable(ir, name, bytes), NULL);
 }
 
 LLVMValueRef weir_read_variable(struct weir_ir *ir, LLVMValueRef variable) {
