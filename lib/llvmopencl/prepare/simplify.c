@@ -69,8 +69,8 @@ static void name_values(struct weir_unit *unit) {
 
 /* No one else can see a private variable. Kernels make one volatile to steer a GPU's compiler, or
  * to keep a compensated sum from being simplified, which only relaxed math would do. */
-static void drop_private_volatile(struct weir_ir *ir, LLVMValueRef function) {
-  bool is_relaxed = false;
+static bool drop_private_volatile(struct weir_ir *ir, LLVMValueRef function) {
+  bool is_relaxed = false, dropped = false;
   foreach_value (instruction, weir_instructions(ir, function))
     is_relaxed |= LLVMCanValueUseFastMathFlags(instruction) && LLVMGetFastMathFlags(instruction);
   foreach_value (access, weir_instructions(ir, function)) {
@@ -78,6 +78,7 @@ static void drop_private_volatile(struct weir_ir *ir, LLVMValueRef function) {
         !LLVMIsAAllocaInst(weir_base_of(weir_address(access))))
       continue;
     LLVMSetVolatile(access, false);
+    dropped = true;
     LLVMTypeKind kind = LLVMGetTypeKind(component_type(LLVMTypeOf(access)));
     if (!is_relaxed ||
         (kind != LLVMHalfTypeKind && kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind))
@@ -87,13 +88,19 @@ static void drop_private_volatile(struct weir_ir *ir, LLVMValueRef function) {
     weir_replace(access,
                  weir_call_intrinsic(ir, "llvm.arithmetic.fence", LLVMTypeOf(loaded), &loaded, 1));
   }
+  return dropped;
 }
 
 void weir_promote(struct weir_unit *unit) {
   name_values(unit);
-  foreach_value (function, weir_bodies(unit->ir, NULL))
+  const char *passes = unit->keep_variables ? "" : "sroa,early-cse,adce,simplifycfg";
+  foreach_value (function, weir_bodies(unit->ir, NULL)) {
     drop_private_volatile(unit->ir, function);
-  weir_optimise(unit, NULL, unit->keep_variables ? "" : "sroa,early-cse,adce,simplifycfg");
+    /* Where a pointer to such a variable was itself in a variable, its accesses show only now. */
+    do
+      weir_optimise(unit, function, passes);
+    while (drop_private_volatile(unit->ir, function));
+  }
 }
 
 void weir_simplify(struct weir_unit *unit) {

@@ -42,6 +42,18 @@ kernel void variables(global float *x) {
   x[2] = sum - x[0];
 }
 
+// RUN(POINTED): --kernel=pointed --stop-after=promote
+// POINTED: define
+// POINTED-NOT: {{alloca|volatile}}
+void add_to(volatile float *sum, float term) {
+  *sum += term;
+}
+kernel void pointed(global float *x) {
+  volatile float sum = x[0];
+  add_to(&sum, x[1]);
+  x[2] = sum;
+}
+
 // "ids" makes a size a constant where it is known, and "simplify" folds what follows from it.
 // RUN(KNOWN): --kernel=sizes --local-size=24 --stop-after=ids
 // KNOWN: entry:
