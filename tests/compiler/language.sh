@@ -63,6 +63,19 @@ END
   gives '2 2 3 7'
 }
 
+test_tail_recursion_with_a_barrier_calls_true_recursion() {
+  kernel_of 'steps(get_local_size(0), me)' <<'END'
+int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+int steps(int n, int sum) {
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (n == 0)
+    return sum;
+  return steps(n - 1, sum + fibonacci(n));
+}
+END
+  gives '7 8 9 10'
+}
+
 test_recursion() {
   kernel_of 'odd(me) + 10 * fibonacci(me + 5)' <<'END'
 int odd(int n);

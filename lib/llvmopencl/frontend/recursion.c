@@ -44,6 +44,8 @@ static void close_component(struct search *search, struct node *root) {
     node->collective = root->collective;
     if (root->cycle_call)
       allow_recursion(node->function);
+    else if (!LLVMIsDeclaration(node->function))
+      weir_add_function_attribute(search->ir, node->function, "norecurse");
   }
   search->top = root->below;
   if (!root->cycle_call || !root->collective)
