@@ -276,6 +276,13 @@ static cl_int enqueue(int index, cl_uint count, const cl_event *list) {
   }
 }
 
+/* A child lacks its parent's threads, so LeakSanitizer would take their memory for lost. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+int __lsan_is_turned_off(void);
+__attribute__((visibility("default"))) int __lsan_is_turned_off(void) {
+  return 1;
+}
+
 /* The summary comes at exit. */
 static void run_graph(void) {
   for (int i = 0; i < QUEUES; i++)

@@ -77,7 +77,7 @@ test_only_the_chosen_checks_run() {
   exits 0 "$check" --checks access "$mistakes" missing_wait
   exits 1 "$check" --checks access "$mistakes" kernel_on_mapped
   exits 0 "$check" --checks race "$mistakes" kernel_on_mapped
-  exits 0 "$check" "$mistakes" events_in_a_loop
+  ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 exits 0 "$check" "$mistakes" events_in_a_loop
 }
 
 test_failed_calls_are_always_counted() {
