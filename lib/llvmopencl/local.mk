@@ -21,6 +21,7 @@ libcompiler_a_SOURCES = \
   lib/llvmopencl/bridge/clang.cpp lib/llvmopencl/bridge/clang.h \
   lib/llvmopencl/bridge/lld.cpp lib/llvmopencl/bridge/lld.h \
   lib/llvmopencl/bridge/machine.cpp lib/llvmopencl/bridge/machine.h \
+  lib/llvmopencl/bridge/mask_moves.cpp lib/llvmopencl/bridge/mask_moves.h \
   lib/llvmopencl/bridge/module.cpp lib/llvmopencl/bridge/module.h \
   lib/llvmopencl/bridge/spir.cpp lib/llvmopencl/bridge/spir.h \
   lib/llvmopencl/frontend/assembly.c \

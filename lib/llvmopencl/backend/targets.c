@@ -2,6 +2,7 @@
 #include "llvmopencl/backend/targets.h"
 #include "llvmopencl/base/checked.h"
 #include "llvmopencl/bridge/machine.h"
+#include "llvmopencl/bridge/mask_moves.h"
 
 #include <llvm-c/Core.h>
 #include <stdlib.h>
@@ -130,6 +131,7 @@ static LLVMTargetRef load_back_end(enum weir_architecture architecture) {
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
+    weir_llvm_protect_mask_moves();
     return LLVMGetTargetFromName("x86-64");
   }
   LLVMInitializeAArch64TargetInfo();
