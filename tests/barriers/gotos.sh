@@ -1,5 +1,5 @@
 #!/bin/bash
-# Random flow graphs. The suite's own generator writes only structured code.
+# Random flow graphs, far denser in jumps than the kernels of the suite's own generator.
 # shellcheck source=../tap.bash
 source "${srcdir:?}/tests/tap.bash"
 
