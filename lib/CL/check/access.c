@@ -7,19 +7,19 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static inline struct weir_target argument_target(const struct weir_inspection *inspection,
-                                                 uint32_t index) {
+static inline struct weir_referent argument_target(const struct weir_inspection *inspection,
+                                                   uint32_t index) {
   const struct weir_extent *extent = &inspection->watch->extents[index];
   struct weir_shadow *shadow = inspection->shadow_of[WEIR_ARGUMENT_SHADOWS + index];
   uint64_t origin = shadow == &inspection->shadows[WEIR_LOCAL_SHADOW] ? shadow->start : 0;
-  return (struct weir_target){index, origin + extent->start, extent->bytes,
-                              origin + extent->pointer, shadow};
+  return (struct weir_referent){index, origin + extent->start, extent->bytes,
+                                origin + extent->pointer, shadow};
 }
 
-static struct weir_target variable_target(const struct weir_inspection *inspection, uint32_t index,
-                                          uint64_t base) {
+static struct weir_referent variable_target(const struct weir_inspection *inspection,
+                                            uint32_t index, uint64_t base) {
   const struct weir_checked_object *object = &inspection->objects[index];
-  struct weir_target target = {index, base, object->bytes, base, NULL};
+  struct weir_referent target = {index, base, object->bytes, base, NULL};
   if (object->space == WEIR_OBJECT_LOCAL)
     target.shadow = &inspection->shadows[WEIR_LOCAL_SHADOW];
   else if (object->space == WEIR_OBJECT_GLOBAL)
@@ -27,7 +27,7 @@ static struct weir_target variable_target(const struct weir_inspection *inspecti
   return target;
 }
 
-static bool holds(const struct weir_target *target, uint64_t address, uint64_t bytes) {
+static bool holds(const struct weir_referent *target, uint64_t address, uint64_t bytes) {
   return address - target->start <= target->bytes &&
          bytes <= target->bytes - (address - target->start);
 }
@@ -37,7 +37,7 @@ static bool holds(const struct weir_target *target, uint64_t address, uint64_t b
 struct search {
   const struct weir_touch *touch;
   uint64_t pointer;
-  struct weir_target best;
+  struct weir_referent best;
   unsigned merit;
 };
 
@@ -45,7 +45,7 @@ enum {
   BEST_MERIT = 3
 };
 
-static void consider(struct search *search, struct weir_target target) {
+static void consider(struct search *search, struct weir_referent target) {
   unsigned merit = 2 * holds(&target, search->pointer, 0) +
                    holds(&target, search->touch->address, search->touch->bytes);
   if (target.bytes && merit > search->merit) {
@@ -58,8 +58,8 @@ static void consider(struct search *search, struct weir_target target) {
 static bool consider_indirect(struct search *search, const struct weir_inspection *inspection,
                               uint32_t index) {
   struct weir_shadow *shadow = &inspection->indirect[index];
-  consider(search, (struct weir_target){WEIR_FIRST_INDIRECT + index, shadow->start, shadow->bytes,
-                                        shadow->start, shadow});
+  consider(search, (struct weir_referent){WEIR_FIRST_INDIRECT + index, shadow->start, shadow->bytes,
+                                          shadow->start, shadow});
   return search->merit == BEST_MERIT;
 }
 
@@ -74,8 +74,8 @@ static void search_allocations(struct search *search, struct weir_inspection *in
       return;
 }
 
-static struct weir_target find_target(struct weir_inspection *inspection,
-                                      const struct weir_touch *touch, uint64_t pointer) {
+static struct weir_referent find_target(struct weir_inspection *inspection,
+                                        const struct weir_touch *touch, uint64_t pointer) {
   struct search search = {touch, pointer, {.object = WEIR_UNKNOWN_OBJECT}, 0};
   struct weir_shadow *data = &inspection->shadows[WEIR_PROGRAM_SHADOW];
   for (uint32_t i = 0; i < inspection->watch->kernel->argument_count; i++)
@@ -86,14 +86,14 @@ static struct weir_target find_target(struct weir_inspection *inspection,
              variable_target(inspection, object, inspection->addresses[object][touch->item]));
   }
   consider(&search,
-           (struct weir_target){WEIR_PROGRAM_DATA, data->start, data->bytes, data->start, data});
+           (struct weir_referent){WEIR_PROGRAM_DATA, data->start, data->bytes, data->start, data});
   if (search.merit < BEST_MERIT)
     search_allocations(&search, inspection);
   return search.best;
 }
 
 static struct weir_fault_seen fault_at(const struct weir_inspection *inspection,
-                                       enum weir_fault fault, const struct weir_target *target,
+                                       enum weir_fault fault, const struct weir_referent *target,
                                        const struct weir_touch *touch) {
   return (struct weir_fault_seen){.fault = fault,
                                   .actor = {touch->site, touch->item, inspection->group.number},
@@ -103,7 +103,7 @@ static struct weir_fault_seen fault_at(const struct weir_inspection *inspection,
                                   .extent = target->start + target->bytes - target->base};
 }
 
-bool weir_races(struct weir_inspection *inspection, const struct weir_target *target,
+bool weir_races(struct weir_inspection *inspection, const struct weir_referent *target,
                 const struct weir_touch *touch) {
   if (!(inspection->checks & WEIR_CHECK_RACE) || inspection->group.has_split)
     return false;
@@ -120,7 +120,7 @@ bool weir_races(struct weir_inspection *inspection, const struct weir_target *ta
   return true;
 }
 
-static bool components_race(struct weir_inspection *inspection, const struct weir_target *target,
+static bool components_race(struct weir_inspection *inspection, const struct weir_referent *target,
                             struct weir_touch touch) {
   const struct weir_site *site = &inspection->sites[touch.site];
   bool has_raced = false;
@@ -160,21 +160,21 @@ static bool has_undefined_address(const struct weir_touch *touch,
 }
 
 /* Alignment counts from the object's start, which the application or Weir may have put anywhere. */
-static bool is_misaligned(const struct weir_site *site, const struct weir_target *target,
+static bool is_misaligned(const struct weir_site *site, const struct weir_referent *target,
                           uint64_t address) {
   return site->alignment && (address - target->start) & (site->alignment - 1) &&
          target->object != WEIR_PROGRAM_DATA;
 }
 
 static bool is_forbidden(const struct weir_inspection *inspection, const struct weir_site *site,
-                         const struct weir_target *target) {
+                         const struct weir_referent *target) {
   return target->object < inspection->watch->kernel->argument_count &&
          site->flags & inspection->watch->extents[target->object].forbidden &&
          (site->components || !site->component_bytes);
 }
 
 /* For an access that lies in its object. */
-static bool breaks_rule(struct weir_inspection *inspection, const struct weir_target *target,
+static bool breaks_rule(struct weir_inspection *inspection, const struct weir_referent *target,
                         const struct weir_touch *touch, const struct weir_transit *transit) {
   const struct weir_site *site = &inspection->sites[touch->site];
   bool checks_access = inspection->checks & WEIR_CHECK_ACCESS;
@@ -194,7 +194,7 @@ static bool breaks_rule(struct weir_inspection *inspection, const struct weir_ta
 }
 
 /* Returns whether the access is at fault. */
-static bool inspect(struct weir_inspection *inspection, const struct weir_target *target,
+static bool inspect(struct weir_inspection *inspection, const struct weir_referent *target,
                     const struct weir_touch *touch, const struct weir_transit *transit) {
   if (touch->flags & WEIR_SITE_WAITS) {
     weir_wait_for_copies(inspection, touch);
@@ -213,7 +213,7 @@ static bool inspect(struct weir_inspection *inspection, const struct weir_target
 }
 
 /* For an access that lies in no object. Returns whether it must be skipped. */
-static bool strays(struct weir_inspection *inspection, const struct weir_target *target,
+static bool strays(struct weir_inspection *inspection, const struct weir_referent *target,
                    const struct weir_touch *touch, const struct weir_transit *transit) {
   if (has_undefined_address(touch, transit))
     return true;
@@ -226,9 +226,9 @@ static bool strays(struct weir_inspection *inspection, const struct weir_target 
   return true;
 }
 
-static struct weir_target target_of(struct weir_inspection *inspection,
-                                    const struct weir_touch *touch, uint32_t object,
-                                    uint64_t base) {
+static struct weir_referent target_of(struct weir_inspection *inspection,
+                                      const struct weir_touch *touch, uint32_t object,
+                                      uint64_t base) {
   if (object == WEIR_UNKNOWN_OBJECT)
     return find_target(inspection, touch, base);
   if (object >= inspection->watch->kernel->argument_count || inspection->objects[object].bytes)
@@ -260,7 +260,7 @@ uint64_t weir_check_access(struct weir_inspection *inspection, const struct weir
       inspection->watch->extents[provenance.object].is_unchecked) {
     weir_follow_unchecked(inspection, touch);
   } else if (touch->bytes && !(flags & WEIR_SITE_INTERNAL)) {
-    struct weir_target target = target_of(inspection, touch, provenance.object, provenance.base);
+    struct weir_referent target = target_of(inspection, touch, provenance.object, provenance.base);
     range.object = target.object;
     range.offset = (int64_t)(address - target.base);
     if (!holds(&target, address, touch->bytes))

@@ -15,7 +15,7 @@ struct weir_site_cache {
   struct weir_states states; /* of the target */
   /* The run of bytes that the footprint has yet to hear of. */
   struct weir_span touched;
-  struct weir_target target;
+  struct weir_referent target;
 };
 
 enum {
@@ -42,7 +42,7 @@ void weir_close_site_caches(struct weir_inspection *inspection) {
 }
 
 void weir_fill_site_cache(struct weir_inspection *inspection, const struct weir_range *range,
-                          struct weir_provenance provenance, const struct weir_target *target) {
+                          struct weir_provenance provenance, const struct weir_referent *target) {
   const struct weir_site *site = &inspection->sites[range->site];
   struct weir_states states = {0};
   if (!inspection->caches || site->flags & ~CACHEABLE_FLAGS || site->component_bytes ||
