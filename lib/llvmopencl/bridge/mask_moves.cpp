@@ -4,6 +4,7 @@
 //   kmovb %k1, %k2   =>   kandb %k1, %k1, %k2
 #include "llvmopencl/bridge/mask_moves.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/MachineInstrBuilder.h>
 #include <llvm/CodeGen/Passes.h>
@@ -29,6 +30,7 @@ unsigned opcodeNamed(const MCInstrInfo &table, const std::string &name) {
 // Until registers are allocated, a true copy is a COPY, so each kmov between masks is a widening.
 struct ProtectMaskMoves : MachineFunctionPass {
   static inline char ID;
+  DenseMap<unsigned, unsigned> conjunctions; // by the opcode of a move
 
   ProtectMaskMoves() : MachineFunctionPass(ID) {}
 
@@ -45,7 +47,9 @@ struct ProtectMaskMoves : MachineFunctionPass {
         StringRef name = table.getName(move.getOpcode());
         if (!move.isMoveReg() || !name.consume_front("KMOV"))
           continue;
-        unsigned conjunction = opcodeNamed(table, "KAND" + name.take_front().str() + "kk");
+        unsigned &conjunction = conjunctions[move.getOpcode()];
+        if (!conjunction)
+          conjunction = opcodeNamed(table, "KAND" + name.take_front().str() + "kk");
         BuildMI(block, move, move.getDebugLoc(), table.get(conjunction))
             .add(move.getOperand(0))
             .add(move.getOperand(1))
