@@ -21,6 +21,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/analysis/shape_rules.c \
   lib/llvmopencl/analysis/shapes.c \
   lib/llvmopencl/analysis/shapes.h \
+  lib/llvmopencl/analysis/windows.c \
   lib/llvmopencl/base/arguments.c \
   lib/llvmopencl/base/arguments.h \
   lib/llvmopencl/base/checked.c \
@@ -42,9 +43,11 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/bridge/ir.h \
   lib/llvmopencl/finish/finish.c \
   lib/llvmopencl/finish/finish.h \
+  lib/llvmopencl/finish/gathers.c \
   lib/llvmopencl/finish/halves.c \
   lib/llvmopencl/finish/lower.c \
   lib/llvmopencl/finish/masks.c \
+  lib/llvmopencl/finish/sums.c \
   lib/llvmopencl/pipeline.c \
   lib/llvmopencl/pipeline.h \
   lib/llvmopencl/plan/axis.c \
@@ -52,12 +55,14 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/plan/coalesce.c \
   lib/llvmopencl/plan/cost.c \
   lib/llvmopencl/plan/cost.h \
+  lib/llvmopencl/plan/defer.c \
   lib/llvmopencl/plan/peel.c \
   lib/llvmopencl/plan/plan.c \
   lib/llvmopencl/plan/plan.h \
   lib/llvmopencl/plan/prices.c \
   lib/llvmopencl/plan/prices.h \
   lib/llvmopencl/plan/row_walks.c \
+  lib/llvmopencl/plan/walks.c \
   lib/llvmopencl/prepare/arithmetic.c \
   lib/llvmopencl/prepare/copies.c \
   lib/llvmopencl/prepare/debug_info.c \
@@ -66,6 +71,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/prepare/inductions.c \
   lib/llvmopencl/prepare/inline.c \
   lib/llvmopencl/prepare/link.c \
+  lib/llvmopencl/prepare/prefetch.c \
   lib/llvmopencl/prepare/prepare.h \
   lib/llvmopencl/prepare/private.c \
   lib/llvmopencl/prepare/queries.c \
@@ -97,12 +103,14 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/unit/unit.c \
   lib/llvmopencl/unit/unit.h \
   lib/llvmopencl/vectorise/addresses.c \
+  lib/llvmopencl/vectorise/atomics.c \
   lib/llvmopencl/vectorise/calls.c \
   lib/llvmopencl/vectorise/components.c \
   lib/llvmopencl/vectorise/gather.c \
   lib/llvmopencl/vectorise/instructions.c \
   lib/llvmopencl/vectorise/linearise.c \
   lib/llvmopencl/vectorise/memory.c \
+  lib/llvmopencl/vectorise/prefetch.c \
   lib/llvmopencl/vectorise/serial.c \
   lib/llvmopencl/vectorise/tested.c \
   lib/llvmopencl/vectorise/values.c \

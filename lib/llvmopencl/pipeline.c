@@ -30,7 +30,7 @@ static const struct pass {
 } passes[] = {
     /* Leaves one kernel, the built-ins that it uses, and the target's data layout. */
     {"link", weir_link, 0, 0},
-    /* For the checker, while the built-ins are still apart. */
+    /* While the built-ins are still apart. */
     {"atomics", weir_relax_old_atomics, 0, 0},
     {"markers", weir_mark_builtins, 0, 0},
     /* Before anything that could exploit a division by zero, as inlining would. */
@@ -52,17 +52,22 @@ static const struct pass {
     {"private", weir_place_private, WEIR_HAS_IDS, NORMAL_ITEM},
     {"sub-groups", weir_lower_sub_groups, NORMAL_ITEM, NORMAL_ITEM},
     {"inductions", weir_split_inductions, NORMAL_ITEM, NORMAL_ITEM},
+    {"prefetch", weir_insert_prefetches, NORMAL_ITEM, NORMAL_ITEM},
     {"regions", weir_cut_regions, NORMAL_ITEM, REGIONS},
     {"axis", weir_choose_axis, REGIONS, REGIONS},
     {"row-walks", weir_unroll_row_walks, REGIONS, REGIONS},
     {"coalesce", weir_coalesce_accesses, REGIONS, REGIONS},
+    {"defer", weir_defer_sums, REGIONS, REGIONS},
     {"plan", weir_plan_regions, REGIONS, PLANNED},
+    {"walks", weir_split_walks, PLANNED, PLANNED},
     {"peel", weir_peel_loops, PLANNED, PLANNED},
     {"vectorise", weir_vectorise, PLANNED, WIDE},
     {"replicate", weir_replicate, WIDE, WEIR_REPLICATED},
     {"lower", weir_lower_operations, 0, LOWERED},
-    {"finish", weir_finish, 0, LOWERED | WEIR_CLOSED},
-    /* After the last of LLVM's passes, which would undo it. */
+    {"finish", weir_finish, 0, LOWERED},
+    /* After the last of LLVM's passes, which would undo them. */
+    {"sums", weir_cache_sums, 0, LOWERED | WEIR_CLOSED},
+    {"gathers", weir_sink_gather_addresses, 0, LOWERED | WEIR_CLOSED},
     {"halves", weir_lower_halves, 0, LOWERED | WEIR_CLOSED},
     {"masks", weir_widen_masks, 0, LOWERED | WEIR_CLOSED},
 };

@@ -12,7 +12,9 @@ enum {
   AXES = 2,
   LANE_COUNTS = 4,
   COPY_COUNTS = 4,
-  FINALISTS = 3
+  FINALISTS = 3,
+  /* A shared machine changes speed from moment to moment, so the finalists take many turns. */
+  FINAL_ROUNDS = 20
 };
 
 unsigned host_lanes(void) {
@@ -76,7 +78,7 @@ double compare_plans(const struct runner *platform, const struct job *job, unsig
     return NAN;
   qsort(candidates, count, sizeof *candidates, compare_times);
 
-  time_in_turns(runners, 1 + FINALISTS, job, ROUNDS, round_seconds);
+  time_in_turns(runners, 1 + FINALISTS, job, FINAL_ROUNDS, round_seconds);
   if (!have_all_run(runners, 1 + FINALISTS, job))
     return NAN;
   qsort(candidates, FINALISTS, sizeof *candidates, compare_times);

@@ -90,6 +90,16 @@ test_the_estimate_of_rsqrt_suits_the_target() {
   has calls.ll 'rsqrt14.ps.128'
 }
 
+test_avx512_has_steps_of_its_own_for_exp_and_rsqrt() {
+  compiles_calls exp 1 --cpu=x86-64-v4
+  has calls.ll 'scalef.ps.512'
+  compiles_calls rsqrt 1 --cpu=x86-64-v4
+  has calls.ll 'rsqrt14.ps.512'
+  lacks calls.ll 'fdiv'
+  compiles_calls rsqrt 1 --cpu=x86-64-v3
+  has calls.ll 'fdiv <8 x float>'
+}
+
 test_relaxed_math_takes_the_quicker_forms() {
   compiles_calls sin 1 -O0 -cl-fast-relaxed-math
   has calls.ll 'sin_native'

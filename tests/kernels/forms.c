@@ -10,6 +10,12 @@
 typedef uint8_t uchar;
 typedef uint32_t uint4 __attribute__((vector_size(16), may_alias));
 #define global
+/* The host runs one work-item at a time. */
+#define atomic_add(p, v) (*(p) += (v))
+#define atomic_sub(p, v) (*(p) -= (v))
+#define atomic_or(p, v) (*(p) |= (v))
+#define atomic_max(p, v) (*(p) = *(p) > (v) ? *(p) : (v))
+#define atomic_min(p, v) (*(p) = *(p) < (v) ? *(p) : (v))
 
 enum {
   WORDS_PER_ITEM = 16,
@@ -37,7 +43,7 @@ struct form {
     __VA_ARGS__                                                                                    \
   }
 #define LOCAL "local uint t[4 * 128];"
-#define BARRIER "barrier(CLK_LOCAL_MEM_FENCE);"
+#define BARRIER "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
 #define FLAT(name, ...) DEFINE(name, #__VA_ARGS__, EACH_ITEM(__VA_ARGS__))
 #define FORM(name, before, after)                                                                  \
   DEFINE(name, LOCAL #before BARRIER #after, EACH_ITEM(before) EACH_ITEM(after))

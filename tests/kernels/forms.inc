@@ -51,6 +51,55 @@ FLAT(signed_division_of_ids,
   out[g] = (uint)(i / (int)(8 * five) + i % -(int)one + i % 64);)
 FLAT(clamped, int i = (int)g - 3; out[g] = in[i < 0 ? 0 : i > (int)total - 9 ? 0 : i];)
 
+/* Windows. */
+FLAT(window_at_the_last_page,
+  uint i = 15 * total + g + five, last = 16 * total - 1;
+  out[g] = in[i < last ? i : last];)
+FLAT(window_of_bytes_at_the_last_page,
+  uint i = 63 * total + g + five, last = 64 * total - 1;
+  out[g] = ((global const uchar *)in)[i < last ? i : last];)
+FLAT(window_whose_first_lanes_are_far_outside,
+  uint i = g % (3 * five) < 2 ? 0x10000000u + g : g;
+  if (i < total) out[g] = in[i];)
+FLAT(two_runs_up_to_the_last_word,
+  uint w = 2 * five + one, k = total - 1 - g;
+  out[g] = in[16 * total - 1 - (k / w * 9 * w + k % w)];)
+FLAT(two_runs_from_the_first_word, out[g] = in[g / 2 + (g & 1) * total * five];)
+FLAT(two_runs_under_a_mask,
+  uint i = g % (4 * five) < 17 ? g : g + 0x10000000u;
+  if (i < total) out[g] = in[i] + in[i + one];)
+FLAT(walks_from_their_own_starts,
+  uint sum = 0;
+  for (uint i = g % (five + 2); i < 9 + (in[g] & 3); i += one) sum = 3 * sum + in[16 * total - 12 + i];
+  out[g] = sum;)
+FLAT(walks_backwards_to_the_first_word,
+  uint sum = 0;
+  for (uint i = g % (4 * five) + 1; i > 0; i--) sum = 3 * sum + in[i - 1];
+  out[g] = sum;)
+FORM(small_table, t[l] = in[g];, out[g] = t[in[g] % 16] + t[in[g] % (l < 64 ? 8 : size)];)
+FORM(small_table_of_bytes_under_a_mask,
+  t[l] = in[g];,
+  if (in[g] & 4) out[g] = t[in[g] % 64 / 4] >> 8 * (in[g] % 4) & 255;)
+FLAT(gather_and_scatter_of_few_lanes,
+  if (in[g] % 13 == 0) out[16 * g + in[g] % 16] = in[in[g] % (16 * total)];)
+FORM(last_field_of_each_record,
+  t[4 * l + 3] = in[g];
+  t[4 * l] = t[4 * l + 1] = t[4 * l + 2] = l;,
+  t[4 * l + 3] += t[4 * l + 1];
+  out[g] = t[4 * l + 3] - t[4 * l + 2];)
+
+/* Atomics. */
+FLAT(histogram, atomic_add(&out[in[g] % 7], 1); atomic_sub(&out[7], g);)
+FLAT(histogram_larger_than_the_cache,
+  for (uint i = 0; i < 16 * five; i++) atomic_add(&out[(in[g] + 77 * i) % (16 * total)], in[g] & i);)
+FORM(sums_read_after_a_barrier,
+  atomic_add(&out[4 * (g - l) + in[g] % 8], g);,
+  out[4 * (g - l) + size + l] = out[4 * (g - l) + l % 8];)
+FLAT(updates_that_mostly_change_nothing,
+  atomic_or(&out[in[g] % 5], in[g] & 3 ? 0 : 1u << g % 32);
+  atomic_max(&out[5 + in[g] % 5], ~in[g] | 0xfffffff0u);
+  atomic_min(&out[10 + in[g] % 5], in[g]);)
+
 /* Records. */
 FLAT(pairs, out[2 * g] = in[2 * g + 1]; out[2 * g + 1] = 7;)
 FLAT(triples_under_a_mask,
@@ -123,6 +172,9 @@ FLAT(data_dependent_trips,
   uint v = in[g] % 50 + 1, steps = 0;
   for (; v != 1; steps++) v = v & 1 ? 3 * v + 1 : v / 2;
   out[g] = steps;)
+FLAT(triangle,
+  for (uint i = 0; i < 16; i++)
+    for (uint j = 0; j < i; j++) out[16 * g + i] -= out[16 * g + j] * in[16 * j + i];)
 
 /* Barrier loops. */
 LOOP(halving, t[l] = in[g];, (uint s = size / 2; s > 0; s /= 2),
@@ -138,6 +190,18 @@ FORM(first_few, t[l] = in[g];, if (l < five) out[g] = t[size - 1 - l];)
 FORM(all_but_the_first_few, t[l] = in[g];, if (l >= 4 * five) out[g] = t[l - 4 * five];)
 FORM(only_one, t[l] = in[g];, if (l == 8 * five) out[g] = t[0];)
 FORM(both_ends, t[l] = in[g];, if (l - five > size - 2 * five) out[g] = t[l];)
+FORM(every_eighth, t[l] = in[g];, if ((l + five) % 8 == 3) out[g] = t[l] + t[l - 1];)
+FORM(every_sixteenth_of_the_range, t[l] = in[g];, if (g % 16 == 15 && l < 20 * five) out[g] = t[l];)
+FLAT(every_eighth_from_data, if ((g - one) % 8 == 0) out[g] = in[in[g] % total] + in[5 * g];)
+FORM(clamp_behind_a_test,
+  t[l] = in[g];,
+  uint v = 1;
+  if (l < 8 * five) v = t[l + 1 < 7 * five && l + 1 < size ? l + 1 : 0] + in[l < 6 * five ? l : 6 * five];
+  out[g] = v;)
+FLAT(uniform_parts_of_a_test,
+  if (one && in[g] & 1 && five < 6 && g > 2) out[g] = 1;
+  if (!one || in[g] & 2 || five > 5) out[total + g] = 2;
+  if (in[g] & 4 && five > 5) out[2 * total + g] = 3;)
 
 /* Private memory. */
 FLAT(private_array_behind_a_chosen_pointer,

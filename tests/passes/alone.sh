@@ -118,11 +118,14 @@ test_passes_that_were_not_asked_for_change_nothing() {
   local pass
   write_kernel <<<'local uint t[4]; t[l % 4] = atomic_inc(a); b[g] = t[0];'
   "$WEIRCC" k.cl --stop-after link -o given.ll
-  for pass in atomics markers checks warps; do
+  for pass in markers checks warps; do
     "$WEIRCC" given.ll --pass $pass | sed -n '/^define/,/^}/s/ *;.*//; /^ /p' >made
     sed -n '/^define/,/^}/s/ *;.*//; /^ /p' given.ll | cmp - made
   done
   has made 'atomicrmw add'
+  # Without the checker, an old atomic is only marked.
+  "$WEIRCC" given.ll --pass atomics -o made
+  has made 'atomicrmw add .* seq_cst, .*!weir-legacy'
 }
 
 # refuses PASS EARLIER PATTERN: the pass does not take k.cl as that other pass leaves it.

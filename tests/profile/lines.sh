@@ -42,7 +42,7 @@ disassemble() {
 test_lines_lead_to_the_source_and_to_headers() {
   export WEIR_CACHE_DIR="$PWD/odd cache"
   echo 'int scramble(int x) { return x * x * 12345; }' >header.h
-  kernel_of 'scramble(me)' <<<'#include "header.h"'
+  kernel_of 'scramble(out[me])' <<<'#include "header.h"'
   WEIR_SYMBOLS=1 disassemble
   has code '\.source/program\.cl:2$' '^; kernel void k' 'header\.h:1$' '^; int scramble'
   lacks code __clang

@@ -1,4 +1,4 @@
-/* The math functions whose results are exact or correctly rounded, and rsqrt. */
+/* The math functions whose results are exact or correctly rounded. */
 #ifndef T
 #include "real.h"
 
@@ -38,10 +38,6 @@ INSTRUCTION(round, round)
 INSTRUCTION(sqrt, sqrt)
 
 FOR_WRITABLE_SPACES(SPLITS)
-
-BUILTIN T rsqrt(T x) {
-  return 1 / SQUARE_ROOT(WIDE(x));
-}
 
 BUILTIN T copysign(T x, T y) {
   return WITH_SIGN(x, y);

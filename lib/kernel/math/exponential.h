@@ -49,8 +49,9 @@ HELPER T times_two_to(T x, T shifted) {
 /* The same for 1 + x. The first step shares an operation with the sum. */
 HELPER T one_plus_times_two_to(T x, T shifted) {
   UNSIGNED(T) first = word_of(shifted) >> 1;
-  return multiply_add(x, with_exponent(first), with_exponent(first)) *
-         with_exponent(word_of(shifted) - first);
+  return pick(has_math_steps(), scale_step(1 + x, shifted - SCALING_ROUNDER(T)),
+              multiply_add(x, with_exponent(first), with_exponent(first)) *
+                  with_exponent(word_of(shifted) - first));
 }
 
 #endif

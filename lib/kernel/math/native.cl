@@ -82,11 +82,8 @@ ROUTINE(float, cos_native, float x) {
   return flipped(within(cosine, -1.0f, 1.0f), sign);
 }
 
-/* One step of Newton's method. It has no answer where the estimate is 0 or infinite. */
 ROUTINE(float, rsqrt_native, float x) {
-  float estimate = rsqrt_estimate(x);
-  float error = multiply_add(x * estimate, -estimate, 1.0f);
-  return pick(error > -1, multiply_add(0.5f * estimate, error, estimate), estimate);
+  return refined_rsqrt(x);
 }
 
 #define LOG2_10 ((float)(M_LN10 / M_LN2))

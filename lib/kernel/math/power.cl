@@ -105,6 +105,19 @@ BUILTIN double pown(double x, int n) {
   return pow(x, (double)n);
 }
 
+/* From an estimate of 14 bits, one step leaves about 1 ulp, and needs no divider. */
+ROUTINE(float, rsqrt_full, float x) {
+  return pick(has_math_steps(), refined_rsqrt(x), 1 / SQUARE_ROOT(x));
+}
+
+BUILTIN float rsqrt(float x) {
+  return rsqrt_full(x);
+}
+
+BUILTIN double rsqrt(double x) {
+  return 1 / SQUARE_ROOT(x);
+}
+
 #define TEMPLATE "math/power.cl"
 #include "each/real.h"
 #else

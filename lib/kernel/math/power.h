@@ -1,6 +1,13 @@
-/* The rules of pow for signs and for 1. */
+/* What the full and the quick powers share: the rules for signs and for 1, and a step of rsqrt. */
 #ifndef T
 #include "math/routine.h"
+
+/* One step of Newton's method. It has no answer where the estimate is 0 or infinite. */
+HELPER float refined_rsqrt(float x) {
+  float estimate = rsqrt_estimate(x);
+  float error = multiply_add(x * estimate, -estimate, 1.0f);
+  return pick(error > -1, multiply_add(0.5f * estimate, error, estimate), estimate);
+}
 
 #define TEMPLATE "math/power.h"
 #include "each/real.h"

@@ -22,6 +22,9 @@
  */
 __attribute__((const)) bool is_fused(void) __asm__("__weir_is_fused");
 
+/* Whether scale_step() exists, and rsqrt_estimate() has 14 bits for every number. */
+__attribute__((const)) bool has_math_steps(void) __asm__("__weir_has_math_steps");
+
 /* 1 / sqrt(x) to 11 bits or more, and exact for zeros and infinity. A subnormal may count as 0. */
 __attribute__((const)) float rsqrt_estimate(float x) __asm__("__weir_rsqrt_estimate");
 
@@ -55,6 +58,8 @@ __attribute__((const)) float rsqrt_estimate(float x) __asm__("__weir_rsqrt_estim
   /* Opaque, so that it stays the test that a blend makes for nothing. */                          \
   __attribute__((overloadable, const)) bool has_top_bit(UNSIGNED(T) word) __asm__(                 \
       "__weir_has_top_bit_" #T);                                                                   \
+  /* x * 2^n, for a whole n. */                                                                    \
+  __attribute__((overloadable, const)) T scale_step(T x, T n) __asm__("__weir_scale_step_" #T);    \
   HELPER T pick(bool condition, T if_true, T if_false) {                                           \
     return condition ? if_true : if_false;                                                         \
   }                                                                                                \

@@ -44,7 +44,8 @@ static bool is_made_of_ids(const struct weir_shapes *shapes, LLVMValueRef value,
   bool passes_on = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul ||
                    opcode == LLVMPHI || opcode == LLVMSelect || opcode == LLVMFreeze ||
                    LLVMIsACastInst(value) || weir_division_of(value) ||
-                   weir_is_min_or_max(value, &predicate);
+                   weir_is_min_or_max(value, &predicate) ||
+                   weir_calls_family(value, "llvm.usub.sat.");
   for (unsigned i = opcode == LLVMSelect; passes_on && i < weir_operand_count(value); i++)
     passes_on = is_made_of_ids(shapes, operand(value, i), depth - 1, has_id);
   return passes_on;
@@ -58,7 +59,8 @@ static bool may_be_contiguous(struct weir_ir *ir, const struct weir_shapes *shap
     bool has_id = false;
     if (!is_made_of_ids(shapes, term.index, 4, &has_id))
       return false;
-    steps_by_one |= has_id && term.scale == bytes && !has_opcode(term.index, LLVMMul);
+    steps_by_one |= has_id && (term.scale == bytes || term.scale == -(int64_t)bytes) &&
+                    !has_opcode(term.index, LLVMMul);
   }
   return steps_by_one;
 }
@@ -113,6 +115,32 @@ struct weir_offset weir_expand_index(struct weir_ir *ir, LLVMValueRef pointer) {
   return expand_offset(ir, pointer, 32);
 }
 
+static uint64_t scale_of(struct weir_offset offset, LLVMValueRef index) {
+  uint64_t scale = 0;
+  foreach_item (term, offset.terms)
+    scale += term.index == index ? (uint64_t)term.scale : 0;
+  return scale;
+}
+
+bool weir_bytes_apart(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef other, int64_t *bytes) {
+  if (!weir_is_plain_access(other) ||
+      weir_base_of(weir_address(other)) != weir_base_of(weir_address(access)))
+    return false;
+  struct weir_offset from = weir_expand_offset(ir, weir_address(access));
+  struct weir_offset to = weir_expand_offset(ir, weir_address(other));
+  if (from.terms.count != to.terms.count)
+    return false;
+  foreach_item (term, from.terms)
+    if (scale_of(from, term.index) != scale_of(to, term.index) ||
+        scale_of(from, to.terms.at[term_index].index) !=
+            scale_of(to, to.terms.at[term_index].index))
+      return false;
+  *bytes = (int64_t)((uint64_t)to.constant - (uint64_t)from.constant);
+  /* In a small object the terms hold only in their low 32 bits. */
+  *bytes = is_in_small_object(weir_address(access)) ? sign_extend((uint64_t)*bytes, 32) : *bytes;
+  return true;
+}
+
 bool weir_trip_stride(struct weir_ir *ir, const struct weir_flow *flow,
                       const struct weir_loop *loop, LLVMValueRef pointer, int64_t *bytes) {
   struct weir_offset offset = weir_expand_index(ir, pointer);
@@ -157,6 +185,23 @@ static void fit_window(struct weir_access *access, unsigned lanes) {
     access->position[lane] = (unsigned)((offsets[lane] - least) / size);
 }
 
+/* Starts a strided window where the records do. Then it is aligned if they are, and a store does
+ * not overlap the next vector's load, which would have to wait for it. */
+static void align_window(struct weir_ir *ir, LLVMValueRef address, int64_t stride, unsigned lanes,
+                         struct weir_access *access) {
+  if (access->kind != WEIR_PERMUTED || stride <= 0 || !is_power_of_two((uint64_t)stride) ||
+      weir_object_kind(weir_base_of(address)) != WEIR_OWNED_OBJECT)
+    return;
+  unsigned field =
+      (unsigned)(weir_expand_offset(ir, address).constant & (stride - 1)) / access->size;
+  if ((field + access->components) * access->size > stride)
+    return;
+  access->before += field;
+  access->span += field;
+  for (unsigned lane = 0; lane < lanes; lane++)
+    access->position[lane] += field;
+}
+
 static bool fit_segments(const struct weir_shapes *shapes, LLVMValueRef address,
                          struct weir_access *access) {
   if (!shapes->in_row || access->components > 1 || !is_in_small_object(address))
@@ -168,7 +213,8 @@ static bool fit_segments(const struct weir_shapes *shapes, LLVMValueRef address,
 }
 
 static void classify_address(struct weir_ir *ir, const struct weir_shapes *shapes,
-                             LLVMValueRef address, struct weir_access *access) {
+                             LLVMValueRef instruction, struct weir_access *access) {
+  LLVMValueRef address = weir_address(instruction);
   struct weir_shape shape = weir_shape_of(shapes, address);
   unsigned lanes = shapes->bundle.lanes;
   int64_t *offsets = access->offsets;
@@ -177,15 +223,22 @@ static void classify_address(struct weir_ir *ir, const struct weir_shapes *shape
     for (unsigned lane = 0; lane < lanes; lane++)
       offsets[lane] = (int64_t)((uint64_t)shape.stride * lane);
     fit_window(access, lanes);
+    align_window(ir, address, shape.stride, lanes, access);
   } else if (shape.kind == WEIR_LINEAR) {
     if (shape.stride == (int64_t)access->size * access->components)
       access->kind = WEIR_TESTED;
   } else if (shape.kind == WEIR_IRREGULAR) {
-    if (is_in_small_object(address) && weir_find_pattern(ir, shapes, address, offsets))
+    int64_t reach = (int64_t)lanes * access->size * access->components;
+    if (LLVMIsALoadInst(instruction) && reach < WEIR_MAX_WINDOW_BYTES)
+      reach = WEIR_MAX_WINDOW_BYTES;
+    enum weir_pattern pattern = is_in_small_object(address)
+                                    ? weir_find_pattern(ir, shapes, address, reach, offsets)
+                                    : WEIR_NO_PATTERN;
+    if (pattern == WEIR_REPEATED_PATTERN)
       fit_window(access, lanes);
     else if (fit_segments(shapes, address, access))
       access->kind = WEIR_SEGMENTED;
-    else if (!shapes->bundle.spanned[0] && !has_unknown_stride(shapes, address, 8))
+    else if (!pattern && !shapes->bundle.spanned[0] && !has_unknown_stride(shapes, address, 8))
       access->kind = WEIR_TESTED;
   } else if (is_in_small_object(address) &&
              may_be_contiguous(ir, shapes, address, access->size * access->components)) {
@@ -207,6 +260,7 @@ struct weir_access *weir_classify_access(struct weir_ir *ir, const struct weir_s
     access->kind = WEIR_UNIFORM_ACCESS;
   else if (access->size && access->size <= 8 &&
            LLVMSizeOfTypeInBits(ir->layout, access->type) == 8ULL * access->size)
-    classify_address(ir, shapes, weir_address(instruction), access);
+    classify_address(ir, shapes, instruction, access);
+  access->window = weir_choose_window(ir, shapes, instruction, access);
   return access;
 }

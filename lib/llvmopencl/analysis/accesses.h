@@ -2,8 +2,10 @@
 #ifndef WEIR_ACCESSES_H
 #define WEIR_ACCESSES_H
 
+#include "llvmopencl/analysis/induction.h"
 #include "llvmopencl/analysis/objects.h"
 #include "llvmopencl/analysis/shapes.h"
+#include "llvmopencl/base/target.h"
 
 enum weir_access_kind {
   WEIR_UNIFORM_ACCESS,
@@ -19,6 +21,20 @@ enum weir_access_kind {
   WEIR_GATHERED,
   /* Volatile, atomic, or of a type whose vector is packed. */
   WEIR_SERIAL,
+};
+
+/* Where a load that would be gathered first looks for all its lanes, in a few whole vectors. */
+enum weir_window {
+  WEIR_NO_WINDOW,
+  WEIR_FROM_FIRST_LANE,
+  /* Finding that lane is slow, but is done outside the loop. */
+  WEIR_FROM_LEAST_LANE,
+  /* From the part of the address that the lanes share, as for a small table. */
+  WEIR_FROM_START,
+};
+
+enum {
+  WEIR_MAX_WINDOW_BYTES = 128
 };
 
 struct weir_access {
@@ -37,6 +53,7 @@ struct weir_access {
   /* If segmented: the lanes of a row, and whether they share one element. */
   unsigned segment;
   bool is_broadcast;
+  enum weir_window window;
 };
 
 struct weir_access *weir_classify_access(struct weir_ir *ir, const struct weir_shapes *shapes,
@@ -50,14 +67,38 @@ struct weir_offset weir_expand_offset(struct weir_ir *ir, LLVMValueRef pointer);
 /* The same, as if no index wrapped round. Only choices may rest on it. */
 struct weir_offset weir_expand_index(struct weir_ir *ir, LLVMValueRef pointer);
 
+/* Whether `other` lies a constant number of bytes from `access`, and if so how many. */
+bool weir_bytes_apart(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef other, int64_t *bytes);
+
 /* Whether each trip of a loop moves a pointer by a constant, and if so by how many bytes. */
 bool weir_trip_stride(struct weir_ir *ir, const struct weir_flow *flow,
                       const struct weir_loop *loop, LLVMValueRef pointer, int64_t *bytes);
 
+enum weir_pattern {
+  WEIR_NO_PATTERN,
+  WEIR_REPEATED_PATTERN,
+  /* It differs among the vectors, and in most of them the lanes span `reach` bytes or more. */
+  WEIR_SPREAD_PATTERN,
+};
+
 /* Finds how many bytes after lane 0's address each lane's lies, if that is the same in every vector
  * of a row. Needs a pointer into a small object. */
-bool weir_find_pattern(struct weir_ir *ir, const struct weir_shapes *shapes, LLVMValueRef pointer,
-                       int64_t *offsets);
+enum weir_pattern weir_find_pattern(struct weir_ir *ir, const struct weir_shapes *shapes,
+                                    LLVMValueRef pointer, int64_t reach, int64_t *offsets);
+
+/* windows.c */
+
+/* Whether a phi is an induction to which each trip adds the same in all lanes. */
+bool weir_steps_alike(struct weir_ir *ir, const struct weir_shapes *shapes, LLVMValueRef phi,
+                      struct weir_induction *induction);
+/* Whether an access lies in a loop that leaves the distances between its lanes as they are. */
+bool weir_keeps_distances(struct weir_ir *ir, const struct weir_shapes *shapes,
+                          LLVMValueRef access);
+enum weir_window weir_choose_window(struct weir_ir *ir, const struct weir_shapes *shapes,
+                                    LLVMValueRef load, const struct weir_access *access);
+/* The size of an access's window, or 0 if it has none on this target. */
+unsigned weir_window_bytes(const struct weir_target *target, const struct weir_access *access,
+                           unsigned lanes);
 
 /* Whether the low 32 bits of this pointer's offset from its base decide it. */
 static inline bool is_in_small_object(LLVMValueRef pointer) {

@@ -4,6 +4,8 @@
 #include "llvmopencl/analysis/accesses.h"
 #include "llvmopencl/analysis/primitives.h"
 
+#include <stdlib.h>
+
 enum {
   MAX_DEPTH = 24
 };
@@ -135,11 +137,23 @@ static const struct table *evaluate(struct evaluator *e, LLVMValueRef value, uns
   return table;
 }
 
-bool weir_find_pattern(struct weir_ir *ir, const struct weir_shapes *shapes, LLVMValueRef pointer,
-                       int64_t *offsets) {
+/* Whether the lanes of most vectors lie at least that many bytes apart. */
+static bool is_spread(const uint64_t *bytes, unsigned length, unsigned lanes, int64_t reach) {
+  unsigned spread = 0;
+  for (unsigned x = 0; x < length; x += lanes) {
+    bool is_far = false;
+    for (unsigned lane = 1; lane < lanes; lane++)
+      is_far |= llabs(sign_extend(bytes[x + lane] - bytes[x], 32)) >= reach;
+    spread += is_far;
+  }
+  return 2 * spread * lanes > length;
+}
+
+enum weir_pattern weir_find_pattern(struct weir_ir *ir, const struct weir_shapes *shapes,
+                                    LLVMValueRef pointer, int64_t reach, int64_t *offsets) {
   unsigned lanes = shapes->bundle.lanes;
   if (!shapes->bundle.row)
-    return false;
+    return WEIR_NO_PATTERN;
   struct weir_pool scratch = {0};
   struct weir_ir local = *ir;
   local.pool = &scratch;
@@ -153,6 +167,7 @@ bool weir_find_pattern(struct weir_ir *ir, const struct weir_shapes *shapes, LLV
     for (unsigned x = 0; table && x < e.length; x++)
       bytes[x] += (uint64_t)table->at[x] * (uint64_t)term.scale;
   }
+  bool is_scattered = found && is_spread(bytes, e.length, lanes, reach);
   for (unsigned x = 0; found && x < e.length; x++) {
     int64_t distance = sign_extend(bytes[x] - bytes[x - x % lanes], 32);
     if (x < lanes)
@@ -160,5 +175,5 @@ bool weir_find_pattern(struct weir_ir *ir, const struct weir_shapes *shapes, LLV
     found = offsets[x % lanes] == distance;
   }
   weir_free_pool(&scratch);
-  return found;
+  return found ? WEIR_REPEATED_PATTERN : is_scattered ? WEIR_SPREAD_PATTERN : WEIR_NO_PATTERN;
 }

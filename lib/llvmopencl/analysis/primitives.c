@@ -17,6 +17,7 @@ const struct weir_primitive_row weir_primitives[] = {
     [WEIR_ALL] = {.name = "__weir_all"},
     [WEIR_PRESENT] = {.name = "__weir_present"},
     [WEIR_CLAIM] = {.name = "__weir_claim"},
+    [WEIR_FLUSH_SUMS] = {.name = "__weir_flush_sums"},
     [WEIR_ASK_EXCHANGE] = QUERY("exchange", .visibility = WEIR_SHARES_WITH_GROUP),
     [WEIR_ASK_IMAGE_FORMAT] = QUERY("image_format", ),
     [WEIR_ASK_LOCAL_ID] = QUERY("local_id", .visibility = WEIR_SEES_GROUP_IDS),

@@ -21,6 +21,8 @@ enum weir_primitive {
   WEIR_PRESENT,
   /* (wrong, text): ends the process if the first is true. See verify/claims.h. */
   WEIR_CLAIM,
+  /* Between regions: the sums that the thread has collected must arrive. See plan/defer.c. */
+  WEIR_FLUSH_SUMS,
 
   WEIR_ASK_EXCHANGE,
   WEIR_ASK_IMAGE_FORMAT,
@@ -83,6 +85,21 @@ static inline bool calls(LLVMValueRef value, enum weir_primitive primitive) {
 
 static inline const char *primitive_name(enum weir_primitive primitive) {
   return weir_primitives[primitive].name;
+}
+
+/* On an atomic whose sum the thread collects. */
+#define WEIR_DEFERRED_MARK "weir-deferred"
+
+static inline bool is_deferred(LLVMValueRef instruction) {
+  return has_opcode(instruction, LLVMAtomicRMW) &&
+         LLVMGetMetadata(instruction,
+                         metadata_kind(LLVMGetValueContext(instruction), WEIR_DEFERRED_MARK));
+}
+
+/* Whether this is an atomic that takes no locked instruction. */
+static inline bool weir_is_unlocked(LLVMValueRef instruction) {
+  return weir_address(instruction) && LLVMIsAtomic(instruction) &&
+         (LLVMIsAtomicSingleThread(instruction) || is_deferred(instruction));
 }
 
 static inline bool is_sub_group_operation(LLVMValueRef instruction) {

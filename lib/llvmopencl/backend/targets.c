@@ -17,8 +17,9 @@ static const struct {
     [WEIR_AARCH64] = {{"aarch64", "arm64"}, "aarch64-unknown-linux-gnu", "generic"},
 };
 
-/* The best kind of vectors first. The costs for AVX2 are fitted with `make bench-plans` on a Zen 3.
- * The others are those, changed by what each instruction set has and lacks. */
+/* The best kind of vectors first. The costs for AVX2 and AVX-512 are fitted to timings of the
+ * candidates on Zen 3 and Zen 4. The others are those, changed by what each instruction set has and
+ * lacks. */
 static const struct kind {
   const char *features[3]; /* that it needs */
   struct weir_target target;
@@ -32,7 +33,9 @@ static const struct kind {
       .least_masked_bytes = 1,
       .has_quick_masked_store = true,
       .has_gather = true,
-      .line_permutation = "llvm.x86.avx512.vpermi2var.d.512",
+      .has_math_steps = true,
+      .word_permutation = "llvm.x86.avx512.permvar.si.512",
+      .pair_permutation = "llvm.x86.avx512.vpermi2var.d.512",
       .line_bytes = 64,
       .way_bytes = 4096,
       .ways = 8,
@@ -44,7 +47,7 @@ static const struct kind {
                .masked_store = 0.5,
                .gather = 1.5,
                .scatter = 2.5,
-               .division = 6}}},
+               .division = 4}}},
     {{"+avx2"},
      {.architecture = WEIR_X86_64,
       .vector_bits = 256,

@@ -408,3 +408,9 @@ const char *weir_undefined_internal(LLVMModuleRef module) {
       return weir_name(function);
   return NULL;
 }
+
+bool weir_orders_nothing(LLVMValueRef atomic) {
+  return !LLVMGetVolatile(atomic) &&
+         (LLVMGetOrdering(atomic) == LLVMAtomicOrderingMonotonic ||
+          LLVMGetMetadata(atomic, metadata_kind(LLVMGetValueContext(atomic), WEIR_LEGACY_MARK)));
+}

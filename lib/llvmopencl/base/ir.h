@@ -96,6 +96,11 @@ LLVMTypeRef weir_accessed_type(LLVMValueRef access);
  * the group's own hand, so `volatile` means nothing there once work-items are in step. */
 bool weir_is_plain_access(LLVMValueRef instruction);
 
+/* On an atomic of OpenCL C 1.x. It keeps order only as a kindness to kernels that build locks. */
+#define WEIR_LEGACY_MARK "weir-legacy"
+/* Whether an atomic update that changes nothing may be a plain read. */
+bool weir_orders_nothing(LLVMValueRef atomic);
+
 static inline const char *weir_name(LLVMValueRef value) {
   size_t length = 0;
   return LLVMGetValueName2(value, &length);

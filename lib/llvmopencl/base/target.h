@@ -40,10 +40,10 @@ struct weir_target {
   bool has_quick_masked_store;
   /* Gathers and scatters of words that beat moving each lane. */
   bool has_gather;
-  /* The intrinsic that picks 32-bit words from two registers of a cache line each, or NULL. */
-  const char *line_permutation;
-  /* The same from one register. */
-  const char *word_permutation;
+  /* It has instructions that scale by a power of two, and that estimate 1 / sqrt(x) to 14 bits. */
+  bool has_math_steps;
+  /* The intrinsics that pick 32-bit words from one register and from two, or NULL. */
+  const char *word_permutation, *pair_permutation;
 
   /* Of the first level of cache. Addresses that lie `way_bytes` apart compete for one set. */
   unsigned line_bytes, way_bytes, ways;

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -72,12 +73,17 @@ void weir_drop_poison_flags(LLVMValueRef instruction) {
   unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
 }
 
+bool weir_is_prefetch(LLVMValueRef value) {
+  const auto *call = dyn_cast<IntrinsicInst>(unwrap(value));
+  return call && call->getIntrinsicID() == Intrinsic::prefetch;
+}
+
 bool weir_touches_memory(LLVMValueRef instruction) {
-  return unwrap<Instruction>(instruction)->mayReadOrWriteMemory();
+  return unwrap<Instruction>(instruction)->mayReadOrWriteMemory() && !weir_is_prefetch(instruction);
 }
 
 bool weir_has_side_effects(LLVMValueRef instruction) {
-  return unwrap<Instruction>(instruction)->mayWriteToMemory();
+  return unwrap<Instruction>(instruction)->mayWriteToMemory() && !weir_is_prefetch(instruction);
 }
 
 bool weir_intrinsic_is_elementwise(unsigned id) {

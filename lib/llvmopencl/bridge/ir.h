@@ -28,6 +28,8 @@ LLVMValueRef weir_splat_constant(LLVMValueRef constant, unsigned count);
 void weir_set_type(LLVMValueRef instruction, LLVMTypeRef type);
 /* Clears nsw, nuw, exact, inbounds and the like. */
 void weir_drop_poison_flags(LLVMValueRef instruction);
+bool weir_is_prefetch(LLVMValueRef value);
+/* Neither of these holds of a prefetch. */
 bool weir_touches_memory(LLVMValueRef instruction);
 bool weir_has_side_effects(LLVMValueRef instruction);
 

@@ -205,13 +205,18 @@ void weir_insert_checks(struct weir_unit *unit) {
     weir_fail(unit, "the checker takes at most %u accesses", 1U << WEIR_SITE_BITS);
 }
 
-/* The atomics of OpenCL C 1.x order nothing else, though the library's do, as a kindness. */
+/* The atomics of OpenCL C 1.x order nothing else, though the library's do, as a kindness. They
+ * are marked, and for the checker they are relaxed. */
 void weir_relax_old_atomics(struct weir_unit *unit) {
   foreach_function (function, unit->ir->module) {
-    if (!unit->job->variant.checks || LLVMGetSubprogram(function) ||
+    if (LLVMGetSubprogram(function) ||
         !(weir_builtin_properties(weir_name(function)) & WEIR_BUILTIN_LEGACY_ATOMIC))
       continue;
     foreach_value (instruction, weir_instructions(unit->ir, function)) {
+      if (has_opcode(instruction, LLVMAtomicRMW))
+        attach_empty_node(instruction, WEIR_LEGACY_MARK);
+      if (!unit->job->variant.checks)
+        continue;
       if (has_opcode(instruction, LLVMAtomicRMW))
         LLVMSetOrdering(instruction, LLVMAtomicOrderingMonotonic);
       else if (has_opcode(instruction, LLVMAtomicCmpXchg))

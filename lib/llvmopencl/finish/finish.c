@@ -1,10 +1,14 @@
-/* Inlines the regions into the group's loops, and cleans up. The list is short on purpose: the work
- * that an unroller would do is done, and builds must stay quick. */
+/* Inlines the regions into the group's loops, and cleans up. The list is short on purpose: builds
+ * must stay quick. */
 #include "llvmopencl/finish/finish.h"
 #include "llvmopencl/library/library.h"
+#include "llvmopencl/prepare/prepare.h"
 
 #define INLINE "function(sroa,adce,simplifycfg),always-inline,globaldce"
 #define CLEAN "early-cse<memssa>,instcombine<no-verify-fixpoint>"
+#define HOIST                                                                                      \
+  "sroa," CLEAN ",simplifycfg,loop-mssa(licm<allowspeculation>),loop(indvars,loop-deletion)"
+#define UNROLL "loop-unroll<O1;no-partial;no-runtime;no-peeling>,simplifycfg,sroa"
 
 /* What is hoisted out of this many regions stays live through all of them, and the register
  * allocator's time grows with the square. */
@@ -19,8 +23,9 @@ static const char *passes_for(const struct weir_unit *unit) {
     return INLINE;
   if (unit->region_count > MAX_HOISTED_REGIONS)
     return INLINE ",function(sroa," CLEAN ",adce,simplifycfg)";
-  return INLINE ",function(sroa," CLEAN ",simplifycfg,loop-mssa(licm<allowspeculation>),"
-                "loop(indvars,loop-deletion)," CLEAN ",adce,simplifycfg)";
+  if (unit->unrolls_items)
+    return INLINE ",function(" HOIST "," UNROLL "," CLEAN ",adce,simplifycfg)";
+  return INLINE ",function(" HOIST "," CLEAN ",adce,simplifycfg)";
 }
 
 /* To count a loop's trips, LLVM may divide by its step, and do so ahead of the test that lets only
@@ -35,6 +40,19 @@ static void guard_trip_counts(struct weir_ir *ir, LLVMValueRef function) {
                                 integer(LLVMTypeOf(division), 1)};
     LLVMSetOperand(division, 1,
                    weir_call_intrinsic(ir, "llvm.umax", LLVMTypeOf(division), arguments, 2));
+  }
+}
+
+/* The unroller is for the loops over work-items. A pragma that is left has been turned down. */
+static void drop_unroll_pragmas(struct weir_unit *unit) {
+  struct weir_ir *ir = unit->ir;
+  foreach_value (function, weir_bodies(ir, NULL)) {
+    foreach_block (block, function) {
+      LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+      if (function != unit->kernel && (weir_asks_to_unroll(ir, branch) ||
+                                       weir_has_loop_hint(ir, branch, "llvm.loop.unroll.count")))
+        LLVMSetMetadata(branch, metadata_kind(ir->context, "llvm.loop"), NULL);
+    }
   }
 }
 
@@ -57,6 +75,8 @@ void weir_finish(struct weir_unit *unit) {
     weir_run_stock_passes(unit, NULL, "globaldce,function(adce),deadargelim");
     LLVMSetLinkage(unit->kernel, linkage);
   }
+  if (unit->unrolls_items)
+    drop_unroll_pragmas(unit);
   weir_run_stock_passes(unit, NULL, passes_for(unit));
   if (unit->optimise && unit->has_scalar_loops)
     weir_run_stock_passes(unit, NULL,

@@ -97,6 +97,29 @@ static void lower_atomic(struct weir_ir *ir, LLVMValueRef atomic) {
   weir_replace(atomic, result);
 }
 
+/* Most offers of a minimum or a maximum lose, and need no locked instruction to find that out. */
+static void read_before_update(struct weir_ir *ir, LLVMValueRef atomic) {
+  LLVMBasicBlockRef rest = weir_open_before(ir, atomic);
+  LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(atomic));
+  LLVMValueRef old =
+      weir_load(ir, LLVMTypeOf(atomic), operand(atomic, 0), LLVMGetAlignment(atomic));
+  LLVMSetOrdering(old, LLVMGetOrdering(atomic) == LLVMAtomicOrderingMonotonic
+                           ? LLVMAtomicOrderingMonotonic
+                           : LLVMAtomicOrderingSequentiallyConsistent);
+  LLVMValueRef loses = compare(ir, LLVMIntEQ, updated(ir, atomic, old), old);
+  struct weir_fork fork = weir_begin_fork(ir, LLVMBuildFreeze(ir->builder, loses, ""));
+  weir_switch_fork(ir, &fork, old);
+  LLVMValueRef result = weir_end_fork(ir, &fork, weir_clone(ir, atomic));
+  weir_close_before(ir, rest);
+  weir_replace(atomic, result);
+}
+
+static bool offers_extreme(LLVMValueRef instruction) {
+  return has_opcode(instruction, LLVMAtomicRMW) &&
+         LLVMGetAtomicRMWBinOp(instruction) >= LLVMAtomicRMWBinOpMax &&
+         LLVMGetAtomicRMWBinOp(instruction) <= LLVMAtomicRMWBinOpUMin;
+}
+
 static void lower_instruction(struct weir_ir *ir, LLVMValueRef instruction) {
   bool is_private = weir_address(instruction) && LLVMIsAtomic(instruction) &&
                     LLVMIsAtomicSingleThread(instruction);
@@ -111,6 +134,8 @@ static void lower_instruction(struct weir_ir *ir, LLVMValueRef instruction) {
   } else if (is_private) {
     build_before(ir, instruction);
     lower_atomic(ir, instruction);
+  } else if (offers_extreme(instruction) && weir_orders_nothing(instruction)) {
+    read_before_update(ir, instruction);
   }
 }
 

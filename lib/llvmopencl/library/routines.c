@@ -46,7 +46,7 @@ static LLVMValueRef estimate_rsqrt(struct expansion *e, LLVMValueRef x) {
     return binary(ir, LLVMFDiv,
                   weir_splat_constant(LLVMConstReal(component_type(type), 1), e->lanes),
                   weir_call_intrinsic(ir, "llvm.sqrt", type, &x, 1));
-  if (e->target->vector_bits < 512)
+  if (!e->target->has_math_steps)
     return weir_call_intrinsic(
         ir, e->lanes == 8 ? "llvm.x86.avx.rsqrt.ps.256" : "llvm.x86.sse.rsqrt.ps", type, &x, 1);
   LLVMValueRef all = integer(LLVMIntTypeInContext(ir->context, e->lanes == 16 ? 16 : 8), -1);
@@ -55,12 +55,27 @@ static LLVMValueRef estimate_rsqrt(struct expansion *e, LLVMValueRef x) {
                              type, (LLVMValueRef[]){x, x, all}, 3);
 }
 
+static LLVMValueRef scale(struct expansion *e, LLVMValueRef x, LLVMValueRef exponent) {
+  struct weir_ir *ir = e->ir;
+  LLVMTypeRef type = LLVMTypeOf(x);
+  unsigned bits = 8 * (unsigned)size_of(ir, type);
+  /* The widest form also takes a rounding, and 4 is the current one. */
+  LLVMValueRef arguments[] = {
+      x, exponent, x, integer(LLVMIntTypeInContext(ir->context, e->lanes == 16 ? 16 : 8), -1),
+      integer(ir->i32, 4)};
+  const char *name = weir_format(ir->pool, "llvm.x86.avx512.mask.scalef.p%c.%u",
+                                 bits == 32 * e->lanes ? 's' : 'd', bits);
+  return weir_call_intrinsic(ir, name, type, arguments, bits == 512 ? 5 : 4);
+}
+
 static LLVMValueRef copy_call(struct expansion *e, LLVMValueRef call, LLVMValueRef *operands) {
   struct weir_ir *ir = e->ir;
   LLVMTypeRef type = LLVMVectorType(LLVMTypeOf(call), e->lanes);
   unsigned intrinsic = weir_called_intrinsic(call);
   if (weir_calls_function(call, "__weir_rsqrt_estimate"))
     return estimate_rsqrt(e, operands[0]);
+  if (weir_calls_family(call, "__weir_scale_step_"))
+    return scale(e, operands[0], operands[1]);
   if (weir_calls_family(call, "__weir_has_top_bit_"))
     return compare(ir, LLVMIntSLT, operands[0], LLVMConstNull(LLVMTypeOf(operands[0])));
   if (!intrinsic)
@@ -95,6 +110,9 @@ static LLVMValueRef copy_instruction(struct expansion *e, LLVMValueRef instructi
 static LLVMValueRef *copies_of(struct expansion *e, struct group *group, LLVMValueRef value) {
   if (has_opcode(value, LLVMSelect) && weir_calls_function(operand(value, 0), "__weir_is_fused"))
     return copies_of(e, group, operand(value, e->target->has_fma ? 1 : 2));
+  if (has_opcode(value, LLVMSelect) &&
+      weir_calls_function(operand(value, 0), "__weir_has_math_steps"))
+    return copies_of(e, group, operand(value, e->target->has_math_steps ? 1 : 2));
   LLVMValueRef *copies = weir_get(&group->copies, value);
   if (copies)
     return copies;

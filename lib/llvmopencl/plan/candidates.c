@@ -24,10 +24,14 @@ enum {
 
 /* What a candidate must gain to be worth twice the code, and a scalar one to be believed. */
 static const double CODE_PENALTY = 1.04;
-static const double MASKED_ROWS_PENALTY = 1.2;
+static const double MASKED_ROWS_PENALTY = 1.08;
+/* For copies that may disagree where the lanes of one do not. */
+static const double NEW_MASKS_PENALTY = 1.5;
 static const double SCALAR_PENALTY = 1.25;
 /* In cycles, where a row goes over from one version to the other. */
 static const double CHANGE_OF_VERSION = 10;
+/* In cycles for a group: a load waits for the narrower stores of a region that spans no rows. */
+static const double CHANGE_OF_WIDTH = 24;
 
 struct planner {
   struct weir_unit *unit;
@@ -101,6 +105,8 @@ static unsigned busy_items(const struct planner *p, const struct weir_shapes *sh
 
 static void offer(struct planner *p, struct weir_plan plan, double cycles) {
   unsigned forced = p->unit->job->variant.forced_copies;
+  if (plan.spans_rows && p->unit->region_count > 1)
+    cycles += CHANGE_OF_WIDTH / group_items(p->unit);
   /* Of the candidates that exist, those nearest to what was asked for win. */
   if (forced && plan.lanes > 1)
     cycles *= exp2(16 * fabs(log2((double)plan.copies / forced)));
@@ -135,7 +141,7 @@ static double cycles_for_row(const struct planner *p, struct weir_plan plan, str
                              double one_vector) {
   unsigned span = plan.lanes * (plan.copies_along_y ? 1 : plan.copies);
   unsigned whole = plan.versioned ? v.busy / span : 0;
-  double failing = fmin(whole, weir_likely_failures(v.fast_shapes, v.row));
+  double failing = fmin(whole, weir_likely_failures(v.fast_shapes, v.row, span));
   bool keeps_copies = plan.copies_along_y || v.row == span;
   double general = keeps_copies ? weir_cycles(p->unit, v.general, plan.copies) : one_vector;
   double calls_left =
@@ -168,7 +174,7 @@ static bool has_steps(const struct planner *p, const struct weir_shapes *shapes)
 }
 
 static void offer_copies(struct planner *p, struct weir_plan plan, double one_vector,
-                         double penalty) {
+                         double penalty, bool is_one_masked) {
   struct versions v = profile_versions(p, plan);
   for (; plan.copies <= WEIR_MAX_COPIES && fits(p, plan, v.fast); plan.copies *= 2) {
     /* What holds between steps may hold for two copies and not for eight. */
@@ -177,7 +183,10 @@ static void offer_copies(struct planner *p, struct weir_plan plan, double one_ve
     /* Rows disagree on more branches than the vectors of one row do. */
     penalty *=
         plan.copies_along_y && weir_is_masked(v.general) ? MASKED_ROWS_PENALTY : CODE_PENALTY;
-    offer(p, plan, penalty * cycles_for_row(p, plan, v, one_vector) / v.row);
+    bool brings_masks = !plan.copies_along_y && !is_one_masked && weir_is_masked(v.fast);
+    offer(p, plan,
+          (brings_masks ? NEW_MASKS_PENALTY : 1) * penalty *
+              cycles_for_row(p, plan, v, one_vector) / v.row);
   }
 }
 
@@ -198,10 +207,10 @@ static void offer_lanes(struct planner *p, unsigned lanes, bool spans_rows) {
   plan.copies = 2;
   /* Along x, more lanes than a register has are copies already. */
   if ((lanes <= native_lanes(unit) || fixed_lanes(unit)) && fits(p, plan, v.fast))
-    offer_copies(p, plan, one_vector, penalty);
+    offer_copies(p, plan, one_vector, penalty, weir_is_masked(v.fast));
   plan.copies_along_y = true;
   if (!spans_rows && fits(p, plan, v.fast))
-    offer_copies(p, plan, one_vector, penalty);
+    offer_copies(p, plan, one_vector, penalty, weir_is_masked(v.fast));
 }
 
 /* Where the kernel's own vectors are whole, fewer lanes fill a register. Where they walk along
@@ -280,6 +289,7 @@ struct weir_choice weir_choose_plan(struct weir_unit *unit, LLVMValueRef region,
     shapes = shapes_for(&p, natural);
   }
   unsigned busy = busy_items(&p, shapes);
+  busy = unit->optimise ? (busy - 1) / weir_find_period(shapes).length + 1 : busy;
   scalar.cycles = SCALAR_PENALTY * weir_cycles(unit, weir_scalar_profile(unit, shapes), 1) * busy /
                   likely_row(&p, shapes->bundle);
   bool must_widen = fixed_lanes(unit) || unit->job->require_simd;

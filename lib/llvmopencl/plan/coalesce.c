@@ -31,34 +31,6 @@ static bool is_number(LLVMTypeRef type) {
           LLVMGetIntTypeWidth(type) % 8 == 0);
 }
 
-static uint64_t scale_of(struct weir_offset offset, LLVMValueRef index) {
-  uint64_t scale = 0;
-  foreach_item (term, offset.terms)
-    scale += term.index == index ? (uint64_t)term.scale : 0;
-  return scale;
-}
-
-/* Whether `other` lies a constant number of bytes from `access`, and if so how many. */
-static bool bytes_apart(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef other,
-                        int64_t *bytes) {
-  if (!weir_is_plain_access(other) ||
-      weir_base_of(weir_address(other)) != weir_base_of(weir_address(access)))
-    return false;
-  struct weir_offset from = weir_expand_offset(ir, weir_address(access));
-  struct weir_offset to = weir_expand_offset(ir, weir_address(other));
-  if (from.terms.count != to.terms.count)
-    return false;
-  foreach_item (term, from.terms)
-    if (scale_of(from, term.index) != scale_of(to, term.index) ||
-        scale_of(from, to.terms.at[term_index].index) !=
-            scale_of(to, to.terms.at[term_index].index))
-      return false;
-  *bytes = (int64_t)((uint64_t)to.constant - (uint64_t)from.constant);
-  /* In a small object the terms hold only in their low 32 bits. */
-  *bytes = is_in_small_object(weir_address(access)) ? sign_extend((uint64_t)*bytes, 32) : *bytes;
-  return true;
-}
-
 static bool is_like(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef other) {
   return LLVMGetInstructionOpcode(other) == LLVMGetInstructionOpcode(access) &&
          is_number(weir_accessed_type(other)) &&
@@ -144,7 +116,7 @@ static struct record find_record(struct weir_ir *ir, LLVMValueRef leader, unsign
   for (unsigned seen = 0; next && seen < MAX_LOOK_AHEAD && record.in_order.count < room; seen++) {
     int64_t size = (int64_t)size_of(ir, weir_accessed_type(leader));
     int64_t bytes = 0;
-    bool is_near = bytes_apart(ir, leader, next, &bytes);
+    bool is_near = weir_bytes_apart(ir, leader, next, &bytes);
     if (is_near && is_like(ir, leader, next) && bytes % size == 0 &&
         add_field(&record, next, bytes / size, room))
       weir_push(ir->pool, record.in_order, next);
@@ -190,7 +162,7 @@ static bool forward_to(struct weir_ir *ir, LLVMValueRef load) {
   for (unsigned seen = 0; earlier && seen < MAX_LOOK_BACK;
        seen++, earlier = LLVMGetPreviousInstruction(earlier)) {
     int64_t bytes = 0;
-    bool is_near = bytes_apart(ir, load, earlier, &bytes);
+    bool is_near = weir_bytes_apart(ir, load, earlier, &bytes);
     if (is_near && !bytes && weir_accessed_type(earlier) == LLVMTypeOf(load)) {
       weir_replace(load, LLVMIsALoadInst(earlier) ? earlier : operand(earlier, 0));
       return true;

@@ -22,27 +22,31 @@ enum {
 };
 
 /* The cycles' worth of instructions that the processor keeps in flight. */
-static const double WINDOW = 32;
+static const double WINDOW = 50;
 /* Going on to the next bundle, or round a loop. */
 static const double ITEM_LOOP = 2;
 static const double BACK_EDGE = 0.5;
+/* For a branch that all lanes take alike. */
+static const double BRANCH = 1;
 /* For a branch on data, on average. */
 static const double MISPREDICTION = 3;
+/* For joining the masks of a vector that fills two registers. */
+static const double LONG_MASK = 0.6;
 /* How often one work-item takes an arm that some lane of a vector nearly always takes. */
 static const double DIVERGENT_ARM = 0.6;
 static const double LEAST_SHARE = 0.2;
 /* A divergent loop runs until its slowest lane is done, and an arm if any lane takes it: so much
  * longer for each doubling of the bundle. */
-static const double DIVERGENT_TRIPS = 0.1;
+static const double DIVERGENT_TRIPS = 0.16;
 static const double DIVERGENT_ARMS = 0.08;
 /* The share of the other ports' time that the busiest does not hide. */
 static const double CONTENTION = 0.4;
 /* A line from the second level of cache, and a step too long for the prefetcher to follow. */
 static const double LINE = 2.5;
-static const double STREAMED_LINE = 1.5;
+static const double STREAMED_LINE = 1;
 static const double JUMP = 8;
 /* A line that its neighbours in the set have evicted, which nothing has prefetched. */
-static const double CONFLICT = 14;
+static const double CONFLICT = 18;
 static const double FAR_LATENCY = 60;
 /* How much of the lanes' gain LLVM gets on a loop along a row. */
 static const double VECTORISED_SHARE = 0.75;
@@ -168,6 +172,26 @@ static double share_entering(const struct profiler *p, const struct weir_loop *l
   return fmax(share, LEAST_SHARE);
 }
 
+/* The share of the runs that come to a loop in one arm of an if and else which is not masked. */
+static double share_of_arm(const struct profiler *p, const struct weir_loop *loop) {
+  double share = 1;
+  const struct weir_node *arm = preheader_of(loop);
+  for (unsigned depth = 0; arm->dominator && depth < MAX_DEPTH; depth++, arm = arm->dominator) {
+    const struct weir_node *test = arm->dominator;
+    if (test->loop != loop->parent || test->successor_count != 2)
+      continue;
+    const struct weir_node *other = test->successors[test->successors[0] == arm];
+    bool is_masked =
+        p->shapes->divergence[test->index].diverges && (!p->is_scalar || branches_on_data(p, test));
+    bool has_loops = false;
+    foreach_item (rival, p->shapes->flow->loops)
+      has_loops |= rival->parent == loop->parent && weir_dominates(other, rival->header);
+    if (!is_masked && has_loops && arm->predecessors.count == 1 && other->predecessors.count == 1)
+      share /= 2;
+  }
+  return share;
+}
+
 static struct segment *segment_of(struct profiler *p, const struct weir_loop *loop) {
   const void *key = loop ? (const void *)loop : p;
   struct segment *segment = weir_get(&p->segments, key);
@@ -175,7 +199,7 @@ static struct segment *segment_of(struct profiler *p, const struct weir_loop *lo
     return segment;
   segment = weir_new(p->pool, struct segment, 1);
   const struct segment *outer = loop ? segment_of(p, loop->parent) : NULL;
-  segment->runs = outer ? outer->runs * likely_trips(p, loop) : 1;
+  segment->runs = outer ? outer->runs * likely_trips(p, loop) * share_of_arm(p, loop) : 1;
   if (loop && p->is_scalar && diverges(p->shapes, loop))
     segment->runs *= share_entering(p, loop);
   segment->diverges = outer && (outer->diverges || diverges(p->shapes, loop));
@@ -337,9 +361,13 @@ static void add_misses(struct profiler *p, const struct weir_node *node, LLVMVal
 static void add_branch(struct profiler *p, const struct weir_node *node, LLVMValueRef branch) {
   const struct weir_costs *cost = &p->unit->job->target->cost;
   struct segment *segment = facts_of(p, branch)->segment;
-  if (!p->shapes->divergence[node->index].diverges)
+  if (node->successor_count < 2)
     return;
   bool is_latch = is_continue(node->successors[0]) || is_continue(node->successors[1]);
+  if (!p->shapes->divergence[node->index].diverges) {
+    segment->cycles[SCALAR_PORT].shared += is_latch ? 0 : BRANCH;
+    return;
+  }
   bool by_data = branches_on_data(p, node);
   if (p->is_scalar)
     segment->cycles[SCALAR_PORT].each +=
@@ -347,6 +375,8 @@ static void add_branch(struct profiler *p, const struct weir_node *node, LLVMVal
   if (p->is_scalar || (is_latch && !diverges(p->shapes, node->loop)))
     return;
   segment->cycles[VECTOR_PORT].shared += 1;
+  if (p->profile->lanes > native_lanes(p->unit))
+    segment->cycles[VECTOR_PORT].each += LONG_MASK;
   segment->cycles[VECTOR_PORT].each += 3 * cost->vector_operation;
 }
 
@@ -489,6 +519,8 @@ static const struct weir_profile *profile(struct weir_unit *unit, const struct w
       continue;
     p.profile->is_masked |= !is_full(shapes, node);
     foreach_instruction (instruction, node->block) {
+      if (weir_is_prefetch(instruction))
+        continue;
       struct facts *facts = weir_new(pool, struct facts, 1);
       *facts = (struct facts){
           .segment = segment_of(&p, node->loop), .position = p.order.count, .carried_depth = -1};
@@ -590,11 +622,25 @@ static bool follows_group(LLVMValueRef value, unsigned depth) {
   return false;
 }
 
+/* Whether a test of the local id against a constant changes only between two bundles. */
+static bool falls_between_bundles(const struct weir_shapes *shapes, LLVMValueRef test,
+                                  unsigned span) {
+  int64_t bound = 0;
+  if (!has_opcode(test, LLVMICmp) ||
+      operand(test, 0) != LLVMGetParam(shapes->flow->function, shapes->bundle.axis) ||
+      !weir_is_integer(operand(test, 1), &bound))
+    return false;
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
+  bool is_above = predicate == LLVMIntUGT || predicate == LLVMIntSGT;
+  return (is_above || predicate == LLVMIntULT || predicate == LLVMIntSLT) &&
+         (bound + is_above) % span == 0;
+}
+
 /* A test of the local id changes once in every row. */
-double weir_likely_failures(const struct weir_shapes *shapes, unsigned row) {
+double weir_likely_failures(const struct weir_shapes *shapes, unsigned row, unsigned span) {
   double failures = 0;
   foreach_item (assumption, shapes->assumptions)
-    if (!calls(assumption, WEIR_PRESENT))
+    if (!calls(assumption, WEIR_PRESENT) && !falls_between_bundles(shapes, assumption, span))
       failures += follows_group(assumption, MAX_DEPTH) ? (double)row / LIKELY_RANGE / 4 : 1;
   return failures;
 }

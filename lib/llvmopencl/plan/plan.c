@@ -92,6 +92,13 @@ static void choose_code(struct weir_unit *unit, LLVMValueRef region, struct weir
   LLVMDeleteFunction(rolled);
 }
 
+/* Scalar code would ask for each line many times. */
+static void drop_prefetches(struct weir_unit *unit, LLVMValueRef region) {
+  foreach_value (instruction, weir_instructions(unit->ir, region))
+    if (weir_is_prefetch(instruction))
+      LLVMInstructionEraseFromParent(instruction);
+}
+
 void weir_plan_regions(struct weir_unit *unit) {
   foreach_value (region, weir_regions_of(unit)) {
     struct weir_choice choice = weir_choose_plan(unit, region, WEIR_X);
@@ -101,6 +108,8 @@ void weir_plan_regions(struct weir_unit *unit) {
                               group_items(unit) != 1 &&
                               weir_analyse_flow(unit->ir, region)->loops.count;
     choose_code(unit, region, choice.plan);
+    if (choice.plan.lanes == 1)
+      drop_prefetches(unit, region);
     weir_record_plan(region, choice.plan);
     if (wants_remarks(unit))
       report(unit, region, choice);

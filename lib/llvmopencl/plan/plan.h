@@ -9,7 +9,9 @@
 void weir_choose_axis(struct weir_unit *unit);
 void weir_unroll_row_walks(struct weir_unit *unit);
 void weir_coalesce_accesses(struct weir_unit *unit);
+void weir_defer_sums(struct weir_unit *unit);
 void weir_plan_regions(struct weir_unit *unit);
+void weir_split_walks(struct weir_unit *unit);
 void weir_peel_loops(struct weir_unit *unit);
 
 /* The suffix of a region's copy from before its row walks were unrolled. "plan" removes it. */

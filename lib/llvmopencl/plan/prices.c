@@ -14,6 +14,13 @@ static const double MATH = 7.5;
 static const double MATH_LATENCY = 55;
 static const double CALL = 25;
 static const double LOCKED = 15;
+static const double SCALAR_LOAD = 0.5;
+static const double SCALAR_STORE = 0.8;
+/* How often the lanes of a gather do not fit its window. */
+static const double NEIGHBOUR_MISSES = 0.2;
+static const double TABLE_MISSES = 0.6;
+/* For finding and testing a window. */
+static const double WINDOW_TEST = 2;
 
 static unsigned register_bytes(const struct weir_unit *unit) {
   return unit->job->target->vector_bits / 8;
@@ -77,13 +84,13 @@ static struct weir_price arithmetic_price(const struct weir_costs *cost, LLVMVal
 struct weir_price weir_scalar_price(const struct weir_unit *unit, LLVMValueRef instruction) {
   const struct weir_costs *cost = &unit->job->target->cost;
   if (weir_address(instruction) && LLVMIsAtomic(instruction))
-    return LLVMIsAtomicSingleThread(instruction)
+    return weir_is_unlocked(instruction)
                ? (struct weir_price){cost->load + cost->store, LOAD_LATENCY}
                : (struct weir_price){LOCKED, LOCKED};
   unsigned registers = weir_registers_for(unit, instruction, 1);
   if (weir_address(instruction))
-    return LLVMIsALoadInst(instruction) ? (struct weir_price){registers * cost->load, LOAD_LATENCY}
-                                        : (struct weir_price){registers * cost->store, 0};
+    return LLVMIsALoadInst(instruction) ? (struct weir_price){registers * SCALAR_LOAD, LOAD_LATENCY}
+                                        : (struct weir_price){registers * SCALAR_STORE, 0};
   if (LLVMIsACastInst(instruction) && !weir_is_real(instruction) &&
       !weir_is_real(operand(instruction, 0)))
     return (struct weir_price){0, 0};
@@ -137,6 +144,12 @@ struct weir_price weir_access_price(const struct weir_unit *unit, LLVMValueRef i
   double scattered = lanes * ((stores ? cost->scatter : cost->gather) + (pieces - 1) * move);
   double registers = weir_registers_for(unit, instruction, lanes);
   struct weir_price price = {registers * (is_masked ? masked_move : move), VECTOR_LOAD_LATENCY};
+  unsigned window = weir_window_bytes(target, access, lanes);
+  if (window)
+    return (struct weir_price){
+        WINDOW_TEST + (double)window / register_bytes(unit) * (move + cost->shuffle) +
+            (access->window == WEIR_FROM_START ? TABLE_MISSES : NEIGHBOUR_MISSES) * scattered,
+        GATHER_LATENCY};
   switch (access->kind) {
   case WEIR_UNIFORM_ACCESS:
     return weir_scalar_price(unit, instruction);

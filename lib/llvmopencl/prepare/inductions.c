@@ -4,20 +4,13 @@
  *     =>   %t = phi [0, ...], [%t + %step, ...];  %i = %lid + %t
  *
  * Then only a uniform value crosses the barriers, and accesses through it stay contiguous. */
-#include "llvmopencl/analysis/induction.h"
+#include "llvmopencl/analysis/accesses.h"
 #include "llvmopencl/analysis/legality.h"
 #include "llvmopencl/prepare/prepare.h"
 
-static bool is_worth_splitting(const struct weir_shapes *shapes,
-                               const struct weir_induction *induction) {
-  foreach_item (update, induction->updates)
-    if (!is_uniform(shapes, update.amount))
-      return false;
-  return weir_is_additive(induction) && !is_uniform(shapes, induction->start);
-}
-
 /* The sum is the same whatever the amounts are, so nothing here rests on their being uniform. */
-static void split(struct weir_ir *ir, LLVMValueRef phi, const struct weir_induction *induction) {
+void weir_split_induction(struct weir_ir *ir, LLVMValueRef phi,
+                          const struct weir_induction *induction) {
   build_before(ir, phi);
   LLVMValueRef travelled = LLVMBuildPhi(ir->builder, LLVMTypeOf(phi), weir_name(phi));
   LLVMValueRef next = travelled;
@@ -46,9 +39,8 @@ void weir_split_inductions(struct weir_unit *unit) {
       shapes = weir_analyse_shapes(ir, flow, weir_whole_group(unit, flow));
     foreach_phi (phi, loop->header->block) {
       struct weir_induction induction;
-      if (weir_find_induction(ir, flow, phi, &induction) &&
-          is_worth_splitting(shapes, &induction)) {
-        split(ir, phi, &induction);
+      if (weir_steps_alike(ir, shapes, phi, &induction) && !is_uniform(shapes, induction.start)) {
+        weir_split_induction(ir, phi, &induction);
         weir_push(ir->pool, replaced, phi);
       }
     }

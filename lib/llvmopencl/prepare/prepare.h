@@ -2,6 +2,7 @@
 #ifndef WEIR_PREPARE_H
 #define WEIR_PREPARE_H
 
+#include "llvmopencl/analysis/induction.h"
 #include "llvmopencl/unit/unit.h"
 
 /* In their order. */
@@ -23,6 +24,7 @@ void weir_rebase_pointers(struct weir_unit *unit);
 void weir_place_private(struct weir_unit *unit);
 void weir_lower_sub_groups(struct weir_unit *unit);
 void weir_split_inductions(struct weir_unit *unit);
+void weir_insert_prefetches(struct weir_unit *unit);
 
 /* Runs LLVM's passes on the code of a work-item: on one function, or for NULL on all. Then it mends
  * what they may do that is right for one thread only, and leaves the form WEIR_NORMAL. Until the
@@ -43,6 +45,9 @@ static inline unsigned widest_step(const struct weir_unit *unit) {
 /* Parts of the passes. */
 void weir_guard_divisions(struct weir_ir *ir, LLVMValueRef function);
 bool weir_steps_warp(LLVMValueRef instruction);
+/* Leaves the phi with no use. */
+void weir_split_induction(struct weir_ir *ir, LLVMValueRef phi,
+                          const struct weir_induction *induction);
 void weir_choose_geometry(struct weir_unit *unit);
 void weir_answer_queries(struct weir_unit *unit);
 /* Lets a debugger follow a variable that is about to leave the stack. */

@@ -2,7 +2,7 @@
  * counter doubles or halves, as in sorts, scans and FFTs. They have few trips, and with the counter
  * a constant, the lanes of their accesses lie in patterns that are known. LLVM does it only where
  * the number of trips is a constant too. And they are the loops that index a small private array,
- * which can then live in registers. */
+ * which can then live in registers, and the nests of a small triangular solve. */
 #include "llvmopencl/analysis/accesses.h"
 #include "llvmopencl/analysis/induction.h"
 #include "llvmopencl/prepare/prepare.h"
@@ -17,7 +17,14 @@ enum {
   PROMOTION_BUDGET = 1500,
   /* The most trips that a pragma unrolls, of a loop that has no private array to gain. */
   MAX_ASKED_TRIPS = 128,
+  MAX_TRIANGLE_SIDE = 16,
+  TRIANGLE_BUDGET = 6000,
 };
+
+static void unroll_whole(struct weir_ir *ir, const struct weir_loop *loop) {
+  weir_hint_loop(ir, LLVMGetBasicBlockTerminator(latch_of(loop)->block), "llvm.loop.unroll.full",
+                 NULL);
+}
 
 static bool is_shift_amount(LLVMValueRef value) {
   foreach_use (use, value) {
@@ -84,8 +91,7 @@ static void mark_barrier_loops(struct weir_unit *unit) {
     uint64_t size = is_geometric(unit->ir, flow, loop) ? unrolled_size(flow, loop, &marked) : 0;
     if (size && size <= MAX_UNROLLED_SIZE) {
       weir_insert(unit->ir->pool, &marked, loop);
-      weir_hint_loop(unit->ir, LLVMGetBasicBlockTerminator(latch_of(loop)->block),
-                     "llvm.loop.unroll.full", NULL);
+      unroll_whole(unit->ir, loop);
     }
   }
 }
@@ -153,8 +159,7 @@ static void mark_indexing_loops(struct weir_unit *unit) {
     bool fits = added.count && size_when_unrolled(ir, flow, &marked) <= most;
     foreach_item (loop, added) {
       if (fits)
-        weir_hint_loop(ir, LLVMGetBasicBlockTerminator(latch_of(loop)->block),
-                       "llvm.loop.unroll.full", NULL);
+        unroll_whole(ir, loop);
       else
         weir_put(ir->pool, &marked, loop, NULL);
     }
@@ -168,6 +173,71 @@ static void mark_indexing_loops(struct weir_unit *unit) {
 bool weir_asks_to_unroll(struct weir_ir *ir, LLVMValueRef branch) {
   return weir_has_loop_hint(ir, branch, "llvm.loop.unroll.enable") ||
          weir_has_loop_hint(ir, branch, "llvm.loop.unroll.full");
+}
+
+static bool is_small(LLVMValueRef value, int64_t most) {
+  int64_t number = 0;
+  return weir_is_integer(value, &number) && number >= -most && number <= most;
+}
+
+static bool counts_by_one(struct weir_ir *ir, const struct weir_flow *flow, LLVMValueRef phi,
+                          struct weir_induction *counter) {
+  int64_t step = 0;
+  return weir_find_induction(ir, flow, phi, counter) && weir_constant_step(counter, &step) &&
+         (step == 1 || step == -1);
+}
+
+/* Whether a loop runs between a small constant and the small counter of the loop round it. */
+static bool is_triangular(struct weir_ir *ir, const struct weir_flow *flow,
+                          const struct weir_loop *loop) {
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch_of(loop)->block);
+  LLVMValueRef test = LLVMIsConditional(branch) ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
+  foreach_phi (phi, loop->header->block) {
+    struct weir_induction inner, outer;
+    if (!test || !counts_by_one(ir, flow, phi, &inner) || operand(test, 0) != inner.next)
+      continue;
+    LLVMValueRef ends[] = {inner.start, operand(test, 1)};
+    bool starts_fixed = LLVMIsConstant(inner.start);
+    LLVMValueRef moving = ends[starts_fixed];
+    if (has_opcode(moving, LLVMAdd) && is_small(operand(moving, 1), 1))
+      moving = operand(moving, 0);
+    if (is_small(ends[!starts_fixed], MAX_TRIANGLE_SIDE) &&
+        counts_by_one(ir, flow, moving, &outer) && outer.loop == loop->parent &&
+        is_small(outer.start, MAX_TRIANGLE_SIDE))
+      return true;
+  }
+  return false;
+}
+
+static bool lies_in_unrolled_loop(struct weir_ir *ir, const struct weir_loop *loop) {
+  while ((loop = loop->parent))
+    if (weir_asks_to_unroll(ir, LLVMGetBasicBlockTerminator(latch_of(loop)->block)))
+      return true;
+  return false;
+}
+
+/* Once the outer loop of a small triangular solve is gone, LLVM can count the inner ones. */
+static bool mark_triangles(struct weir_unit *unit) {
+  const struct weir_flow *flow = weir_analyse_flow(unit->ir, unit->kernel);
+  uint64_t budget = TRIANGLE_BUDGET;
+  foreach_item (loop, flow->loops) {
+    uint64_t trips = loop->parent ? weir_trip_count(unit->ir, flow, loop->parent) : 0;
+    if (!trips || trips > MAX_TRIANGLE_SIDE || !is_triangular(unit->ir, flow, loop) ||
+        weir_holds_cut(flow, loop->parent) || lies_in_unrolled_loop(unit->ir, loop->parent))
+      continue;
+    uint64_t size = 0;
+    foreach_block_in (node, flow, loop->parent)
+      foreach_instruction (instruction, node->block)
+        size += node->loop == loop->parent ? trips : trips * trips / 2;
+    if (size > budget)
+      continue;
+    budget -= size;
+    unroll_whole(unit->ir, loop->parent);
+    unroll_whole(unit->ir, loop);
+    weir_remark(unit, LLVMGetBasicBlockTerminator(latch_of(loop)->block),
+                "the triangle of loops is unrolled");
+  }
+  return budget < TRIANGLE_BUDGET;
 }
 
 static bool touches_private_memory(const struct weir_flow *flow, const struct weir_loop *loop) {
@@ -201,8 +271,11 @@ void weir_unroll_loops(struct weir_unit *unit) {
     mark_barrier_loops(unit);
   if (unit->method == WEIR_METHOD_SIMD)
     mark_indexing_loops(unit);
+  bool has_triangles = unit->method == WEIR_METHOD_SIMD && mark_triangles(unit);
   unsigned before = weir_calls(unit->ir, primitive_name(WEIR_BARRIER)).count;
   weir_optimise(unit, NULL, "loop(loop-deletion,loop-unroll-full),sroa");
+  if (has_triangles)
+    weir_optimise(unit, unit->kernel, WEIR_COMBINE ",simplifycfg,early-cse<memssa>,dse");
   unsigned after = weir_calls(unit->ir, primitive_name(WEIR_BARRIER)).count;
   if (after > before)
     weir_remark(unit, unit->kernel, "unrolling makes %u barriers of %u", after, before);

@@ -79,6 +79,7 @@ static const struct field {
     FIELD("regions", region_count),
     FIELD("dispatches", dispatches),
     FIELD("scalar-loops", has_scalar_loops),
+    FIELD("unrolls-items", unrolls_items),
 };
 
 enum {

@@ -88,6 +88,8 @@ struct weir_unit {
   bool dispatches;
   /* A `simd` region that stayed scalar has a loop, which LLVM's own vectoriser might take. */
   bool has_scalar_loops;
+  /* A loop over work-items has the hint to unroll it. */
+  bool unrolls_items;
 
   struct weir_regions *regions;         /* while the pass "regions" runs */
   WEIR_LIST(struct weir_notes *) notes; /* on the kernel, then on each region */

@@ -26,6 +26,24 @@ LLVMValueRef weir_narrow_offset(struct weir_widener *w, LLVMValueRef pointer, un
                 weir_splat(w, common));
 }
 
+struct weir_split_offset weir_split_offset(struct weir_widener *w, LLVMValueRef pointer,
+                                           unsigned copy) {
+  struct weir_ir *ir = w->ir;
+  struct weir_offset offset = weir_expand_offset(ir, pointer);
+  struct weir_offset shared = {.constant = offset.constant};
+  struct weir_offset own = {0};
+  foreach_item (term, offset.terms) {
+    if (shape_of(w, term.index).kind == WEIR_UNIFORM)
+      weir_push(ir->pool, shared.terms,
+                ((struct weir_term){weir_first_lane(w, term.index, copy), term.scale}));
+    else
+      weir_push(ir->pool, own.terms,
+                ((struct weir_term){weir_all_lanes(w, term.index, copy), term.scale}));
+  }
+  LLVMValueRef scalar = weir_build_offset(ir, shared, ir->i32);
+  return (struct weir_split_offset){scalar, weir_build_offset(ir, own, weir_wide_type(w, ir->i32))};
+}
+
 LLVMValueRef weir_from_base(struct weir_widener *w, LLVMValueRef pointer, LLVMValueRef offset) {
   struct weir_ir *ir = w->ir;
   LLVMTypeRef type = kind_of(offset) == LLVMVectorTypeKind ? weir_wide_type(w, ir->i64) : ir->i64;

@@ -20,36 +20,6 @@ static bool has_known_offsets(const struct weir_move *move) {
   return !move->mask && move->access.kind <= WEIR_STRIDED;
 }
 
-/* In a loop that moves all lanes alike, as along their rows: their distances from lane 0, which
- * LLVM then takes out of the loop. Otherwise NULL. */
-static LLVMValueRef invariant_distances(struct weir_widener *w, const struct weir_move *move) {
-  struct weir_ir *ir = w->ir;
-  const struct weir_loop *loop = node_of(w->shapes->flow, move->instruction)->loop;
-  struct weir_offset offset = weir_expand_offset(ir, move->pointer);
-  struct weir_offset wide = {0};
-  foreach_item (term, offset.terms) {
-    if (shape_of(w, term.index).kind == WEIR_UNIFORM)
-      continue;
-    if (!loop ||
-        (LLVMIsAInstruction(term.index) && loop_holds(loop, node_of(w->shapes->flow, term.index))))
-      return NULL;
-    weir_push(ir->pool, wide.terms,
-              ((struct weir_term){weir_all_lanes(w, term.index, move->copy), term.scale}));
-  }
-  if (!wide.terms.count)
-    return NULL;
-  LLVMValueRef offsets = weir_build_offset(ir, wide, weir_wide_type(w, ir->i32));
-  return binary(ir, LLVMSub, offsets,
-                weir_splat(w, weir_get_lane(w, offsets, integer(ir->i32, 0))));
-}
-
-static LLVMValueRef first_in_row(struct weir_widener *w, const struct weir_move *move) {
-  struct weir_offset offset = weir_expand_offset(w->ir, move->pointer);
-  foreach_item (term, offset.terms)
-    offset.terms.at[term_index].index = weir_first_lane(w, term.index, move->copy);
-  return weir_from_base(w, move->pointer, weir_build_offset(w->ir, offset, w->ir->i32));
-}
-
 /* Extracting a lane widens it without its sign, so signed offsets count from 2 GiB before the base.
  */
 static struct lane_addresses biased(struct weir_widener *w, LLVMValueRef base,
@@ -65,9 +35,13 @@ static struct lane_addresses safe_addresses(struct weir_widener *w, const struct
   bool is_small = is_in_small_object(move->pointer);
   if (has_known_offsets(move))
     return (struct lane_addresses){.base = weir_first_address(w, move->pointer, move->copy)};
-  LLVMValueRef distances = is_small && !move->mask ? invariant_distances(w, move) : NULL;
-  if (distances)
-    return biased(w, first_in_row(w, move), distances);
+  /* LLVM takes the distances from lane 0 out of the loop. */
+  if (is_small && !move->mask && weir_keeps_distances(ir, w->shapes, move->instruction)) {
+    struct weir_split_offset offset = weir_split_offset(w, move->pointer, move->copy);
+    LLVMValueRef first = weir_get_lane(w, offset.own, integer(ir->i32, 0));
+    return biased(w, weir_from_base(w, move->pointer, binary(ir, LLVMAdd, offset.shared, first)),
+                  binary(ir, LLVMSub, offset.own, weir_splat(w, first)));
+  }
   if (is_small && !(move->mask && move->stored)) {
     LLVMValueRef offsets = weir_narrow_offset(w, move->pointer, move->copy, true);
     if (move->mask)
@@ -114,7 +88,7 @@ static LLVMValueRef move_each_lane(struct weir_widener *w, const struct weir_mov
   return count > 1 ? weir_concatenate(w, loaded, w->lanes) : result;
 }
 
-LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move *move) {
+static LLVMValueRef move_all_lanes(struct weir_widener *w, const struct weir_move *move) {
   struct weir_ir *ir = w->ir;
   LLVMTypeRef given = weir_accessed_type(move->instruction);
   unsigned bytes = move->access.size * move->access.components;
@@ -131,4 +105,18 @@ LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move 
           ? weir_move_vector(w, move, wide, all_addresses(w, move), stored, move->mask)
           : move_each_lane(w, move, type, stored);
   return result ? LLVMBuildBitCast(ir->builder, result, weir_wide_type(w, given), "") : NULL;
+}
+
+/* A gather takes as long for one lane as for all. */
+LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move *move) {
+  struct weir_ir *ir = w->ir;
+  if (!move->mask || w->lanes < 8 || !w->has_room ||
+      !(move->stored || LLVMGetFirstUse(move->instruction)))
+    return move_all_lanes(w, move);
+  LLVMValueRef bits = weir_mask_bits(w, move->mask);
+  LLVMValueRef count = weir_call_intrinsic(ir, "llvm.ctpop", LLVMTypeOf(bits), &bits, 1);
+  struct weir_fork fork =
+      weir_begin_fork(ir, compare(ir, LLVMIntUGT, count, integer(LLVMTypeOf(bits), 1)));
+  weir_switch_fork(ir, &fork, move_all_lanes(w, move));
+  return weir_end_fork(ir, &fork, weir_run_lanes_of(w, move->instruction, move->copy, move->mask));
 }

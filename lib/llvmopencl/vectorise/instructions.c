@@ -237,6 +237,8 @@ void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction) {
     widen_all(w, instruction);
   } else if (calls(instruction, WEIR_PRESENT)) {
     widen_present(w, instruction);
+  } else if (weir_is_prefetch(instruction)) {
+    weir_widen_prefetch(w, instruction);
   } else if (has_opcode(instruction, LLVMFence)) {
     weir_clone(w->ir, instruction);
   } else if (weir_is_pure(instruction)) {
@@ -246,7 +248,7 @@ void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction) {
       widen_copy(w, instruction, c);
     if (w->unit->verify)
       verify_copies(w, instruction);
-  } else if (!weir_combine_atomic(w, instruction) && !weir_widen_call(w, instruction)) {
+  } else if (!weir_widen_atomic(w, instruction) && !weir_widen_call(w, instruction)) {
     for (unsigned c = 0; c < w->copies; c++) {
       if (calls(instruction, WEIR_SHUFFLE))
         widen_shuffle(w, instruction, c);

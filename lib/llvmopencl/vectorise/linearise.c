@@ -8,7 +8,13 @@
  *   if (c) a; else b;  d    =>    m = c;  if (any m) a[m];  if (any !m) b[!m];  d
  *
  * Masks and phis are variables here. LLVM makes SSA of them afterwards. */
+#include "llvmopencl/analysis/guards.h"
 #include "llvmopencl/vectorise/widener.h"
+
+enum {
+  MAX_CONJUNCTS = 8,
+  MAX_ROOMY_ACCESSES = 256,
+};
 
 struct emitted {
   LLVMBasicBlockRef start;
@@ -161,13 +167,49 @@ static void go_on(struct linearizer *l, const struct weir_node *from, unsigned t
   LLVMBuildBr(l->w.ir->builder, l->nodes[waiting < target ? waiting : target].start);
 }
 
+/* What must all hold for a condition to: in every lane alike, and in each lane. */
+struct conjunction {
+  LLVMValueRef shared, own;
+};
+
+static void add_conjuncts(struct weir_widener *w, struct conjunction *all, LLVMValueRef condition,
+                          bool result, unsigned copy, unsigned depth) {
+  struct weir_ir *ir = w->ir;
+  bool is_shared = shape_of(w, condition).kind == WEIR_UNIFORM;
+  LLVMValueRef parts[2];
+  if (depth && !is_shared && weir_takes_both(condition, result, parts)) {
+    add_conjuncts(w, all, parts[0], result, copy, depth - 1);
+    add_conjuncts(w, all, parts[1], result, copy, depth - 1);
+    return;
+  }
+  /* An inactive lane may hold poison. */
+  LLVMValueRef part = LLVMBuildFreeze(
+      ir->builder,
+      is_shared ? weir_first_lane(w, condition, copy) : weir_all_lanes(w, condition, copy), "");
+  part = result ? part : LLVMBuildNot(ir->builder, part, "");
+  LLVMValueRef *so_far = is_shared ? &all->shared : &all->own;
+  *so_far = *so_far ? binary(ir, LLVMAnd, *so_far, part) : part;
+}
+
+/* The uniform parts of a condition are joined as scalars, and the rest may then leave a loop. */
+static LLVMValueRef lanes_that_pass(struct weir_widener *w, LLVMValueRef condition, unsigned copy) {
+  struct weir_ir *ir = w->ir;
+  LLVMValueRef parts[2];
+  bool result = !weir_takes_both(condition, false, parts);
+  struct conjunction all = {0};
+  add_conjuncts(w, &all, condition, result, copy, MAX_CONJUNCTS);
+  LLVMValueRef lanes = all.own ? all.own : LLVMConstAllOnes(weir_wide_type(w, ir->i1));
+  if (all.shared)
+    lanes = choose(ir, all.shared, lanes, LLVMConstNull(LLVMTypeOf(lanes)));
+  return result ? lanes : LLVMBuildNot(ir->builder, lanes, "");
+}
+
 static void diverge(struct linearizer *l, const struct weir_node *node, LLVMValueRef condition) {
   struct weir_widener *w = &l->w;
   struct weir_ir *ir = w->ir;
   struct weir_mask masks[2] = {0};
   for (unsigned c = 0; c < w->copies; c++) {
-    /* An inactive lane may hold poison. */
-    masks[0].of[c] = LLVMBuildFreeze(ir->builder, weir_all_lanes(w, condition, c), "");
+    masks[0].of[c] = lanes_that_pass(w, condition, c);
     masks[1].of[c] = LLVMBuildNot(ir->builder, masks[0].of[c], "");
     for (unsigned side = 0; side < 2 && w->mask.of[c]; side++)
       masks[side].of[c] = binary(ir, LLVMAnd, masks[side].of[c], w->mask.of[c]);
@@ -322,6 +364,13 @@ static void take_parameters(struct weir_widener *w, LLVMValueRef function) {
     take_spanned_ids(w, LLVMGetParam(function, WEIR_X));
 }
 
+static unsigned count_accesses(struct weir_ir *ir, const struct weir_flow *flow) {
+  unsigned count = 0;
+  foreach_value (instruction, weir_instructions(ir, flow->function))
+    count += weir_address(instruction) && space_of(weir_address(instruction)) != WEIR_PRIVATE_SPACE;
+  return count;
+}
+
 void weir_widen(struct weir_unit *unit, const struct weir_shapes *shapes, LLVMValueRef function,
                 bool partial) {
   struct weir_ir *ir = unit->ir;
@@ -335,6 +384,7 @@ void weir_widen(struct weir_unit *unit, const struct weir_shapes *shapes, LLVMVa
       .nodes = weir_new(ir->pool, struct emitted, flow->nodes.count),
   };
 
+  l.w.has_room = unit->optimise && count_accesses(ir, flow) * l.w.copies <= MAX_ROOMY_ACCESSES;
   take_parameters(&l.w, function);
   for (unsigned c = 0; partial && c < l.w.copies; c++)
     l.entry_mask.of[c] = compare(ir, LLVMIntSLT, weir_steps(&l.w, ir->i32, 1),

@@ -227,12 +227,8 @@ static LLVMValueRef move_copy(struct weir_widener *w, const struct weir_move *mo
   case WEIR_SEGMENTED:
     return move_segments(w, move);
   case WEIR_TESTED:
-    return weir_move_tested(w, move);
   case WEIR_GATHERED:
-    /* A stride that is known only at run time is often 1, as in BLAS. */
-    if (shape_of(w, move->pointer).kind == WEIR_IRREGULAR && move->access.components == 1)
-      return weir_move_tested(w, move);
-    return weir_move_scattered(w, move);
+    return weir_move_tested(w, move);
   case WEIR_SERIAL:
     return weir_run_lanes(w, move->instruction, move->copy);
   default:

@@ -4,12 +4,14 @@
 
 /* Where each lane's operand comes from. */
 struct source {
-  LLVMValueRef scalar; /* the operand, or the address that `offsets` are added to */
+  LLVMValueRef scalar; /* the operand, or the address that offsets are added to */
   LLVMValueRef vector;
   unsigned components; /* of each lane, if the operand is a vector itself */
-  /* A variable that holds the lanes' offsets. Read from there, they keep updates of one table
-   * several times quicker on AMD's cores than if they are extracted from a register. */
-  LLVMValueRef offsets;
+  bool is_offset;
+  /* A variable that holds the vector. Read from there, the lanes' offsets keep updates of one table
+   * several times quicker on AMD's cores than if they are extracted from a register. And in a loop,
+   * LLVM would store the vector anew for each lane. */
+  LLVMValueRef variable;
 };
 
 static struct source source_of(struct weir_widener *w, LLVMValueRef instruction, unsigned index,
@@ -18,16 +20,20 @@ static struct source source_of(struct weir_widener *w, LLVMValueRef instruction,
   LLVMValueRef value = operand(instruction, index);
   if (shape_of(w, value).kind == WEIR_UNIFORM)
     return (struct source){.scalar = weir_first_lane(w, value, copy)};
-  bool is_address = weir_address(instruction) && index == has_opcode(instruction, LLVMStore);
-  if (!is_address || !is_in_small_object(value))
-    return (struct source){
-        .vector = weir_all_lanes(w, value, copy),
-        .components = kind_of(value) == LLVMVectorTypeKind ? components_of(LLVMTypeOf(value)) : 0};
-  LLVMValueRef offsets = weir_narrow_offset(w, value, copy, true);
-  LLVMValueRef base = weir_first_lane(w, weir_base_of(value), 0);
-  struct source source = {.scalar = LLVMBuildPointerCast(ir->builder, base, LLVMTypeOf(value), "")};
-  source.offsets = weir_new_variable(ir, LLVMTypeOf(offsets), "offsets");
-  LLVMSetVolatile(LLVMBuildStore(ir->builder, offsets, source.offsets), true);
+  struct source source = {
+      .vector = weir_all_lanes(w, value, copy),
+      .components = kind_of(value) == LLVMVectorTypeKind ? components_of(LLVMTypeOf(value)) : 0,
+      .is_offset = weir_address(instruction) && index == has_opcode(instruction, LLVMStore) &&
+                   is_in_small_object(value)};
+  if (source.is_offset) {
+    source.vector = weir_narrow_offset(w, value, copy, true);
+    source.scalar = LLVMBuildPointerCast(ir->builder, weir_first_lane(w, weir_base_of(value), 0),
+                                         LLVMTypeOf(value), "");
+  }
+  if (weir_address(instruction) && (width_of(value) == 32 || width_of(value) == 64)) {
+    source.variable = weir_new_variable(ir, LLVMTypeOf(source.vector), "lanes");
+    LLVMSetVolatile(LLVMBuildStore(ir->builder, source.vector, source.variable), true);
+  }
   return source;
 }
 
@@ -36,12 +42,14 @@ static LLVMValueRef operand_in_lane(struct weir_widener *w, struct source source
   struct weir_ir *ir = w->ir;
   if (source.components)
     return weir_get_components(w, source.vector, lane, source.components);
-  if (!source.offsets)
+  if (!source.variable)
     return source.vector ? weir_get_lane(w, source.vector, lane) : source.scalar;
-  LLVMValueRef offset =
-      weir_load(ir, ir->i32, advance(ir, source.offsets, weir_scale(ir, lane, 4)), 4);
-  LLVMSetVolatile(offset, true);
-  return advance(ir, source.scalar, resize_signed(ir, offset, ir->i64));
+  LLVMTypeRef type = component_type(LLVMTypeOf(source.vector));
+  unsigned size = (unsigned)size_of(ir, type);
+  LLVMValueRef own =
+      weir_load(ir, type, advance(ir, source.variable, weir_scale(ir, lane, size)), size);
+  LLVMSetVolatile(own, true);
+  return source.is_offset ? advance(ir, source.scalar, resize_signed(ir, own, ir->i64)) : own;
 }
 
 static LLVMValueRef run_lane(struct weir_widener *w, LLVMValueRef instruction,
@@ -92,7 +100,8 @@ static LLVMValueRef run_active_lanes(struct weir_widener *w, LLVMValueRef instru
   return so_far;
 }
 
-LLVMValueRef weir_run_lanes(struct weir_widener *w, LLVMValueRef instruction, unsigned copy) {
+LLVMValueRef weir_run_lanes_of(struct weir_widener *w, LLVMValueRef instruction, unsigned copy,
+                               LLVMValueRef mask) {
   struct weir_ir *ir = w->ir;
   struct source *sources = weir_new(ir->pool, struct source, weir_operand_count(instruction));
   foreach_operand (i, instruction)
@@ -100,73 +109,20 @@ LLVMValueRef weir_run_lanes(struct weir_widener *w, LLVMValueRef instruction, un
   LLVMValueRef results = LLVMGetFirstUse(instruction)
                              ? LLVMConstNull(weir_wide_type(w, LLVMTypeOf(instruction)))
                              : NULL;
-  /* A pure result may serve other copies too, whose masks differ. */
-  LLVMValueRef mask = weir_is_pure(instruction) ? NULL : w->mask.of[copy];
   if (!mask && weir_address(instruction))
     return run_every_lane(w, instruction, sources, results);
+  if (mask && w->has_room && weir_is_unlocked(instruction)) {
+    struct weir_fork fork = weir_begin_fork(ir, weir_every_lane(w, mask));
+    weir_switch_fork(ir, &fork, run_every_lane(w, instruction, sources, results));
+    return weir_end_fork(ir, &fork, run_active_lanes(w, instruction, sources, results, mask));
+  }
   if (!mask)
     mask = LLVMConstAllOnes(weir_wide_type(w, ir->i1));
   return run_active_lanes(w, instruction, sources, results, mask);
 }
 
-static const struct combination {
-  LLVMAtomicRMWBinOp operation;
-  const char *reduction;
-  /* The value that changes nothing, as the bits below the sign and the sign. */
-  bool low_bits, sign_bit;
-} combinations[] = {
-    {LLVMAtomicRMWBinOpAdd, "llvm.vector.reduce.add", false, false},
-    {LLVMAtomicRMWBinOpSub, "llvm.vector.reduce.add", false, false},
-    {LLVMAtomicRMWBinOpOr, "llvm.vector.reduce.or", false, false},
-    {LLVMAtomicRMWBinOpXor, "llvm.vector.reduce.xor", false, false},
-    {LLVMAtomicRMWBinOpAnd, "llvm.vector.reduce.and", true, true},
-    {LLVMAtomicRMWBinOpMax, "llvm.vector.reduce.smax", false, true},
-    {LLVMAtomicRMWBinOpMin, "llvm.vector.reduce.smin", true, false},
-    {LLVMAtomicRMWBinOpUMax, "llvm.vector.reduce.umax", false, false},
-    {LLVMAtomicRMWBinOpUMin, "llvm.vector.reduce.umin", true, true},
-};
-
-static const struct combination *combination_for(struct weir_widener *w, LLVMValueRef atomic) {
-  if (!has_opcode(atomic, LLVMAtomicRMW) || !is_uniform(w->shapes, operand(atomic, 0)) ||
-      (LLVMGetFirstUse(atomic) && LLVMGetAtomicRMWBinOp(atomic) != LLVMAtomicRMWBinOpAdd))
-    return NULL;
-  for (size_t i = 0; i < sizeof combinations / sizeof *combinations; i++)
-    if (combinations[i].operation == LLVMGetAtomicRMWBinOp(atomic))
-      return &combinations[i];
-  return NULL;
-}
-
-/* In each lane, the sum of the lanes before it. */
-static LLVMValueRef sums_before(struct weir_widener *w, LLVMValueRef values) {
-  LLVMValueRef sums = values;
-  for (unsigned reach = 1; reach < w->lanes; reach *= 2) {
-    int picks[WEIR_MAX_LANES];
-    for (unsigned lane = 0; lane < w->lanes; lane++)
-      picks[lane] = (int)(lane < reach ? w->lanes : lane - reach);
-    sums = binary(w->ir, LLVMAdd, sums,
-                  weir_shuffle(w, sums, LLVMConstNull(LLVMTypeOf(sums)), picks, w->lanes));
-  }
-  return binary(w->ir, LLVMSub, sums, values);
-}
-
-/* Lanes that all update one address act as if they had come one right after another. */
-bool weir_combine_atomic(struct weir_widener *w, LLVMValueRef atomic) {
-  struct weir_ir *ir = w->ir;
-  const struct combination *how = combination_for(w, atomic);
-  if (!how)
-    return false;
-  uint64_t sign = UINT64_C(1) << (width_of(atomic) - 1);
-  int64_t neutral = (int64_t)((how->low_bits ? sign - 1 : 0) | (how->sign_bit ? sign : 0));
-  for (unsigned c = 0; c < w->copies; c++) {
-    LLVMValueRef values = weir_all_lanes(w, operand(atomic, 1), c);
-    if (w->mask.of[c])
-      values = choose(ir, w->mask.of[c], values, integer(LLVMTypeOf(values), neutral));
-    LLVMValueRef total = weir_call_intrinsic(ir, how->reduction, LLVMTypeOf(atomic), &values, 1);
-    LLVMValueRef operands[] = {weir_first_lane(w, operand(atomic, 0), 0), total};
-    LLVMValueRef old = weir_clone_with(ir, atomic, operands);
-    if (LLVMGetFirstUse(atomic))
-      weir_define_wide(w, atomic)->vector[c] =
-          binary(ir, LLVMAdd, weir_splat(w, old), sums_before(w, values));
-  }
-  return true;
+LLVMValueRef weir_run_lanes(struct weir_widener *w, LLVMValueRef instruction, unsigned copy) {
+  /* A pure result may serve other copies too, whose masks differ. */
+  LLVMValueRef mask = weir_is_pure(instruction) ? NULL : w->mask.of[copy];
+  return weir_run_lanes_of(w, instruction, copy, mask);
 }

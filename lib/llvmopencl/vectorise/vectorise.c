@@ -98,6 +98,8 @@ static void vectorise_region(struct weir_unit *unit, LLVMValueRef region) {
     const struct weir_shapes *shapes = weir_analyse_shapes(unit->ir, flow, bundle);
     if (is_guarded)
       weir_write_guard(unit, shapes);
+    if (is_guarded && plan.lanes == 1)
+      weir_write_period(unit, shapes);
     if (plan.lanes == 1 && unit->job->explain && group_items(unit) != 1)
       remark_on_accesses(unit, shapes, "would be ");
   }

@@ -21,6 +21,8 @@
 #define WEIR_RUN_HOLDS "run_holds"
 #define WEIR_ADMITS "admits"
 #define WEIR_REFUSES_REST "refuses_rest"
+/* In scalar code: how many work-items from this one on have nothing to do, and are passed over. */
+#define WEIR_SKIPPED "skipped"
 
 enum {
   WEIR_EXTRA_PARAMETERS = 2,

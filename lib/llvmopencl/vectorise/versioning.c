@@ -8,6 +8,11 @@
 #include "llvmopencl/unit/remarks.h"
 #include "llvmopencl/vectorise/widener.h"
 
+enum {
+  /* How far up from an assumption the branches round it are looked for. */
+  MAX_GUARDS = 4
+};
+
 /* The values of one work-item, computed on demand. */
 struct item {
   struct weir_ir *ir;
@@ -104,6 +109,32 @@ static LLVMValueRef holds(const struct weir_shapes *shapes, LLVMValueRef instruc
               compare(ir, LLVMIntEQ, binary(ir, LLVMSub, span.high, span.low), span.rise));
 }
 
+/* Whether a condition is the same throughout any span in which the assumptions hold. */
+static bool is_settled(const struct weir_shapes *shapes, LLVMValueRef condition) {
+  struct weir_shape shape = weir_shape_of(shapes, condition);
+  return is_uniform(shapes, condition) && shape.from_parameters && !shape.step;
+}
+
+/* Unless the fast version is sure to branch round an assumption, that must hold. */
+static LLVMValueRef holds_if_reached(const struct weir_shapes *shapes, LLVMValueRef assumption,
+                                     struct item *first, LLVMValueRef holding) {
+  struct weir_ir *ir = first->ir;
+  const struct weir_node *node = node_of(shapes->flow, assumption);
+  for (unsigned depth = 0; node->dominator && depth < MAX_GUARDS; node = node->dominator, depth++) {
+    const struct weir_node *test = node->dominator;
+    if (node->predecessors.count != 1 || test->successor_count != 2 ||
+        test->successors[0] == test->successors[1])
+      continue;
+    LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(test->block));
+    if (!is_settled(shapes, condition))
+      continue;
+    LLVMValueRef taken = LLVMBuildFreeze(ir->builder, value_in(first, condition), "");
+    holding = binary(ir, LLVMOr, holding,
+                     compare(ir, LLVMIntNE, taken, integer(ir->i1, test->successors[0] == node)));
+  }
+  return holding;
+}
+
 /* Of one copy, or of all. `count` is how far its last work-item lies after its first. */
 static LLVMValueRef test_span(struct weir_ir *ir, const struct weir_shapes *shapes,
                               LLVMValueRef *arguments, unsigned copy, bool per_copy,
@@ -116,10 +147,16 @@ static LLVMValueRef test_span(struct weir_ir *ir, const struct weir_shapes *shap
   struct item last = item_at(ir, function, arguments, weir_add_constant(ir, count, start), row);
   LLVMValueRef all = integer(ir->i1, 1);
   /* An assumption that is poison must not decide for the others. */
-  foreach_item (assumption, shapes->assumptions)
-    if (weir_shape_of(shapes, assumption).per_copy == per_copy)
-      all = both(ir, all,
-                 LLVMBuildFreeze(ir->builder, holds(shapes, assumption, &first, &last, count), ""));
+  foreach_item (assumption, shapes->assumptions) {
+    if (weir_shape_of(shapes, assumption).per_copy != per_copy)
+      continue;
+    LLVMValueRef holding =
+        LLVMBuildFreeze(ir->builder, holds(shapes, assumption, &first, &last, count), "");
+    /* A clamp fails for all that lie beyond it, whom a test has often turned away. */
+    if (LLVMIsACallInst(assumption) && !calls(assumption, WEIR_PRESENT))
+      holding = holds_if_reached(shapes, assumption, &first, holding);
+    all = both(ir, all, holding);
+  }
   return all;
 }
 
@@ -139,14 +176,20 @@ static bool may_hold_for_long(const struct weir_shapes *shapes, unsigned span) {
       return false;
   }
   unsigned row = shapes->bundle.row;
-  return !row || (row >= WEIR_BUNDLES_IN_RUN * span && weir_likely_failures(shapes, row) < 1);
+  return !row ||
+         weir_likely_failures(shapes, row, span) < (double)(row / (WEIR_BUNDLES_IN_RUN * span));
 }
 
-static LLVMValueRef *begin_test(struct weir_ir *ir, LLVMValueRef region, const char *suffix) {
-  LLVMValueRef function = weir_begin_companion(ir, region, suffix, ir->i1);
+static LLVMValueRef *begin_companion(struct weir_ir *ir, LLVMValueRef region, const char *suffix,
+                                     LLVMTypeRef result) {
+  LLVMValueRef function = weir_begin_companion(ir, region, suffix, result);
   LLVMValueRef *arguments = weir_new(ir->pool, LLVMValueRef, LLVMCountParams(function));
   LLVMGetParams(function, arguments);
   return arguments;
+}
+
+static LLVMValueRef *begin_test(struct weir_ir *ir, LLVMValueRef region, const char *suffix) {
+  return begin_companion(ir, region, suffix, ir->i1);
 }
 
 static void end_test(struct weir_ir *ir, LLVMValueRef result) {
@@ -197,4 +240,20 @@ void weir_write_guard(struct weir_unit *unit, const struct weir_shapes *shapes) 
   first = item_at(ir, region, arguments, integer(ir->i32, 0), 0);
   struct item last = item_at(ir, region, arguments, count, 0);
   end_test(ir, holds(shapes, guard.test, &first, &last, count));
+}
+
+void weir_write_period(struct weir_unit *unit, const struct weir_shapes *shapes) {
+  struct weir_ir *ir = unit->ir;
+  struct weir_period period = weir_find_period(shapes);
+  if (!period.test)
+    return;
+  weir_remark(unit, period.test, "the id test lets the loop over work-items step by %u",
+              period.length);
+  LLVMValueRef region = shapes->flow->function;
+  LLVMValueRef *arguments = begin_companion(ir, region, WEIR_SKIPPED, ir->i32);
+  struct item item = item_at(ir, region, arguments, integer(ir->i32, 0), 0);
+  LLVMValueRef ramp = LLVMBuildFreeze(ir->builder, value_in(&item, period.ramp), "");
+  LLVMBuildRet(ir->builder,
+               binary(ir, LLVMAnd, resize(ir, binary(ir, LLVMSub, period.phase, ramp), ir->i32),
+                      integer(ir->i32, period.length - 1)));
 }

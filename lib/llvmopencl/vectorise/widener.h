@@ -23,6 +23,8 @@ struct weir_widener {
   unsigned lanes;
   unsigned copies;
   struct weir_map values;
+  /* The code is optimised, and small enough for a gather to have more ways than two. */
+  bool has_room;
 
   /* Of the block being written. It has an active lane, though not in every copy. */
   struct weir_mask mask;
@@ -49,6 +51,7 @@ void weir_widen(struct weir_unit *unit, const struct weir_shapes *shapes, LLVMVa
 /* versioning.c: these write the tests, if the shapes call for any. */
 void weir_write_assumptions(struct weir_unit *unit, const struct weir_shapes *shapes);
 void weir_write_guard(struct weir_unit *unit, const struct weir_shapes *shapes);
+void weir_write_period(struct weir_unit *unit, const struct weir_shapes *shapes);
 
 /* values.c */
 
@@ -98,6 +101,12 @@ LLVMValueRef weir_widen_components(struct weir_widener *w, LLVMValueRef instruct
 /* The 32-bit offset of a pointer from its base, in lane 0 or in all lanes. */
 LLVMValueRef weir_narrow_offset(struct weir_widener *w, LLVMValueRef pointer, unsigned copy,
                                 bool in_all_lanes);
+/* The same offset as a scalar that the lanes share, plus a vector. */
+struct weir_split_offset {
+  LLVMValueRef shared, own;
+};
+struct weir_split_offset weir_split_offset(struct weir_widener *w, LLVMValueRef pointer,
+                                           unsigned copy);
 /* The pointer's base plus such an offset. */
 LLVMValueRef weir_from_base(struct weir_widener *w, LLVMValueRef pointer, LLVMValueRef offset);
 /* Where lane 0 would access through a pointer that follows from the ids, also if it is inactive. */
@@ -136,6 +145,10 @@ static inline const struct weir_target *target_of(const struct weir_widener *w) 
   return w->unit->job->target;
 }
 
+/* prefetch.c */
+
+void weir_widen_prefetch(struct weir_widener *w, LLVMValueRef call);
+
 /* calls.c: returns false unless the call is of a function that has clones. */
 
 bool weir_widen_call(struct weir_widener *w, LLVMValueRef call);
@@ -144,8 +157,13 @@ bool weir_widen_call(struct weir_widener *w, LLVMValueRef call);
 
 /* Runs an instruction for each active lane of a copy in turn. Returns the wide result, if any. */
 LLVMValueRef weir_run_lanes(struct weir_widener *w, LLVMValueRef instruction, unsigned copy);
-/* Returns false unless the lanes of an atomic could be combined into one. */
-bool weir_combine_atomic(struct weir_widener *w, LLVMValueRef atomic);
+/* The same for the lanes of `mask`, or with NULL for all. */
+LLVMValueRef weir_run_lanes_of(struct weir_widener *w, LLVMValueRef instruction, unsigned copy,
+                               LLVMValueRef mask);
+
+/* atomics.c: returns false unless this is an atomic whose lanes may be combined. */
+
+bool weir_widen_atomic(struct weir_widener *w, LLVMValueRef atomic);
 
 /* verify.c */
 

@@ -35,7 +35,7 @@ static const char *broken_instruction(const struct weir_unit *unit, LLVMValueRef
     return "a query is unanswered";
   if (forms & WEIR_CUT && row->cut)
     return "a barrier is left";
-  if (forms & WEIR_LOWERED && primitive && primitive != WEIR_MATH)
+  if (forms & WEIR_LOWERED && primitive && primitive != WEIR_MATH && primitive != WEIR_FLUSH_SUMS)
     return weir_format(unit->ir->pool, "a call of %s is left", row->name);
   return NULL;
 }

@@ -3,6 +3,13 @@
 #include "llvmopencl/verify/claims.h"
 #include "llvmopencl/workgroup/workgroup.h"
 
+/* Budgets for unrolling the loops over a group. The size is in instructions, for one region. */
+enum {
+  MAX_UNROLLED_REGIONS = 32,
+  MAX_UNROLLED_BUNDLES = 16,
+  MAX_UNROLLED_SIZE = 400,
+};
+
 struct version {
   LLVMValueRef function; /* NULL if the region has no such version */
   unsigned lanes, copies;
@@ -17,6 +24,7 @@ struct runner {
   /* The group's sizes, with all its work-items in one row if the plan spans rows. */
   LLVMValueRef size[3];
   LLVMValueRef *arguments;
+  bool unrolls;
 };
 
 /* How many work-items of a row one call of a version covers. */
@@ -68,6 +76,16 @@ static void end_count(struct weir_ir *ir, struct counter counter, LLVMValueRef n
                       LLVMValueRef end) {
   if (counter.body)
     repeat_if(ir, counter, next, compare(ir, LLVMIntSLT, next, end), weir_new_block(ir, "counted"));
+}
+
+static void end_items(struct runner *r, struct counter counter, LLVMValueRef next,
+                      LLVMValueRef end) {
+  LLVMBasicBlockRef latch = LLVMGetInsertBlock(r->ir->builder);
+  end_count(r->ir, counter, next, end);
+  if (counter.body && r->unrolls) {
+    weir_hint_loop(r->ir, LLVMGetBasicBlockTerminator(latch), "llvm.loop.unroll.full", NULL);
+    r->group->unit->unrolls_items = true;
+  }
 }
 
 static void aim_at(struct runner *r, LLVMValueRef x, LLVMValueRef y, LLVMValueRef z) {
@@ -159,8 +177,11 @@ static void run_row(struct runner *r) {
   struct counter x =
       begin_count(ir, "x", size, span_of(r, r->general.function ? r->general : r->fast));
   LLVMValueRef next = run_bundle(r, x.value);
+  LLVMValueRef skipped = x.body ? ask(r, WEIR_SKIPPED, next) : NULL;
+  if (skipped)
+    next = LLVMBuildNSWAdd(ir->builder, next, skipped, "");
   if (!x.body || !companion_of(r->group->unit, r->region, WEIR_ADMITS)) {
-    end_count(ir, x, next, size);
+    end_items(r, x, next, size);
     return;
   }
   LLVMBasicBlockRef done = weir_new_block(ir, "row.done");
@@ -177,17 +198,28 @@ static void run_row(struct runner *r) {
   build_in(ir, done);
 }
 
+/* Written out, a few rows have constant ids, and hand their values on in registers. */
+static bool is_worth_unrolling(const struct runner *r) {
+  const struct weir_unit *unit = r->group->unit;
+  unsigned vectors = group_items(unit) / r->plan.lanes;
+  return unit->optimise && unit->region_count > 1 && unit->region_count <= MAX_UNROLLED_REGIONS &&
+         r->plan.lanes > 1 && vectors && vectors <= MAX_UNROLLED_BUNDLES * r->plan.copies &&
+         vectors * weir_instructions(r->ir, r->region).count <= MAX_UNROLLED_SIZE &&
+         !weir_analyse_flow(r->ir, r->region)->loops.count;
+}
+
 static void run_rows(struct runner *r) {
   struct weir_ir *ir = r->ir;
   LLVMValueRef *size = r->size;
   unsigned rows = r->plan.copies_along_y ? r->plan.copies : 1;
+  r->unrolls = is_worth_unrolling(r);
   struct counter z = begin_count(ir, "z", size[WEIR_Z], 1);
   struct counter y = begin_count(ir, "y", size[WEIR_Y], rows);
   r->arguments[WEIR_Y] = y.value;
   r->arguments[WEIR_Z] = z.value;
   run_row(r);
-  end_count(ir, y, step_from(ir, y.value, rows), size[WEIR_Y]);
-  end_count(ir, z, step_from(ir, z.value, 1), size[WEIR_Z]);
+  end_items(r, y, step_from(ir, y.value, rows), size[WEIR_Y]);
+  end_items(r, z, step_from(ir, z.value, 1), size[WEIR_Z]);
 }
 
 static void aim_at_linear_id(struct runner *r, LLVMValueRef id) {

@@ -215,6 +215,12 @@ static void declare_function(struct writer *w) {
   add_text_attribute(w, "prefer-vector-width", bits);
   add_text_attribute(w, "min-legal-vector-width", bits);
   add_text_attribute(w, "no-builtins", "");
+  /* Otherwise LLVM spills wide vectors across cache lines. */
+  if (target->vector_bits > 128) {
+    add_text_attribute(w, "stackrealign", "");
+    LLVMAddAttributeAtIndex(w->group.function, LLVMAttributeFunctionIndex,
+                            weir_attribute(ir, "alignstack", target->vector_bits / 8));
+  }
   if (LLVMGetSubprogram(w->unit->kernel)) {
     LLVMSetSubprogram(w->group.function, LLVMGetSubprogram(w->unit->kernel));
     LLVMGlobalClearMetadata(w->unit->kernel);

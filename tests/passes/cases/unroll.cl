@@ -57,3 +57,35 @@ kernel void counting(local float *t) {
     STEP(s)
   }
 }
+
+// A small triangle of loops goes whole, and the row that it updates stays in registers.
+// RUN(TRIANGLE): --kernel=triangle -DSIDE=16 -DEND=16 --stop-after=unroll
+// TRIANGLE-NOT: phi
+// TRIANGLE-COUNT-15: store float
+// TRIANGLE-NOT: {{phi|store float}}
+// RUN(NEST): --kernel=triangle -DSIDE=64 -DEND=64 --stop-after=unroll
+// RUN(NEST): --kernel=triangle -DSIDE=8 -DEND=4096 --explain -o /dev/null --print-after=unroll
+// NEST-NOT: triangle of loops
+// NEST: phi i32
+// NEST-NOT: triangle of loops
+#ifdef SIDE
+kernel void triangle(local float *row, local const float *factors) {
+  for (int i = 0; i < SIDE; i++)
+    for (int j = i + 1; j < END; j++)
+      row[j] -= row[i] * factors[END * i + j];
+}
+#endif
+
+// So do the loops over a small group, which leaves only the loop over groups.
+// RUN(ROWS): --kernel=rows --local-size=16,8 --lanes=16 --copies=1 --compact --stop-after=finish
+// ROWS-COUNT-4: fadd <16 x float>
+// ROWS-NOT: fadd
+// RUN(LOOPED): --kernel=rows --local-size=16,64 --lanes=16 --copies=1 --compact --stop-after=finish
+// LOOPED: fadd <16 x float>
+// LOOPED-NOT: fadd
+kernel void rows(local float *t) {
+  int at = 16 * get_local_id(1) + get_local_id(0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(1) % 2 == 0)
+    t[at] += t[at + 16];
+}

@@ -1,0 +1,47 @@
+// Accesses to buffers ask ahead for what the next group, or a later trip, will want.
+
+// RUN(TILE): --kernel=tile --local-size=16,16 --compact --stop-after=prefetch
+// TILE: [[NEXT:%[0-9]+]] = select i1 {{.*}}, i64 %{{[0-9]+}}, i64 64
+// TILE: [[AHEAD:%[0-9]+]] = getelementptr i8, {{.*}} [[NEXT]]
+// TILE: @llvm.prefetch.p1(ptr addrspace(1) [[AHEAD]]
+//
+// There is one for each line, and none in scalar code.
+// RUN(LINES) on AVX512 AVX2 NEON: --kernel=tile --local-size=16,16 --lanes=32 --copies=1 --axis=x --compact --stop-after=vectorise
+// LINES: define {{.*}} @tile.region0.general(
+// LINES-COUNT-2: call void @llvm.prefetch
+// LINES-NOT: call void @llvm.prefetch
+// LINES: {{^}}}
+// RUN(NONE): --kernel=tile --local-size=16,16 --lanes=1 --compact --stop-after=plan
+// RUN(NONE): --kernel=tile --local-size=16,16 -O0 --stop-after=prefetch
+kernel void tile(global const float *in, global float *out, int width) {
+  local float t[16][16];
+  int x = get_local_id(0), y = get_local_id(1);
+  t[y][x] = in[get_global_id(1) * width + get_global_id(0)];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (t[x][y] < 0)
+    *out = 1;
+}
+
+// NONE-NOT: call void @llvm.prefetch
+
+// RUN(COLUMN): --kernel=column --local-size=64 --compact --stop-after=prefetch
+// COLUMN: phi float
+// COLUMN: getelementptr i8, {{.*}}, i64 32000
+// COLUMN-NEXT: @llvm.prefetch
+kernel void column(global const float *in, global float *out, int rows) {
+  float sum = 0;
+  for (int row = 0; row < rows; row++)
+    sum += in[row * 1000 + get_global_id(0)];
+  if (sum < 0)
+    *out = 1;
+}
+
+// Every row of work-items walks down the same columns, so they are in the cache.
+// RUN(NONE): --kernel=reused --local-size=16,16 --compact --stop-after=prefetch
+kernel void reused(global const float *in, global float *out, int rows) {
+  float sum = get_global_id(1);
+  for (int row = 0; row < rows; row++)
+    sum += in[row * 1000 + get_global_id(0)];
+  if (sum < 0)
+    *out = 1;
+}

@@ -1,0 +1,60 @@
+// A gather first looks for its lanes in a few whole vectors. Twins that run are under "Windows" in
+// tests/kernels/forms.inc.
+
+// RUN(TABLE) on AVX512 AVX2: --kernel=table --lanes=8 --copies=1 --compact --stop-after=vectorise
+// TABLE: icmp ule i32 %{{[0-9]+}}, 3968
+// TABLE-AVX512: call {{.*}} @llvm.x86.avx512.vpermi2var.d.512(
+// TABLE-AVX2-COUNT-4: call {{.*}} @llvm.x86.avx2.permd(
+// RUN(NONE) on NEON: --kernel=table --lanes=4 --compact --stop-after=vectorise
+kernel void table(global const int *in, constant float *values, global float *out) {
+  out[get_global_id(0)] = values[in[get_global_id(0)]];
+}
+
+// NONE-NOT: {{vpermi2var|permd|permvar}}
+
+// RUN(NONE): --kernel=anywhere --lanes=16 --compact --stop-after=vectorise
+kernel void anywhere(global const int *in, global const float *values, global float *out) {
+  out[get_global_id(0)] = values[in[get_global_id(0)]];
+}
+
+// LLVM knows where this table ends.
+// RUN(NONE): --kernel=sized --lanes=16 --compact --stop-after=vectorise
+constant float weights[5] = {1, 4, 6, 3, 2};
+kernel void sized(global const int *in, global float *out) {
+  out[get_global_id(0)] = weights[in[get_global_id(0)]];
+}
+
+// RUN(SPLIT): --kernel=walk --lanes=16 --copies=1 --compact --stop-after=walks
+// SPLIT: phi i32 [ 0, %{{.*}} ], [ %{{.*}} ]
+// RUN(HOISTED): --kernel=walk --lanes=16 --copies=1 --compact --stop-after=finish
+// HOISTED: @llvm.vector.reduce.smin
+// HOISTED: phi {{.*}}<16 x float>
+// HOISTED: @llvm.x86.avx512.vpermi2var.d.512(
+// RUN(BESIDE): --kernel=walk --lanes=16 --copies=1 --compact --emit=asm -o -
+// BESIDE-NOT: vgatherq
+// BESIDE: vgatherdps
+// BESIDE-NOT: vgatherq
+kernel void walk(global const float *in, global float *out, int width, int end) {
+  float sum = 0;
+  for (int i = get_global_id(0) % width; i < end; i += width / 3)
+    sum += in[i];
+  out[get_global_id(0)] = sum;
+}
+
+// The address of this gather does not change in its loop.
+// RUN(BESIDE): --kernel=retry --lanes=16 --copies=1 --local-size=64 --compact --emit=asm -o -
+kernel void retry(global const int *in, global float *slots) {
+  int at = in[get_global_id(0)];
+  while (slots[at] < 9)
+    slots[get_global_id(0)] += 1;
+}
+
+// A strided store starts where its records do, not at its own field.
+// RUN(ALIGNED): --kernel=odd_elements --lanes=16 --copies=1 --local-size=64 --compact --stop-after=vectorise
+// ALIGNED: @llvm.masked.store.v32i32.p3({{.*}} <32 x i1> <i1 false, i1 true, i1 false, i1 true,
+kernel void odd_elements(global int *data) {
+  local int t[128];
+  t[2 * get_local_id(0) + 1] = data[get_global_id(0)];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  data[get_global_id(0)] = t[data[get_global_id(0)]];
+}
