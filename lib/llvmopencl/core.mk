@@ -56,6 +56,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/plan/cost.c \
   lib/llvmopencl/plan/cost.h \
   lib/llvmopencl/plan/defer.c \
+  lib/llvmopencl/plan/fission.c \
   lib/llvmopencl/plan/peel.c \
   lib/llvmopencl/plan/plan.c \
   lib/llvmopencl/plan/plan.h \

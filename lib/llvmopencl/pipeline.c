@@ -55,6 +55,7 @@ static const struct pass {
     {"prefetch", weir_insert_prefetches, NORMAL_ITEM, NORMAL_ITEM},
     {"regions", weir_cut_regions, NORMAL_ITEM, REGIONS},
     {"axis", weir_choose_axis, REGIONS, REGIONS},
+    {"fission", weir_split_loops, REGIONS, REGIONS},
     {"row-walks", weir_unroll_row_walks, REGIONS, REGIONS},
     {"coalesce", weir_coalesce_accesses, REGIONS, REGIONS},
     {"defer", weir_defer_sums, REGIONS, REGIONS},

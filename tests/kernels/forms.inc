@@ -172,6 +172,14 @@ FLAT(data_dependent_trips,
   uint v = in[g] % 50 + 1, steps = 0;
   for (; v != 1; steps++) v = v & 1 ? 3 * v + 1 : v / 2;
   out[g] = steps;)
+FLAT(more_sums_than_registers,
+  uint sums[48] = {0}, k = 0;
+  do {
+    uint x = in[k * total + g];
+    _Pragma("GCC unroll 48") for (uint i = 0; i < 48; i++) sums[i] = 3 * sums[i] + (x ^ in[k + i]);
+  } while (++k < five + g % 3);
+  _Pragma("GCC unroll 16") for (uint i = 0; i < 16; i++)
+    out[i * total + g] = sums[i] + k * sums[i + 16] - sums[i + 32];)
 FLAT(triangle,
   for (uint i = 0; i < 16; i++)
     for (uint j = 0; j < i; j++) out[16 * g + i] -= out[16 * g + j] * in[16 * j + i];)

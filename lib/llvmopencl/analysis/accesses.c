@@ -12,7 +12,9 @@ enum {
 
 /* How deep into an index its sum of terms is looked for. */
 enum {
-  MAX_EXPANSION = 10
+  MAX_EXPANSION = 10,
+  /* How many of its instructions are asked for its likely stride. */
+  MAX_STRIDE_SEARCH = 100
 };
 
 /* An id times a run-time value, as in a walk down a column, is hardly ever contiguous. */
@@ -35,7 +37,8 @@ static bool is_made_of_ids(const struct weir_shapes *shapes, LLVMValueRef value,
                            bool *has_id) {
   enum weir_shape_kind kind = weir_shape_of(shapes, value).kind;
   bool is_saved =
-      LLVMIsALoadInst(value) && weir_marked(weir_base_of(weir_address(value)), WEIR_SAVED_MARK);
+      LLVMIsALoadInst(value) && weir_marked(weir_base_of(weir_address(value)), WEIR_SAVED_MARK) &&
+      !LLVMGetMetadata(value, metadata_kind(LLVMGetValueContext(value), WEIR_DATA_MARK));
   *has_id |= is_saved || kind == WEIR_LINEAR || kind == WEIR_IRREGULAR;
   if (kind != WEIR_VARYING || is_saved || !depth || !LLVMIsAInstruction(value))
     return true;
@@ -49,6 +52,42 @@ static bool is_made_of_ids(const struct weir_shapes *shapes, LLVMValueRef value,
   for (unsigned i = opcode == LLVMSelect; passes_on && i < weir_operand_count(value); i++)
     passes_on = is_made_of_ids(shapes, operand(value, i), depth - 1, has_id);
   return passes_on;
+}
+
+/* A guess at how far apart neighbouring lanes' values mostly are, or 0 for none. It passes through
+ * remainders, clamps and phis, and uses up `budget` on the way. */
+static int64_t likely_stride(const struct weir_shapes *shapes, LLVMValueRef value, unsigned *budget) {
+  struct weir_shape shape = weir_shape_of(shapes, value);
+  if (shape.kind <= WEIR_LINEAR || !*budget || !LLVMIsAInstruction(value))
+    return shape.kind == WEIR_LINEAR ? sign_extend((uint64_t)shape.stride, 16) : 0;
+  --*budget;
+  LLVMIntPredicate predicate = LLVMIntEQ;
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+  int64_t stride = 0;
+  if (opcode == LLVMPHI || opcode == LLVMSelect || weir_is_min_or_max(value, &predicate)) {
+    for (unsigned i = opcode == LLVMSelect; !stride && i < weir_operand_count(value); i++)
+      if (opcode != LLVMPHI || !is_header(node_of(shapes->flow, value)) ||
+          LLVMGetIncomingBlock(value, i) != latch_of(node_of(shapes->flow, value)->loop)->block)
+        stride = likely_stride(shapes, operand(value, i), budget);
+  } else if (opcode == LLVMAdd || opcode == LLVMSub) {
+    stride = likely_stride(shapes, operand(value, 1), budget) * (opcode == LLVMSub ? -1 : 1);
+    stride += likely_stride(shapes, operand(value, 0), budget);
+  } else if (opcode == LLVMMul && weir_is_integer(operand(value, 1), &stride)) {
+    stride = sign_extend((uint64_t)stride, 16) * likely_stride(shapes, operand(value, 0), budget);
+  } else if (LLVMIsACastInst(value) || opcode == LLVMFreeze || is_remainder(weir_division_of(value))) {
+    stride = likely_stride(shapes, operand(value, 0), budget);
+  }
+  return sign_extend((uint64_t)stride, 16);
+}
+
+static bool is_likely_spread(struct weir_ir *ir, const struct weir_shapes *shapes,
+                             LLVMValueRef address, unsigned bytes) {
+  struct weir_offset offset = weir_expand_offset(ir, address);
+  unsigned budget = MAX_STRIDE_SEARCH;
+  double stride = 0;
+  foreach_item (term, offset.terms)
+    stride += (double)likely_stride(shapes, term.index, &budget) * (double)term.scale;
+  return stride > MAX_SPREAD * bytes || -stride > MAX_SPREAD * bytes;
 }
 
 static bool may_be_contiguous(struct weir_ir *ir, const struct weir_shapes *shapes,
@@ -244,6 +283,9 @@ static void classify_address(struct weir_ir *ir, const struct weir_shapes *shape
              may_be_contiguous(ir, shapes, address, access->size * access->components)) {
     access->kind = WEIR_TESTED;
   }
+  if (access->kind == WEIR_TESTED && shape.kind != WEIR_LINEAR &&
+      is_likely_spread(ir, shapes, address, access->size * access->components))
+    access->kind = WEIR_GATHERED;
 }
 
 struct weir_access *weir_classify_access(struct weir_ir *ir, const struct weir_shapes *shapes,

@@ -21,6 +21,8 @@ enum weir_object_kind weir_object_kind(LLVMValueRef object);
 /* On a slot's alloca, as metadata, and on a parameter that takes its address. */
 #define WEIR_SAVED_MARK "weir-saved"
 #define WEIR_UNIFORM_MARK "weir-uniform"
+/* On the load of a saved value that was computed from what the work-item had loaded. */
+#define WEIR_DATA_MARK "weir-data"
 
 /* Whether an instruction of a region accesses the slot of a uniform value. */
 static inline bool accesses_uniform_slot(LLVMValueRef instruction) {

@@ -6,7 +6,8 @@
  *                           else { if (tag[e]) atomic *tag[e] += sum[e]; else list e;
  *                                  tag[e] = p; sum[e] = v; }
  *
- * A hit takes no locked instruction, and no cache line from another core. */
+ * A hit takes no locked instruction, and no cache line from another core. But an eviction costs more
+ * than the atomic would, so where they are many the rest of the range goes round the cache. */
 #include "llvmopencl/finish/finish.h"
 
 enum {
@@ -14,13 +15,16 @@ enum {
   ENTRIES = 1 << ENTRY_BITS,
   /* 2^32 over the golden ratio, for addresses that step by 4. Neighbours then never collide. */
   HASH_FACTOR = 0x278dde6d,
+  /* Each hit earns one. */
+  FIRST_CREDIT = 1024,
+  EVICTION_DEBIT = 6,
 };
 
 struct cache {
   struct weir_ir *ir;
   LLVMTypeRef tag_type, sum_type, entry_type;
   /* Variables. `listed` has the `count` entries that are in use. */
-  LLVMValueRef tags, sums, listed, count;
+  LLVMValueRef tags, sums, listed, count, credit;
 };
 
 static LLVMValueRef element(struct cache *c, LLVMValueRef array, LLVMValueRef index) {
@@ -47,6 +51,7 @@ static struct cache open_cache(struct weir_unit *unit, LLVMValueRef first_sum) {
   c.sums = weir_new_variable(ir, LLVMArrayType2(c.sum_type, ENTRIES), "sums");
   c.listed = weir_new_variable(ir, LLVMArrayType2(c.entry_type, ENTRIES), "listed");
   c.count = weir_new_variable(ir, ir->i32, "listed.count");
+  c.credit = weir_new_variable(ir, ir->i64, "credit");
   LLVMValueRef start = c.tags;
   while (LLVMIsAAllocaInst(start))
     start = LLVMGetNextInstruction(start);
@@ -54,7 +59,12 @@ static struct cache open_cache(struct weir_unit *unit, LLVMValueRef first_sum) {
   LLVMBuildMemSet(ir->builder, c.tags, integer(ir->i8, 0),
                   integer(ir->i64, (int64_t)size_of(ir, LLVMGetAllocatedType(c.tags))), 8);
   LLVMBuildStore(ir->builder, integer(ir->i32, 0), c.count);
+  LLVMBuildStore(ir->builder, integer(ir->i64, FIRST_CREDIT), c.credit);
   return c;
+}
+
+static void add_to(struct weir_ir *ir, LLVMValueRef variable, int64_t amount) {
+  LLVMBuildStore(ir->builder, weir_add_constant(ir, weir_read_variable(ir, variable), amount), variable);
 }
 
 static void evict(struct cache *c, LLVMValueRef tag, LLVMValueRef entry) {
@@ -66,10 +76,10 @@ static void vacate(struct cache *c, LLVMValueRef tag, LLVMValueRef entry) {
   struct weir_ir *ir = c->ir;
   struct weir_fork fork = weir_begin_fork(ir, LLVMBuildIsNotNull(ir->builder, tag, ""));
   evict(c, tag, entry);
+  add_to(ir, c->credit, -EVICTION_DEBIT);
   weir_switch_fork(ir, &fork, NULL);
-  LLVMValueRef count = weir_read_variable(ir, c->count);
-  set(c, c->listed, count, resize(ir, entry, c->entry_type));
-  LLVMBuildStore(ir->builder, weir_add_constant(ir, count, 1), c->count);
+  set(c, c->listed, weir_read_variable(ir, c->count), resize(ir, entry, c->entry_type));
+  add_to(ir, c->count, 1);
   weir_end_fork(ir, &fork, NULL);
 }
 
@@ -85,10 +95,21 @@ static void collect(struct cache *c, LLVMValueRef atomic) {
   LLVMValueRef tag = get(c, c->tags, entry);
   struct weir_fork fork = weir_begin_fork(ir, compare(ir, LLVMIntEQ, tag, address));
   set(c, c->sums, entry, binary(ir, LLVMAdd, get(c, c->sums, entry), added));
+  add_to(ir, c->credit, 1);
   weir_switch_fork(ir, &fork, NULL);
   vacate(c, tag, entry);
   set(c, c->tags, entry, address);
   set(c, c->sums, entry, added);
+  weir_end_fork(ir, &fork, NULL);
+}
+
+static void collect_if_it_pays(struct cache *c, LLVMValueRef atomic) {
+  struct weir_ir *ir = c->ir;
+  struct weir_fork fork =
+      weir_begin_fork(ir, in_order(ir, true, integer(ir->i64, 0), weir_read_variable(ir, c->credit)));
+  collect(c, atomic);
+  weir_switch_fork(ir, &fork, NULL);
+  weir_clone(ir, atomic);
   weir_end_fork(ir, &fork, NULL);
 }
 
@@ -125,7 +146,7 @@ void weir_cache_sums(struct weir_unit *unit) {
       LLVMBasicBlockRef rest = weir_open_before(ir, instruction);
       LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(instruction));
       if (is_sum)
-        collect(&cache, instruction);
+        collect_if_it_pays(&cache, instruction);
       else
         flush(&cache);
       weir_close_before(ir, rest);
@@ -133,4 +154,6 @@ void weir_cache_sums(struct weir_unit *unit) {
     if (is_sum || flushes)
       LLVMInstructionEraseFromParent(instruction);
   }
+  if (cache.ir)
+    weir_run_stock_passes(unit, unit->kernel, "mem2reg");
 }

@@ -27,7 +27,7 @@ static const double CODE_PENALTY = 1.04;
 static const double MASKED_ROWS_PENALTY = 1.08;
 /* For copies that may disagree where the lanes of one do not. */
 static const double NEW_MASKS_PENALTY = 1.5;
-static const double SCALAR_PENALTY = 1.25;
+static const double SCALAR_PENALTY = 1.4;
 /* In cycles, where a row goes over from one version to the other. */
 static const double CHANGE_OF_VERSION = 10;
 /* In cycles for a group: a load waits for the narrower stores of a region that spans no rows. */

@@ -18,6 +18,8 @@ enum {
   MAX_PRESSURE = 64,
   /* A test of the global id changes about once in this many work-items. */
   LIKELY_RANGE = 1024,
+  /* A quotient or remainder by a width that only the run tells steps about this often. */
+  LIKELY_DIVISOR = 1024,
   MAX_DEPTH = 8,
 };
 
@@ -38,7 +40,10 @@ static const double LEAST_SHARE = 0.2;
 /* A divergent loop runs until its slowest lane is done, and an arm if any lane takes it: so much
  * longer for each doubling of the bundle. */
 static const double DIVERGENT_TRIPS = 0.16;
+static const double UNEVEN_TRIPS = 0.04; /* where the ids end the loop, not data */
 static const double DIVERGENT_ARMS = 0.08;
+/* A value that goes round a loop costs so many spills, with the moves that come of it. */
+static const double CARRIED_SPILL = 2.5;
 /* The share of the other ports' time that the busiest does not hide. */
 static const double CONTENTION = 0.4;
 /* A line from the second level of cache, and a step too long for the prefetcher to follow. */
@@ -70,7 +75,8 @@ enum port {
 
 struct segment {
   double runs;
-  bool diverges; /* it lies in a loop that lanes leave at different times */
+  /* If it lies in a loop that lanes leave at different times: DIVERGENT_TRIPS, or the like. */
+  double divergence;
   struct amount cycles[PORT_COUNT];
   /* The part of those that is spent in arms which only some lanes take. */
   double in_arms;
@@ -202,7 +208,12 @@ static struct segment *segment_of(struct profiler *p, const struct weir_loop *lo
   segment->runs = outer ? outer->runs * likely_trips(p, loop) * share_of_arm(p, loop) : 1;
   if (loop && p->is_scalar && diverges(p->shapes, loop))
     segment->runs *= share_entering(p, loop);
-  segment->diverges = outer && (outer->diverges || diverges(p->shapes, loop));
+  segment->divergence = outer ? outer->divergence : 0;
+  if (loop && diverges(p->shapes, loop)) {
+    const struct weir_node *latch = latch_of(loop);
+    bool by_ids = latch->successor_count == 2 && p->shapes->divergence[latch->index].diverges && !branches_on_data(p, latch);
+    segment->divergence = fmax(segment->divergence, by_ids ? UNEVEN_TRIPS : DIVERGENT_TRIPS);
+  }
   segment->cycles[SCALAR_PORT].shared = loop ? BACK_EDGE : ITEM_LOOP;
   weir_put(p->pool, &p->segments, key, segment);
   weir_push(p->pool, p->profile->segments, segment);
@@ -504,7 +515,7 @@ static void count_registers(struct profiler *p) {
     unsigned pressure = segment->live + segment->inputs / 2;
     if (facts->last_use > value_index + 2)
       segment->definitions[pressure < MAX_PRESSURE ? pressure : MAX_PRESSURE] +=
-          registers_of(p, value);
+          registers_of(p, value) * (LLVMIsAPHINode(value) && is_header(node_of(p->shapes->flow, value)) ? CARRIED_SPILL : 1);
   }
 }
 
@@ -594,7 +605,7 @@ static double segment_cycles(const struct weir_target *target, const struct segm
   double issue = busiest + CONTENTION * (all - busiest) +
                  segment->in_arms * copies * DIVERGENT_ARMS * doublings;
   double cycles = fmax(issue, fmax(segment->recurrence, segment->chain / fmax(1, WINDOW / issue)));
-  return segment->diverges ? cycles * (1 + DIVERGENT_TRIPS * doublings) : cycles;
+  return cycles * (1 + segment->divergence * doublings);
 }
 
 double weir_cycles(const struct weir_unit *unit, const struct weir_profile *profile,
@@ -640,7 +651,9 @@ static bool falls_between_bundles(const struct weir_shapes *shapes, LLVMValueRef
 double weir_likely_failures(const struct weir_shapes *shapes, unsigned row, unsigned span) {
   double failures = 0;
   foreach_item (assumption, shapes->assumptions)
-    if (!calls(assumption, WEIR_PRESENT) && !falls_between_bundles(shapes, assumption, span))
+    if (weir_division_of(assumption) && !LLVMIsConstant(operand(assumption, 1)))
+      failures += (double)row / LIKELY_DIVISOR;
+    else if (!calls(assumption, WEIR_PRESENT) && !falls_between_bundles(shapes, assumption, span))
       failures += follows_group(assumption, MAX_DEPTH) ? (double)row / LIKELY_RANGE / 4 : 1;
   return failures;
 }

@@ -92,6 +92,24 @@ static void choose_code(struct weir_unit *unit, LLVMValueRef region, struct weir
   LLVMDeleteFunction(rolled);
 }
 
+/* Whether every work-item makes a loop's stores alike, as where each clears all of a local array. */
+static bool has_uniform_fill(struct weir_unit *unit, LLVMValueRef region) {
+  const struct weir_flow *flow = weir_analyse_flow(unit->ir, region);
+  const struct weir_shapes *shapes = flow->loops.count ? weir_likely_shapes(unit, region) : NULL;
+  for (unsigned i = 0; shapes && i < shapes->flow->loops.count; i++) {
+    const struct weir_loop *loop = shapes->flow->loops.at[i];
+    bool is_alike = latch_of(loop) == loop->header;
+    bool stores = false;
+    foreach_instruction (instruction, loop->header->block) {
+      is_alike &= LLVMIsABranchInst(instruction) || !weir_has_divergent_operand(shapes, instruction);
+      stores |= has_opcode(instruction, LLVMStore);
+    }
+    if (is_alike && stores)
+      return true;
+  }
+  return false;
+}
+
 /* Scalar code would ask for each line many times. */
 static void drop_prefetches(struct weir_unit *unit, LLVMValueRef region) {
   foreach_value (instruction, weir_instructions(unit->ir, region))
@@ -107,6 +125,7 @@ void weir_plan_regions(struct weir_unit *unit) {
     unit->has_scalar_loops |= choice.why_scalar && unit->job->variant.lanes != 1 &&
                               group_items(unit) != 1 &&
                               weir_analyse_flow(unit->ir, region)->loops.count;
+    unit->has_scalar_loops |= choice.plan.lanes > 1 && has_uniform_fill(unit, region);
     choose_code(unit, region, choice.plan);
     if (choice.plan.lanes == 1)
       drop_prefetches(unit, region);

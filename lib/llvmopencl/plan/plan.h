@@ -7,6 +7,7 @@
 
 /* In their order. */
 void weir_choose_axis(struct weir_unit *unit);
+void weir_split_loops(struct weir_unit *unit);
 void weir_unroll_row_walks(struct weir_unit *unit);
 void weir_coalesce_accesses(struct weir_unit *unit);
 void weir_defer_sums(struct weir_unit *unit);

@@ -16,6 +16,7 @@ enum {
   MAX_REMATERIALISATION_COST = 24,
   /* With more slots than this, unrelated values share them. */
   FEW_SLOTS = 16,
+  MAX_DATA_SEARCH = 32,
 };
 
 struct finder {
@@ -80,6 +81,23 @@ static enum weir_storage storage_of(struct finder *f, LLVMValueRef value) {
                                                                         : WEIR_SAVED;
 }
 
+/* Only guesses about addresses rest on this, so the search may stop early. */
+static bool comes_from_data(struct finder *f, LLVMValueRef value) {
+  weir_values reached = {0};
+  struct weir_map seen = {0};
+  weir_push(f->pool, reached, value);
+  foreach_item (source, reached) {
+    if (seen.count == MAX_DATA_SEARCH || !LLVMIsAInstruction(source) ||
+        weir_shape_of(f->regions->shapes, source).kind != WEIR_VARYING || !weir_insert(f->pool, &seen, source))
+      continue;
+    if (weir_address(source))
+      return true;
+    for (unsigned i = has_opcode(source, LLVMSelect); i < weir_operand_count(source); i++)
+      weir_push(f->pool, reached, operand(source, i));
+  }
+  return false;
+}
+
 static struct weir_carried *carry(struct finder *f, LLVMValueRef value) {
   struct weir_carried *carried = weir_get(&f->regions->carried_of_value, value);
   if (carried)
@@ -91,6 +109,7 @@ static struct weir_carried *carry(struct finder *f, LLVMValueRef value) {
       .storage = storage_of(f, value),
       .live = weir_new_bits(f->pool, f->regions->all.count),
   };
+  carried->is_data = carried->storage == WEIR_SAVED && width_of(value) > 1 && comes_from_data(f, value);
   weir_put(f->pool, &f->regions->carried_of_value, value, carried);
   weir_push(f->pool, f->regions->carried, carried);
   if (carried->storage != WEIR_REMATERIALISED && !is_head_phi(f->regions, value))

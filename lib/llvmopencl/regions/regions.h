@@ -40,6 +40,7 @@ struct weir_carried {
   LLVMValueRef value;
   const char *name; /* of its variable, or "" */
   enum weir_storage storage;
+  bool is_data; /* it is saved, and does not follow from the ids */
   /* The regions at whose head it is live or, if it is rematerialised, that use it. */
   struct weir_bits live;
   struct weir_slot *slot;

@@ -92,6 +92,8 @@ static LLVMValueRef fetch(struct carrier *c, LLVMValueRef value, const struct we
   } else {
     made =
         carried->slot->per_item ? weir_read_slot(c->unit, carried->slot) : carried->slot->on_entry;
+    if (carried->is_data)
+      attach_empty_node(made, WEIR_DATA_MARK);
     if (carried->slot->own)
       weir_claim_equal(c->unit, weir_read_slot(c->unit, carried->slot->own), made,
                        weir_claim_text(c->unit, value, "is not uniform, but is kept once"));

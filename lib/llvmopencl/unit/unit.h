@@ -86,7 +86,7 @@ struct weir_unit {
   unsigned region_count;
   /* The group may come apart, so a dispatcher chooses among the regions. */
   bool dispatches;
-  /* A `simd` region that stayed scalar has a loop, which LLVM's own vectoriser might take. */
+  /* A `simd` region has a loop that stayed scalar, which LLVM's own vectoriser might take. */
   bool has_scalar_loops;
   /* A loop over work-items has the hint to unroll it. */
   bool unrolls_items;

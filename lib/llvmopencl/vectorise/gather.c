@@ -110,7 +110,7 @@ static LLVMValueRef move_all_lanes(struct weir_widener *w, const struct weir_mov
 /* A gather takes as long for one lane as for all. */
 LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move *move) {
   struct weir_ir *ir = w->ir;
-  if (!move->mask || w->lanes < 8 || !w->has_room ||
+  if (!move->mask || !w->may_be_sparse || w->lanes < 8 || !w->has_room ||
       !(move->stored || LLVMGetFirstUse(move->instruction)))
     return move_all_lanes(w, move);
   LLVMValueRef bits = weir_mask_bits(w, move->mask);

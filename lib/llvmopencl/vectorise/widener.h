@@ -29,6 +29,7 @@ struct weir_widener {
   /* Of the block being written. It has an active lane, though not in every copy. */
   struct weir_mask mask;
   bool first_lane_active;
+  bool may_be_sparse; /* data have had a say in it */
   LLVMValueRef dummy;
 };
 

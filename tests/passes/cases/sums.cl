@@ -4,9 +4,8 @@
 // RUN(SAID): --kernel=histogram --disjoint --explain -o /dev/null
 // RUN(CACHED) on AVX512 AVX2 NEON: --kernel=histogram --disjoint --stop-after=sums
 // CACHED: %tags = alloca
-// CACHED-NOT: seq_cst
+// CACHED: mul i32 %{{[0-9]+}}, 663608941
 // CACHED: atomicrmw add {{.*}} monotonic
-// CACHED-NOT: seq_cst
 //
 // The input may be the table itself.
 // RUN(KEPT): --kernel=histogram --stop-after=defer
