@@ -56,6 +56,8 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/plan/cost.c \
   lib/llvmopencl/plan/cost.h \
   lib/llvmopencl/plan/defer.c \
+  lib/llvmopencl/plan/failures.c \
+  lib/llvmopencl/plan/failures.h \
   lib/llvmopencl/plan/fission.c \
   lib/llvmopencl/plan/peel.c \
   lib/llvmopencl/plan/plan.c \

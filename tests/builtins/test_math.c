@@ -116,7 +116,7 @@ static struct function functions[] = {
     BINARY(remainder, 0),
     OTHER("sinpi(x)", sinpi_reference, 2.5),
     OTHER("cospi(x)", cospi_reference, 2.5),
-    OTHER("rsqrt(x)", rsqrt_reference, 2),
+    OTHER("rsqrt(x)", rsqrt_reference, 1.5),
     OTHER("rootn(x, 7)", seventh_root, 16),
     OTHER("pow(x, 3)", cube, 1.5),
     OTHER("pown(x, -5)", inverse_fifth_power, 16),

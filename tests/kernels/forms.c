@@ -10,6 +10,7 @@
 typedef uint8_t uchar;
 typedef uint32_t uint4 __attribute__((vector_size(16), may_alias));
 #define global
+#define constant static const
 /* The host runs one work-item at a time. */
 #define atomic_add(p, v) (*(p) += (v))
 #define atomic_sub(p, v) (*(p) -= (v))

@@ -49,6 +49,12 @@ FLAT(row_and_column_by_division, uint w = 8 * five; out[g] = in[g / w * (w + 1) 
 FLAT(signed_division_of_ids,
   int i = (int)g - 20;
   out[g] = (uint)(i / (int)(8 * five) + i % -(int)one + i % 64);)
+FLAT(division_by_a_shared_divisor,
+  for (uint k = 0; k < 8; k++) {
+    uint d = in[k] >> 3 * k | one, near = (0xffffffffu / d - g) * d - g % 2;
+    out[k * total + g] = near / d + 3 * (near % d);
+    out[(k + 8) * total + g] = (uint)((int)near / -(int)(d + 1)) + (uint)((int)(near | 0x80000000u) / (int)one);
+  })
 FLAT(clamped, int i = (int)g - 3; out[g] = in[i < 0 ? 0 : i > (int)total - 9 ? 0 : i];)
 
 /* Windows. */
@@ -80,6 +86,19 @@ FORM(small_table, t[l] = in[g];, out[g] = t[in[g] % 16] + t[in[g] % (l < 64 ? 8 
 FORM(small_table_of_bytes_under_a_mask,
   t[l] = in[g];,
   if (in[g] & 4) out[g] = t[in[g] % 64 / 4] >> 8 * (in[g] % 4) & 255;)
+FLAT(table_of_256_bytes_at_the_last_page,
+  global const uchar *table = (global const uchar *)(in + 16 * total) - 256;
+  out[g] = table[(uchar)in[g]] + 256 * (table + 128)[in[g] & 127];)
+FLAT(tables_in_variables,
+  constant uint five_words[5] = {3, 1, 4, 15, 9};
+  constant uchar rows[2][6] = {{2, 7, 1, 8, 28, 18}, {45, 90, 4, 5, 23, 53}};
+  constant uint long_table[40] = {5, [17] = 6, [33] = 7, [39] = 8};
+  out[g] = five_words[in[g] % 5] + 99 * rows[one][in[g] % 6];
+  if (in[g] % 64 < 40) out[total + g] = long_table[in[g] % 64];)
+FLAT(pixels_from_both_ends_of_the_buffer,
+  uint at = in[g] & 1 ? 3 * (in[g] % 4) : 64 * total - 3 - 3 * (in[g] / 2 % 4);
+  global const uchar *p = (global const uchar *)in + at;
+  out[g] = p[0] + 256u * p[1] + 65536u * p[2];)
 FLAT(gather_and_scatter_of_few_lanes,
   if (in[g] % 13 == 0) out[16 * g + in[g] % 16] = in[in[g] % (16 * total)];)
 FORM(last_field_of_each_record,

@@ -3,6 +3,7 @@
 #include "llvmopencl/analysis/induction.h"
 #include "llvmopencl/analysis/primitives.h"
 
+#include <math.h>
 #include <weir/launch.h>
 
 /* A window may be this many times as long as what the lanes move. */
@@ -45,8 +46,8 @@ static bool is_made_of_ids(const struct weir_shapes *shapes, LLVMValueRef value,
   LLVMIntPredicate predicate = LLVMIntEQ;
   LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
   bool passes_on = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul ||
-                   opcode == LLVMPHI || opcode == LLVMSelect || opcode == LLVMFreeze ||
-                   LLVMIsACastInst(value) || weir_division_of(value) ||
+                   opcode == LLVMShl || opcode == LLVMPHI || opcode == LLVMSelect ||
+                   opcode == LLVMFreeze || LLVMIsACastInst(value) || weir_division_of(value) ||
                    weir_is_min_or_max(value, &predicate) ||
                    weir_calls_family(value, "llvm.usub.sat.");
   for (unsigned i = opcode == LLVMSelect; passes_on && i < weir_operand_count(value); i++)
@@ -56,7 +57,8 @@ static bool is_made_of_ids(const struct weir_shapes *shapes, LLVMValueRef value,
 
 /* A guess at how far apart neighbouring lanes' values mostly are, or 0 for none. It passes through
  * remainders, clamps and phis, and uses up `budget` on the way. */
-static int64_t likely_stride(const struct weir_shapes *shapes, LLVMValueRef value, unsigned *budget) {
+static int64_t likely_stride(const struct weir_shapes *shapes, LLVMValueRef value,
+                             unsigned *budget) {
   struct weir_shape shape = weir_shape_of(shapes, value);
   if (shape.kind <= WEIR_LINEAR || !*budget || !LLVMIsAInstruction(value))
     return shape.kind == WEIR_LINEAR ? sign_extend((uint64_t)shape.stride, 16) : 0;
@@ -74,20 +76,24 @@ static int64_t likely_stride(const struct weir_shapes *shapes, LLVMValueRef valu
     stride += likely_stride(shapes, operand(value, 0), budget);
   } else if (opcode == LLVMMul && weir_is_integer(operand(value, 1), &stride)) {
     stride = sign_extend((uint64_t)stride, 16) * likely_stride(shapes, operand(value, 0), budget);
-  } else if (LLVMIsACastInst(value) || opcode == LLVMFreeze || is_remainder(weir_division_of(value))) {
+  } else if (opcode == LLVMShl && weir_is_integer(operand(value, 1), &stride)) {
+    stride = (INT64_C(1) << (stride & 15)) * likely_stride(shapes, operand(value, 0), budget);
+  } else if (LLVMIsACastInst(value) || opcode == LLVMFreeze ||
+             is_remainder(weir_division_of(value))) {
     stride = likely_stride(shapes, operand(value, 0), budget);
   }
   return sign_extend((uint64_t)stride, 16);
 }
 
-static bool is_likely_spread(struct weir_ir *ir, const struct weir_shapes *shapes,
-                             LLVMValueRef address, unsigned bytes) {
+/* In bytes. */
+static double likely_distance(struct weir_ir *ir, const struct weir_shapes *shapes,
+                              LLVMValueRef address) {
   struct weir_offset offset = weir_expand_offset(ir, address);
   unsigned budget = MAX_STRIDE_SEARCH;
   double stride = 0;
   foreach_item (term, offset.terms)
     stride += (double)likely_stride(shapes, term.index, &budget) * (double)term.scale;
-  return stride > MAX_SPREAD * bytes || -stride > MAX_SPREAD * bytes;
+  return fabs(stride);
 }
 
 static bool may_be_contiguous(struct weir_ir *ir, const struct weir_shapes *shapes,
@@ -101,7 +107,7 @@ static bool may_be_contiguous(struct weir_ir *ir, const struct weir_shapes *shap
     steps_by_one |= has_id && (term.scale == bytes || term.scale == -(int64_t)bytes) &&
                     !has_opcode(term.index, LLVMMul);
   }
-  return steps_by_one;
+  return steps_by_one || likely_distance(ir, shapes, address) == bytes;
 }
 
 struct expansion {
@@ -268,8 +274,8 @@ static void classify_address(struct weir_ir *ir, const struct weir_shapes *shape
       access->kind = WEIR_TESTED;
   } else if (shape.kind == WEIR_IRREGULAR) {
     int64_t reach = (int64_t)lanes * access->size * access->components;
-    if (LLVMIsALoadInst(instruction) && reach < WEIR_MAX_WINDOW_BYTES)
-      reach = WEIR_MAX_WINDOW_BYTES;
+    if (LLVMIsALoadInst(instruction) && reach < WEIR_GUESSED_BYTES)
+      reach = WEIR_GUESSED_BYTES;
     enum weir_pattern pattern = is_in_small_object(address)
                                     ? weir_find_pattern(ir, shapes, address, reach, offsets)
                                     : WEIR_NO_PATTERN;
@@ -284,7 +290,7 @@ static void classify_address(struct weir_ir *ir, const struct weir_shapes *shape
     access->kind = WEIR_TESTED;
   }
   if (access->kind == WEIR_TESTED && shape.kind != WEIR_LINEAR &&
-      is_likely_spread(ir, shapes, address, access->size * access->components))
+      likely_distance(ir, shapes, address) > MAX_SPREAD * access->size * access->components)
     access->kind = WEIR_GATHERED;
 }
 
@@ -303,6 +309,6 @@ struct weir_access *weir_classify_access(struct weir_ir *ir, const struct weir_s
   else if (access->size && access->size <= 8 &&
            LLVMSizeOfTypeInBits(ir->layout, access->type) == 8ULL * access->size)
     classify_address(ir, shapes, instruction, access);
-  access->window = weir_choose_window(ir, shapes, instruction, access);
+  weir_choose_window(ir, shapes, instruction, access);
   return access;
 }

@@ -31,10 +31,14 @@ enum weir_window {
   WEIR_FROM_LEAST_LANE,
   /* From the part of the address that the lanes share, as for a small table. */
   WEIR_FROM_START,
+  /* The same, where the size of the table or the type of its index says how far the lanes may lie.
+   */
+  WEIR_WHOLE_TABLE,
 };
 
 enum {
-  WEIR_MAX_WINDOW_BYTES = 128
+  /* The longest window that rests on a guess. */
+  WEIR_GUESSED_BYTES = 128
 };
 
 struct weir_access {
@@ -54,6 +58,7 @@ struct weir_access {
   unsigned segment;
   bool is_broadcast;
   enum weir_window window;
+  unsigned table_bytes; /* if the window is the whole table */
 };
 
 struct weir_access *weir_classify_access(struct weir_ir *ir, const struct weir_shapes *shapes,
@@ -94,8 +99,8 @@ bool weir_steps_alike(struct weir_ir *ir, const struct weir_shapes *shapes, LLVM
 /* Whether an access lies in a loop that leaves the distances between its lanes as they are. */
 bool weir_keeps_distances(struct weir_ir *ir, const struct weir_shapes *shapes,
                           LLVMValueRef access);
-enum weir_window weir_choose_window(struct weir_ir *ir, const struct weir_shapes *shapes,
-                                    LLVMValueRef load, const struct weir_access *access);
+void weir_choose_window(struct weir_ir *ir, const struct weir_shapes *shapes, LLVMValueRef load,
+                        struct weir_access *access);
 /* The size of an access's window, or 0 if it has none on this target. */
 unsigned weir_window_bytes(const struct weir_target *target, const struct weir_access *access,
                            unsigned lanes);

@@ -1,17 +1,20 @@
 #include "llvmopencl/analysis/induction.h"
 
 enum {
-  MAX_UPDATES = 8
+  /* The operations that are looked through. An unrolled inner loop leaves a long chain of updates.
+   */
+  MAX_SEARCH = 200
 };
 
-static bool follow(struct weir_ir *ir, LLVMValueRef phi, LLVMValueRef value, unsigned depth,
+static bool follow(struct weir_ir *ir, LLVMValueRef phi, LLVMValueRef value, unsigned *budget,
                    struct weir_induction *induction) {
   if (value == phi)
     return true;
-  if (!depth || !LLVMIsABinaryOperator(value))
+  if (!*budget || !LLVMIsABinaryOperator(value))
     return false;
+  --*budget;
   for (unsigned before = 0; before <= has_opcode(value, LLVMAdd); before++) {
-    if (follow(ir, phi, operand(value, before), depth - 1, induction)) {
+    if (follow(ir, phi, operand(value, before), budget, induction)) {
       weir_push(ir->pool, induction->updates,
                 ((struct weir_update){value, operand(value, !before)}));
       return true;
@@ -29,7 +32,8 @@ bool weir_find_induction(struct weir_ir *ir, const struct weir_flow *flow, LLVMV
   *induction = (struct weir_induction){.loop = loop,
                                        .start = weir_incoming(value, preheader_of(loop)->block),
                                        .next = weir_incoming(value, latch_of(loop)->block)};
-  return follow(ir, value, induction->next, MAX_UPDATES, induction) && induction->updates.count;
+  unsigned budget = MAX_SEARCH;
+  return follow(ir, value, induction->next, &budget, induction) && induction->updates.count;
 }
 
 bool weir_is_additive(const struct weir_induction *induction) {

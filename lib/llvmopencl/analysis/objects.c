@@ -23,6 +23,12 @@ enum weir_object_kind weir_object_kind(LLVMValueRef object) {
   return WEIR_UNKNOWN_OBJECT;
 }
 
+bool weir_is_unsized(LLVMValueRef base) {
+  return weir_object_kind(base) == WEIR_OWNED_OBJECT ||
+         (LLVMIsAArgument(base) && space_of(base) != WEIR_PRIVATE_SPACE &&
+          weir_object_kind(base) == WEIR_SMALL_OBJECT);
+}
+
 static LLVMOpcode opcode_of(LLVMValueRef value) {
   return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
 }

@@ -17,6 +17,9 @@ enum weir_object_kind {
 
 void weir_mark_object(LLVMValueRef parameter, enum weir_object_kind kind);
 enum weir_object_kind weir_object_kind(LLVMValueRef object);
+/* Whether this is a small object whose size LLVM does not know, as it does that of a variable or a
+ * struct argument. Only such a one may be read past its end. */
+bool weir_is_unsized(LLVMValueRef base);
 
 /* On a slot's alloca, as metadata, and on a parameter that takes its address. */
 #define WEIR_SAVED_MARK "weir-saved"

@@ -8,7 +8,7 @@
 #include "llvmopencl/finish/finish.h"
 
 static LLVMValueRef quotient_of(struct weir_ir *ir, bool is_signed, LLVMValueRef dividend,
-                                LLVMValueRef divisor) {
+                                LLVMValueRef divisor, bool is_shared) {
   LLVMTypeRef type = LLVMTypeOf(dividend);
   unsigned width = is_vector(type) ? LLVMGetIntTypeWidth(LLVMGetElementType(type)) : 64;
   if (width > 32 || LLVMIsConstant(divisor))
@@ -17,9 +17,24 @@ static LLVMValueRef quotient_of(struct weir_ir *ir, bool is_signed, LLVMValueRef
                                                : LLVMFloatTypeInContext(ir->context),
                                     LLVMGetVectorSize(type));
   LLVMOpcode there = is_signed ? LLVMSIToFP : LLVMUIToFP;
-  LLVMValueRef ratio = binary(ir, LLVMFDiv, LLVMBuildCast(ir->builder, there, dividend, real, ""),
-                              LLVMBuildCast(ir->builder, there, divisor, real, ""));
+  LLVMValueRef above = LLVMBuildCast(ir->builder, there, dividend, real, "");
+  LLVMValueRef below = LLVMBuildCast(ir->builder, there, divisor, real, "");
+  /* A reciprocal can leave the loop. It is too large by 8 roundings, so that no product falls short
+   * of a whole quotient, and none reaches the next. */
+  LLVMValueRef over_one = weir_splat_constant(
+      LLVMConstReal(LLVMGetElementType(real), 1 + (width > 16 ? 0x1p-50 : 0x1p-21)),
+      LLVMGetVectorSize(type));
+  LLVMValueRef ratio = is_shared
+                           ? binary(ir, LLVMFMul, above, binary(ir, LLVMFDiv, over_one, below))
+                           : binary(ir, LLVMFDiv, above, below);
   return LLVMBuildCast(ir->builder, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, type, "");
+}
+
+static bool is_splat(LLVMValueRef vector) {
+  for (unsigned i = 0; LLVMIsAShuffleVectorInst(vector) && i < LLVMGetNumMaskElements(vector); i++)
+    if (LLVMGetMaskValue(vector, i))
+      return false;
+  return LLVMIsAShuffleVectorInst(vector);
 }
 
 static LLVMValueRef lower_division(struct weir_ir *ir, LLVMValueRef call) {
@@ -34,7 +49,7 @@ static LLVMValueRef lower_division(struct weir_ir *ir, LLVMValueRef call) {
   LLVMValueRef traps = LLVMBuildIsNull(ir->builder, given, "");
   traps = negates ? binary(ir, LLVMOr, traps, negates) : traps;
   LLVMValueRef divisor = choose(ir, traps, integer(type, 1), given);
-  LLVMValueRef quotient = quotient_of(ir, negates, dividend, divisor);
+  LLVMValueRef quotient = quotient_of(ir, negates, dividend, divisor, is_splat(operand(call, 1)));
   if (is_remainder(opcode))
     return binary(ir, LLVMSub, dividend, binary(ir, LLVMMul, quotient, divisor));
   return negates ? choose(ir, negates, LLVMBuildNeg(ir->builder, dividend, ""), quotient)

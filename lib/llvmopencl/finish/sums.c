@@ -6,8 +6,8 @@
  *                           else { if (tag[e]) atomic *tag[e] += sum[e]; else list e;
  *                                  tag[e] = p; sum[e] = v; }
  *
- * A hit takes no locked instruction, and no cache line from another core. But an eviction costs more
- * than the atomic would, so where they are many the rest of the range goes round the cache. */
+ * A hit takes no locked instruction, and no cache line from another core. But an eviction costs
+ * more than the atomic would, so where they are many the rest of the range goes round the cache. */
 #include "llvmopencl/finish/finish.h"
 
 enum {
@@ -64,7 +64,8 @@ static struct cache open_cache(struct weir_unit *unit, LLVMValueRef first_sum) {
 }
 
 static void add_to(struct weir_ir *ir, LLVMValueRef variable, int64_t amount) {
-  LLVMBuildStore(ir->builder, weir_add_constant(ir, weir_read_variable(ir, variable), amount), variable);
+  LLVMBuildStore(ir->builder, weir_add_constant(ir, weir_read_variable(ir, variable), amount),
+                 variable);
 }
 
 static void evict(struct cache *c, LLVMValueRef tag, LLVMValueRef entry) {
@@ -105,8 +106,8 @@ static void collect(struct cache *c, LLVMValueRef atomic) {
 
 static void collect_if_it_pays(struct cache *c, LLVMValueRef atomic) {
   struct weir_ir *ir = c->ir;
-  struct weir_fork fork =
-      weir_begin_fork(ir, in_order(ir, true, integer(ir->i64, 0), weir_read_variable(ir, c->credit)));
+  struct weir_fork fork = weir_begin_fork(
+      ir, in_order(ir, true, integer(ir->i64, 0), weir_read_variable(ir, c->credit)));
   collect(c, atomic);
   weir_switch_fork(ir, &fork, NULL);
   weir_clone(ir, atomic);

@@ -2,6 +2,7 @@
 #include "llvmopencl/analysis/guards.h"
 #include "llvmopencl/analysis/legality.h"
 #include "llvmopencl/plan/cost.h"
+#include "llvmopencl/plan/failures.h"
 #include "llvmopencl/plan/plan.h"
 
 #include <math.h>

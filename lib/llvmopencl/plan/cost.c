@@ -16,10 +16,6 @@ enum {
   LIKELY_TRIPS = 32,
   LIKELY_STRIDES = 8,
   MAX_PRESSURE = 64,
-  /* A test of the global id changes about once in this many work-items. */
-  LIKELY_RANGE = 1024,
-  /* A quotient or remainder by a width that only the run tells steps about this often. */
-  LIKELY_DIVISOR = 1024,
   MAX_DEPTH = 8,
 };
 
@@ -211,7 +207,8 @@ static struct segment *segment_of(struct profiler *p, const struct weir_loop *lo
   segment->divergence = outer ? outer->divergence : 0;
   if (loop && diverges(p->shapes, loop)) {
     const struct weir_node *latch = latch_of(loop);
-    bool by_ids = latch->successor_count == 2 && p->shapes->divergence[latch->index].diverges && !branches_on_data(p, latch);
+    bool by_ids = latch->successor_count == 2 && p->shapes->divergence[latch->index].diverges &&
+                  !branches_on_data(p, latch);
     segment->divergence = fmax(segment->divergence, by_ids ? UNEVEN_TRIPS : DIVERGENT_TRIPS);
   }
   segment->cycles[SCALAR_PORT].shared = loop ? BACK_EDGE : ITEM_LOOP;
@@ -515,7 +512,8 @@ static void count_registers(struct profiler *p) {
     unsigned pressure = segment->live + segment->inputs / 2;
     if (facts->last_use > value_index + 2)
       segment->definitions[pressure < MAX_PRESSURE ? pressure : MAX_PRESSURE] +=
-          registers_of(p, value) * (LLVMIsAPHINode(value) && is_header(node_of(p->shapes->flow, value)) ? CARRIED_SPILL : 1);
+          registers_of(p, value) *
+          (LLVMIsAPHINode(value) && is_header(node_of(p->shapes->flow, value)) ? CARRIED_SPILL : 1);
   }
 }
 
@@ -622,38 +620,4 @@ unsigned weir_size_of(const struct weir_profile *profile) {
 
 bool weir_is_masked(const struct weir_profile *profile) {
   return profile->is_masked;
-}
-
-static bool follows_group(LLVMValueRef value, unsigned depth) {
-  if (!depth || !LLVMIsAInstruction(value))
-    return weir_marked(value, WEIR_FIRST_ID_MARK) || weir_marked(value, WEIR_GROUP_ID_MARK);
-  foreach_operand (i, value)
-    if (follows_group(operand(value, i), depth - 1))
-      return true;
-  return false;
-}
-
-/* Whether a test of the local id against a constant changes only between two bundles. */
-static bool falls_between_bundles(const struct weir_shapes *shapes, LLVMValueRef test,
-                                  unsigned span) {
-  int64_t bound = 0;
-  if (!has_opcode(test, LLVMICmp) ||
-      operand(test, 0) != LLVMGetParam(shapes->flow->function, shapes->bundle.axis) ||
-      !weir_is_integer(operand(test, 1), &bound))
-    return false;
-  LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
-  bool is_above = predicate == LLVMIntUGT || predicate == LLVMIntSGT;
-  return (is_above || predicate == LLVMIntULT || predicate == LLVMIntSLT) &&
-         (bound + is_above) % span == 0;
-}
-
-/* A test of the local id changes once in every row. */
-double weir_likely_failures(const struct weir_shapes *shapes, unsigned row, unsigned span) {
-  double failures = 0;
-  foreach_item (assumption, shapes->assumptions)
-    if (weir_division_of(assumption) && !LLVMIsConstant(operand(assumption, 1)))
-      failures += (double)row / LIKELY_DIVISOR;
-    else if (!calls(assumption, WEIR_PRESENT) && !falls_between_bundles(shapes, assumption, span))
-      failures += follows_group(assumption, MAX_DEPTH) ? (double)row / LIKELY_RANGE / 4 : 1;
-  return failures;
 }

@@ -19,8 +19,4 @@ double weir_cycles(const struct weir_unit *unit, const struct weir_profile *prof
 unsigned weir_size_of(const struct weir_profile *profile);
 bool weir_is_masked(const struct weir_profile *profile);
 
-/* In how many bundles of `span` work-items in a row the assumptions of these shapes are likely to
- * fail. */
-double weir_likely_failures(const struct weir_shapes *shapes, unsigned row, unsigned span);
-
 #endif

@@ -4,7 +4,8 @@
  *     =>   for (k ...) { s0 += a * b0; ... s21 += a * b21; }   for (k ...) { s22 += ... }   ...
  *
  * A GPU has hundreds of registers for each work-item. Here every sum that does not fit would be
- * loaded and stored on each trip. The loop must write no memory, so running it again is harmless. */
+ * loaded and stored on each trip. The loop must write no memory, so running it again is harmless.
+ */
 #include "llvmopencl/plan/plan.h"
 #include "llvmopencl/plan/prices.h"
 #include "llvmopencl/prepare/prepare.h"
@@ -69,7 +70,8 @@ static bool describe(struct fission *f) {
   if (latch_of(f->loop) != header || header->successor_count != 2 ||
       f->loop->continue_node->index != header->index + 1)
     return false;
-  const struct weir_node *exit = header->successors[header->successors[0] == f->loop->continue_node];
+  const struct weir_node *exit =
+      header->successors[header->successors[0] == f->loop->continue_node];
   unsigned size = 0;
   f->body = header->block;
   f->exit = exit->block;

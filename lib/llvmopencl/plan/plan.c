@@ -92,7 +92,8 @@ static void choose_code(struct weir_unit *unit, LLVMValueRef region, struct weir
   LLVMDeleteFunction(rolled);
 }
 
-/* Whether every work-item makes a loop's stores alike, as where each clears all of a local array. */
+/* Whether every work-item makes a loop's stores alike, as where each clears all of a local array.
+ */
 static bool has_uniform_fill(struct weir_unit *unit, LLVMValueRef region) {
   const struct weir_flow *flow = weir_analyse_flow(unit->ir, region);
   const struct weir_shapes *shapes = flow->loops.count ? weir_likely_shapes(unit, region) : NULL;
@@ -101,7 +102,8 @@ static bool has_uniform_fill(struct weir_unit *unit, LLVMValueRef region) {
     bool is_alike = latch_of(loop) == loop->header;
     bool stores = false;
     foreach_instruction (instruction, loop->header->block) {
-      is_alike &= LLVMIsABranchInst(instruction) || !weir_has_divergent_operand(shapes, instruction);
+      is_alike &=
+          LLVMIsABranchInst(instruction) || !weir_has_divergent_operand(shapes, instruction);
       stores |= has_opcode(instruction, LLVMStore);
     }
     if (is_alike && stores)

@@ -145,11 +145,14 @@ struct weir_price weir_access_price(const struct weir_unit *unit, LLVMValueRef i
   double registers = weir_registers_for(unit, instruction, lanes);
   struct weir_price price = {registers * (is_masked ? masked_move : move), VECTOR_LOAD_LATENCY};
   unsigned window = weir_window_bytes(target, access, lanes);
+  double misses = access->window == WEIR_WHOLE_TABLE  ? 0
+                  : access->window == WEIR_FROM_START ? TABLE_MISSES
+                                                      : NEIGHBOUR_MISSES;
   if (window)
-    return (struct weir_price){
-        WINDOW_TEST + (double)window / register_bytes(unit) * (move + cost->shuffle) +
-            (access->window == WEIR_FROM_START ? TABLE_MISSES : NEIGHBOUR_MISSES) * scattered,
-        GATHER_LATENCY};
+    return (struct weir_price){WINDOW_TEST +
+                                   (double)window / register_bytes(unit) * (move + cost->shuffle) +
+                                   misses * scattered,
+                               GATHER_LATENCY};
   switch (access->kind) {
   case WEIR_UNIFORM_ACCESS:
     return weir_scalar_price(unit, instruction);

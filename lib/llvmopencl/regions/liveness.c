@@ -88,7 +88,8 @@ static bool comes_from_data(struct finder *f, LLVMValueRef value) {
   weir_push(f->pool, reached, value);
   foreach_item (source, reached) {
     if (seen.count == MAX_DATA_SEARCH || !LLVMIsAInstruction(source) ||
-        weir_shape_of(f->regions->shapes, source).kind != WEIR_VARYING || !weir_insert(f->pool, &seen, source))
+        weir_shape_of(f->regions->shapes, source).kind != WEIR_VARYING ||
+        !weir_insert(f->pool, &seen, source))
       continue;
     if (weir_address(source))
       return true;
@@ -109,7 +110,8 @@ static struct weir_carried *carry(struct finder *f, LLVMValueRef value) {
       .storage = storage_of(f, value),
       .live = weir_new_bits(f->pool, f->regions->all.count),
   };
-  carried->is_data = carried->storage == WEIR_SAVED && width_of(value) > 1 && comes_from_data(f, value);
+  carried->is_data =
+      carried->storage == WEIR_SAVED && width_of(value) > 1 && comes_from_data(f, value);
   weir_put(f->pool, &f->regions->carried_of_value, value, carried);
   weir_push(f->pool, f->regions->carried, carried);
   if (carried->storage != WEIR_REMATERIALISED && !is_head_phi(f->regions, value))

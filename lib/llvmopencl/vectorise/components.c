@@ -122,7 +122,12 @@ static LLVMValueRef insert(struct weir_widener *w, LLVMValueRef instruction, uns
   }
   for (unsigned i = 0; i < padded; i++)
     parts[i] = parts[i] ? parts[i] : missing;
-  LLVMValueRef all = turns_in_quads(w, LLVMTypeOf(instruction))
+  /* The back end knows three-way interleaving of bytes only as one shuffle. */
+  bool is_direct = count == 3 && size_of(w->ir, component_type(LLVMTypeOf(instruction))) == 1;
+  for (unsigned i = 0; is_direct && i < length; i++)
+    unpad[i] = (int)(i % count * w->lanes + i / count);
+  LLVMValueRef all = is_direct ? weir_concatenate(w, parts, padded)
+                     : turns_in_quads(w, LLVMTypeOf(instruction))
                          ? interleave_by_quads(w, parts, padded)
                          : interleave(w, parts, padded, 1);
   LLVMValueRef built = weir_shuffle(w, all, NULL, unpad, length);

@@ -88,10 +88,34 @@ static LLVMValueRef move_each_lane(struct weir_widener *w, const struct weir_mov
   return count > 1 ? weir_concatenate(w, loaded, w->lanes) : result;
 }
 
+/* Records of three bytes, as pixels are, come in words from the even address at or before each. The
+ * fourth byte then lies in the same page as its neighbour. */
+static LLVMValueRef gather_triples(struct weir_widener *w, const struct weir_move *move) {
+  struct weir_ir *ir = w->ir;
+  LLVMValueRef base = weir_first_lane(w, weir_base_of(move->pointer), 0);
+  LLVMValueRef offsets = weir_narrow_offset(w, move->pointer, move->copy, true);
+  LLVMTypeRef words = LLVMTypeOf(offsets);
+  LLVMValueRef start = weir_splat(w, LLVMBuildPtrToInt(ir->builder, base, ir->i32, ""));
+  LLVMValueRef odd = binary(ir, LLVMAnd, binary(ir, LLVMAdd, offsets, start), integer(words, 1));
+  LLVMValueRef addresses = weir_from_base(w, move->pointer, binary(ir, LLVMSub, offsets, odd));
+  LLVMValueRef loaded =
+      binary(ir, LLVMLShr, weir_move_vector(w, move, words, addresses, NULL, move->mask),
+             weir_scale(ir, odd, 8));
+  int *picks = weir_new_picks(w, 3 * w->lanes);
+  for (unsigned i = 0; i < 3 * w->lanes; i++)
+    picks[i] = (int)(i / 3 * 4 + i % 3);
+  return weir_shuffle(
+      w, LLVMBuildBitCast(ir->builder, loaded, LLVMVectorType(ir->i8, 4 * w->lanes), ""), NULL,
+      picks, 3 * w->lanes);
+}
+
 static LLVMValueRef move_all_lanes(struct weir_widener *w, const struct weir_move *move) {
   struct weir_ir *ir = w->ir;
   LLVMTypeRef given = weir_accessed_type(move->instruction);
   unsigned bytes = move->access.size * move->access.components;
+  if (target_of(w)->has_gather && w->lanes >= 8 && !move->stored && bytes == 3 &&
+      move->access.size == 1 && weir_is_unsized(weir_base_of(move->pointer)))
+    return gather_triples(w, move);
   /* A short record moves as one integer. */
   bool packs = is_vector(given) && is_power_of_two(bytes) && bytes <= 8;
   LLVMTypeRef type = packs ? LLVMIntTypeInContext(ir->context, 8 * bytes) : given;

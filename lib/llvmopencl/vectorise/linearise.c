@@ -302,7 +302,8 @@ static void emit_block(struct linearizer *l, const struct weir_node *node) {
 
 static bool parts_by_data(const struct weir_shapes *shapes, const struct weir_node *node) {
   return shapes->divergence[node->index].diverges &&
-         weir_shape_of(shapes, LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block))).kind == WEIR_VARYING;
+         weir_shape_of(shapes, LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block))).kind ==
+             WEIR_VARYING;
 }
 
 static void emit_node(struct linearizer *l, const struct weir_node *node) {
@@ -312,7 +313,8 @@ static void emit_node(struct linearizer *l, const struct weir_node *node) {
   w->first_lane_active = is_full(w->shapes, node) && !w->shapes->bundle.is_masked;
   w->may_be_sparse = l->nodes[node->index].may_be_sparse =
       !is_full(w->shapes, node) && node->dominator &&
-      (l->nodes[node->dominator->index].may_be_sparse || parts_by_data(w->shapes, node->dominator) ||
+      (l->nodes[node->dominator->index].may_be_sparse ||
+       parts_by_data(w->shapes, node->dominator) ||
        (is_header(node) && parts_by_data(w->shapes, latch_of(node->loop))));
   verify_mask(l, node);
   if (node->block) {

@@ -100,6 +100,23 @@ static LLVMValueRef window_serves(struct weir_widener *w, const struct weir_move
   return serves;
 }
 
+/* A register's worth from an address in a window. A variable is read only up to its end. */
+static LLVMValueRef load_words(struct weir_widener *w, const struct weir_move *move,
+                               LLVMValueRef address) {
+  struct weir_ir *ir = w->ir;
+  unsigned length = native_lanes(w->unit);
+  LLVMTypeRef words = LLVMVectorType(ir->i32, length);
+  int64_t left =
+      LLVMIsAGlobalVariable(weir_base_of(address))
+          ? ((int64_t)move->access.table_bytes - weir_offset_of(ir, address).constant) / 4
+          : length;
+  LLVMValueRef exists[WEIR_MAX_LANES];
+  for (unsigned i = 0; i < length; i++)
+    exists[i] = integer(ir->i1, i < left);
+  return weir_move_vector(w, move, words, address, NULL,
+                          left < length ? LLVMConstVector(exists, length) : NULL);
+}
+
 /* Picks a word for each index from `bytes` of memory, in two halves. The indices fill a register.
  */
 static LLVMValueRef pick_words(struct weir_widener *w, const struct weir_move *move,
@@ -109,13 +126,12 @@ static LLVMValueRef pick_words(struct weir_widener *w, const struct weir_move *m
   LLVMTypeRef words = LLVMTypeOf(indices);
   unsigned register_bytes = target->vector_bits / 8;
   if (bytes == register_bytes) {
-    LLVMValueRef arguments[] = {weir_move_vector(w, move, words, halves[0], NULL, NULL), indices};
+    LLVMValueRef arguments[] = {load_words(w, move, halves[0]), indices};
     return weir_call_intrinsic(ir, target->word_permutation, words, arguments, 2);
   }
   if (bytes == 2 * register_bytes && target->pair_permutation) {
-    LLVMValueRef low = weir_move_vector(w, move, words, halves[0], NULL, NULL);
-    LLVMValueRef arguments[] = {low, indices,
-                                weir_move_vector(w, move, words, halves[1], NULL, NULL)};
+    LLVMValueRef low = load_words(w, move, halves[0]);
+    LLVMValueRef arguments[] = {low, indices, load_words(w, move, halves[1])};
     return weir_call_intrinsic(ir, target->pair_permutation, words, arguments, 3);
   }
   LLVMValueRef picked[2];
@@ -161,9 +177,21 @@ static LLVMValueRef load_from_window(struct weir_widener *w, const struct weir_m
   struct window window = splits ? split_window(w, move, offset) : place_window(w, move, offset);
   struct weir_fork fork = weir_begin_fork(ir, window_serves(w, move, window));
   weir_switch_fork(ir, &fork, read_window(w, move, window));
-  bool may_split = !splits && w->has_room && move->access.window != WEIR_FROM_START;
+  bool may_split = !splits && w->has_room && move->access.window < WEIR_FROM_START;
   return weir_end_fork(ir, &fork,
                        may_split ? load_from_window(w, move, true) : weir_move_scattered(w, move));
+}
+
+/* The whole of a variable is there to be read, and holds every active lane's element. */
+static LLVMValueRef load_from_variable(struct weir_widener *w, const struct weir_move *move) {
+  LLVMValueRef base = weir_base_of(move->pointer);
+  unsigned bytes = weir_window_bytes(target_of(w), &move->access, w->lanes);
+  LLVMValueRef offsets = weir_narrow_offset(w, move->pointer, move->copy, true);
+  return read_window(w, move,
+                     (struct window){{base, weir_add_constant(w->ir, base, bytes / 2)},
+                                     false,
+                                     bytes,
+                                     LLVMBuildFreeze(w->ir->builder, offsets, "")});
 }
 
 static LLVMValueRef move_if_contiguous(struct weir_widener *w, const struct weir_move *move) {
@@ -189,7 +217,8 @@ static LLVMValueRef move_if_contiguous(struct weir_widener *w, const struct weir
 
 LLVMValueRef weir_move_tested(struct weir_widener *w, const struct weir_move *move) {
   if (weir_window_bytes(target_of(w), &move->access, w->lanes))
-    return load_from_window(w, move, false);
+    return LLVMIsAGlobalVariable(weir_base_of(move->pointer)) ? load_from_variable(w, move)
+                                                              : load_from_window(w, move, false);
   /* A stride that is known only at run time is often 1, as in BLAS. */
   bool may_be_contiguous =
       move->access.kind == WEIR_TESTED ||

@@ -4,7 +4,7 @@
  * it can run a version with a plain branch and no mask. If the test guards all that the region
  * does, the row ends where it fails for good, and a tree reduction takes n steps, not n log n. */
 #include "llvmopencl/analysis/guards.h"
-#include "llvmopencl/plan/cost.h"
+#include "llvmopencl/plan/failures.h"
 #include "llvmopencl/unit/remarks.h"
 #include "llvmopencl/vectorise/widener.h"
 
@@ -176,8 +176,8 @@ static bool may_hold_for_long(const struct weir_shapes *shapes, unsigned span) {
       return false;
   }
   unsigned row = shapes->bundle.row;
-  return !row ||
-         weir_likely_failures(shapes, row, span) < (double)(row / (WEIR_BUNDLES_IN_RUN * span));
+  unsigned runs = row / (WEIR_BUNDLES_IN_RUN * span);
+  return !row || weir_likely_failures(shapes, row, span) < runs;
 }
 
 static LLVMValueRef *begin_companion(struct weir_ir *ir, LLVMValueRef region, const char *suffix,

@@ -13,6 +13,11 @@ define void @k(ptr %out, i32 %a, i32 %b, <4 x i32> %as, <4 x i32> %bs) {
   %private = atomicrmw add ptr %out, i32 %a syncscope("singlethread") monotonic
 ; CHECK: atomicrmw add ptr %out, i32 %b monotonic
   %shared = atomicrmw add ptr %out, i32 %b monotonic
+; A divisor that the lanes share is divided into a little more than 1.
+; CHECK: [[INVERSE:%[0-9]+]] = fdiv <4 x double> splat (double 0x3FF0000000000004)
+; CHECK: fmul <4 x double> %{{[0-9]+}}, [[INVERSE]]
+  %splat = shufflevector <4 x i32> %bs, <4 x i32> poison, <4 x i32> zeroinitializer
+  %by_one = call <4 x i32> @__weir_divide.udiv.v4i32(<4 x i32> %as, <4 x i32> %splat)
   ret void
 }
 
