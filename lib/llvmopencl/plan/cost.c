@@ -17,6 +17,7 @@ enum {
   LIKELY_STRIDES = 8,
   MAX_PRESSURE = 64,
   MAX_DEPTH = 8,
+  MAX_LOOK_BACK = 16,
 };
 
 /* The cycles' worth of instructions that the processor keeps in flight. */
@@ -52,6 +53,7 @@ static const double FAR_LATENCY = 60;
 /* How much of the lanes' gain LLVM gets on a loop along a row. */
 static const double VECTORISED_SHARE = 0.75;
 static const double FORWARDING = 9;
+static const double FAILED_FORWARDING = 20;
 /* How often a pitch that only the run will tell puts all rows in one cache set. */
 static const double UNLUCKY_PITCH = 0.5;
 
@@ -366,6 +368,25 @@ static void add_misses(struct profiler *p, const struct weir_node *node, LLVMVal
     add(&facts->segment->cycles[MEMORY_PORT], is_each, STREAMED_LINE * bytes / line);
 }
 
+/* Whether the next bundle loads a part of the vector that this store writes, as in `a[i] += a[i -
+ * 1]` for every other i. That load must wait until the store has reached the cache. */
+static bool stalls_next_bundle(const struct profiler *p, const struct weir_node *node,
+                               LLVMValueRef store) {
+  const struct weir_access *access = facts_of(p, store)->access;
+  if (p->is_scalar || node->loop || !LLVMIsAStoreInst(store) || access->kind != WEIR_CONTIGUOUS)
+    return false;
+  LLVMValueRef earlier = store;
+  for (unsigned seen = 0; seen < MAX_LOOK_BACK && (earlier = LLVMGetPreviousInstruction(earlier));
+       seen++) {
+    int64_t bytes = 0;
+    if (LLVMIsALoadInst(earlier) && weir_bytes_apart(p->unit->ir, store, earlier, &bytes) &&
+        bytes < 0 && -bytes < (int64_t)p->profile->lanes * access->size &&
+        weir_tags_equal(p->unit->ir, store, earlier))
+      return true;
+  }
+  return false;
+}
+
 static void add_branch(struct profiler *p, const struct weir_node *node, LLVMValueRef branch) {
   const struct weir_costs *cost = &p->unit->job->target->cost;
   struct segment *segment = facts_of(p, branch)->segment;
@@ -453,6 +474,8 @@ static void add_instruction(struct profiler *p, const struct weir_node *node,
   extend_chains(p, node, instruction, price.latency);
   if (facts->access)
     add_misses(p, node, instruction, is_each);
+  if (facts->access && stalls_next_bundle(p, node, instruction))
+    facts->segment->cycles[MEMORY_PORT].shared += FAILED_FORWARDING;
   if (LLVMIsABranchInst(instruction))
     add_branch(p, node, instruction);
   p->profile->size += is_each && (facts->needs_lanes || facts->access);

@@ -216,6 +216,20 @@ static bool lies_in_unrolled_loop(struct weir_ir *ir, const struct weir_loop *lo
   return false;
 }
 
+/* When unrolled. Any other loop in it might be unrolled too, so then there is no bound. */
+static uint64_t size_of_triangle(struct weir_ir *ir, const struct weir_flow *flow,
+                                 const struct weir_loop *outer, uint64_t trips) {
+  uint64_t size = 0;
+  foreach_block_in (node, flow, outer) {
+    if (node->loop != outer && is_header(node) &&
+        (node->loop->parent != outer || !is_triangular(ir, flow, node->loop)))
+      return UINT64_MAX;
+    foreach_instruction (instruction, node->block)
+      size += node->loop == outer ? trips : trips * trips / 2;
+  }
+  return size;
+}
+
 /* Once the outer loop of a small triangular solve is gone, LLVM can count the inner ones. */
 static bool mark_triangles(struct weir_unit *unit) {
   const struct weir_flow *flow = weir_analyse_flow(unit->ir, unit->kernel);
@@ -225,10 +239,7 @@ static bool mark_triangles(struct weir_unit *unit) {
     if (!trips || trips > MAX_TRIANGLE_SIDE || !is_triangular(unit->ir, flow, loop) ||
         weir_holds_cut(flow, loop->parent) || lies_in_unrolled_loop(unit->ir, loop->parent))
       continue;
-    uint64_t size = 0;
-    foreach_block_in (node, flow, loop->parent)
-      foreach_instruction (instruction, node->block)
-        size += node->loop == loop->parent ? trips : trips * trips / 2;
+    uint64_t size = size_of_triangle(unit->ir, flow, loop->parent, trips);
     if (size > budget)
       continue;
     budget -= size;

@@ -5,43 +5,35 @@ enum {
   DUMMY_BYTES = 256
 };
 
-LLVMValueRef weir_narrow_offset(struct weir_widener *w, LLVMValueRef pointer, unsigned copy,
-                                bool in_all_lanes) {
+/* Unless `in_all_lanes`, every term is taken in lane 0, and there is no vector. */
+static struct weir_split_offset split(struct weir_widener *w, struct weir_offset offset,
+                                      unsigned copy, bool in_all_lanes) {
   struct weir_ir *ir = w->ir;
-  struct weir_offset offset = weir_offset_of(ir, pointer);
-  struct weir_offset scalar = {.constant = offset.constant};
-  struct weir_offset wide = {0};
+  struct weir_offset shared = {.constant = offset.constant};
+  struct weir_offset own = {0};
   foreach_item (term, offset.terms) {
     if (in_all_lanes && shape_of(w, term.index).kind != WEIR_UNIFORM)
-      weir_push(ir->pool, wide.terms,
+      weir_push(ir->pool, own.terms,
                 ((struct weir_term){weir_all_lanes(w, term.index, copy), term.scale}));
     else
-      weir_push(ir->pool, scalar.terms,
+      weir_push(ir->pool, shared.terms,
                 ((struct weir_term){weir_first_lane(w, term.index, copy), term.scale}));
   }
-  LLVMValueRef common = weir_build_offset(ir, scalar, ir->i32);
-  if (!in_all_lanes)
-    return common;
-  return binary(ir, LLVMAdd, weir_build_offset(ir, wide, weir_wide_type(w, ir->i32)),
-                weir_splat(w, common));
+  LLVMValueRef scalar = weir_build_offset(ir, shared, ir->i32);
+  return (struct weir_split_offset){
+      scalar, in_all_lanes ? weir_build_offset(ir, own, weir_wide_type(w, ir->i32)) : NULL};
+}
+
+LLVMValueRef weir_narrow_offset(struct weir_widener *w, LLVMValueRef pointer, unsigned copy,
+                                bool in_all_lanes) {
+  struct weir_split_offset offset = split(w, weir_offset_of(w->ir, pointer), copy, in_all_lanes);
+  return in_all_lanes ? binary(w->ir, LLVMAdd, offset.own, weir_splat(w, offset.shared))
+                      : offset.shared;
 }
 
 struct weir_split_offset weir_split_offset(struct weir_widener *w, LLVMValueRef pointer,
                                            unsigned copy) {
-  struct weir_ir *ir = w->ir;
-  struct weir_offset offset = weir_expand_offset(ir, pointer);
-  struct weir_offset shared = {.constant = offset.constant};
-  struct weir_offset own = {0};
-  foreach_item (term, offset.terms) {
-    if (shape_of(w, term.index).kind == WEIR_UNIFORM)
-      weir_push(ir->pool, shared.terms,
-                ((struct weir_term){weir_first_lane(w, term.index, copy), term.scale}));
-    else
-      weir_push(ir->pool, own.terms,
-                ((struct weir_term){weir_all_lanes(w, term.index, copy), term.scale}));
-  }
-  LLVMValueRef scalar = weir_build_offset(ir, shared, ir->i32);
-  return (struct weir_split_offset){scalar, weir_build_offset(ir, own, weir_wide_type(w, ir->i32))};
+  return split(w, weir_expand_offset(w->ir, pointer), copy, true);
 }
 
 LLVMValueRef weir_from_base(struct weir_widener *w, LLVMValueRef pointer, LLVMValueRef offset) {

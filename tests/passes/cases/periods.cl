@@ -27,3 +27,13 @@ kernel void work_for_the_rest(global float *x, global float *y) {
     x[get_global_id(0)] = 0;
   y[get_global_id(0)] = 1;
 }
+
+// With every other work-item busy, vectors win. Each would wait for the store of the one before it,
+// so as many as possible load before any stores.
+// RUN(COPIES): --kernel=every_other --local-size=256 --compact --explain -o /dev/null
+// COPIES: region 0{{.*}}: 16 lanes x 8 copies
+kernel void every_other(local float *t) {
+  int l = get_local_id(0);
+  if (l % 2)
+    t[l] += t[l - 1];
+}

@@ -76,7 +76,17 @@ kernel void triangle(local float *row, local const float *factors) {
 }
 #endif
 
-// So do the loops over a small group, which leaves only the loop over groups.
+// The loop inside would multiply the triangle's size.
+// RUN(NEST): --kernel=triangle_of_products --explain -o /dev/null --print-after=unroll
+kernel void triangle_of_products(global const float *in, global float *out) {
+  for (int i = 0; i < 16; i++)
+    for (int j = 0; j < i; j++)
+#pragma unroll
+      for (int k = 0; k < 64; k++)
+        out[16 * i + j] += in[64 * i + k] * in[64 * j + k];
+}
+
+// The loops over a small group go whole too, which leaves only the loop over groups.
 // RUN(ROWS): --kernel=rows --local-size=16,8 --lanes=16 --copies=1 --compact --stop-after=finish
 // ROWS-COUNT-4: fadd <16 x float>
 // ROWS-NOT: fadd
