@@ -27,6 +27,8 @@ static const double ITEM_LOOP = 2;
 static const double BACK_EDGE = 0.5;
 /* For a branch that all lanes take alike. */
 static const double BRANCH = 1;
+/* For testing that a clamp treats the whole bundle alike. */
+static const double CLAMP_TEST = 1.5;
 /* For a branch on data, on average. */
 static const double MISPREDICTION = 3;
 /* For joining the masks of a vector that fills two registers. */
@@ -574,6 +576,10 @@ static const struct weir_profile *profile(struct weir_unit *unit, const struct w
         segment->rows_in_set.each > 0 && !segment->jumps)
       segment->runs /= VECTORISED_SHARE * native_lanes(unit);
   }
+  LLVMIntPredicate predicate = LLVMIntEQ;
+  foreach_item (assumption, shapes->assumptions)
+    if (!is_scalar && weir_is_min_or_max(assumption, &predicate))
+      segment_of(&p, NULL)->cycles[VECTOR_PORT].shared += CLAMP_TEST;
   count_registers(&p);
   return p.profile;
 }

@@ -223,7 +223,10 @@ static LLVMValueRef distance_ahead(struct weir_unit *unit, const struct weir_flo
     uint64_t trips = weir_trip_count(unit->ir, flow, d.loop);
     if (step && (LLVMIsNull(step) || (trips && trips <= SHORT_LOOP)))
       continue;
-    if (!step || weir_holds_cut(flow, d.loop))
+    /* The processor follows steps that mostly stay in their line. */
+    if (!step || is_within(step, unit->job->target->line_bytes / 2))
+      return NULL;
+    if (weir_holds_cut(flow, d.loop))
       return step;
     return is_within(step, unit->job->target->line_bytes) || is_reused(d, access)
                ? NULL

@@ -80,3 +80,14 @@ kernel void transpose(global const float *rows, global float *columns, int heigh
   for (int column = 0; column < width; column++)
     columns[column * height + row] = rows[row * width + column];
 }
+
+// Copies share the tests that keep a bundle clear of the clamps.
+// RUN(CLAMPED) on AVX512: --kernel=erode --local-size=16,16 --compact --disjoint --explain -o /dev/null
+// CLAMPED: region 0, {{.*}} lanes x {{[248]}} copies
+kernel void erode(global const uchar *in, global uchar *out, int side) {
+  int x = get_global_id(0), y = get_global_id(1), least = 255;
+  for (int row = y - 1; row <= y + 1; row++)
+    for (int column = x - 1; column <= x + 1; column++)
+      least = min(least, (int)in[clamp(row, 0, side - 1) * side + clamp(column, 0, side - 1)]);
+  out[y * side + x] = least;
+}

@@ -45,3 +45,15 @@ kernel void reused(global const float *in, global float *out, int rows) {
   if (sum < 0)
     *out = 1;
 }
+
+// The next trip reads nearly the same lines, barrier or not.
+// RUN(NONE): --kernel=sliding --local-size=64 --compact --stop-after=prefetch
+kernel void sliding(global const float *in, global float *out, int taps) {
+  float sum = 0;
+  for (int tap = 0; tap < taps; tap++) {
+    sum += in[get_global_id(0) + tap];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  if (sum < 0)
+    *out = 1;
+}
