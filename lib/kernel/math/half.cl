@@ -22,20 +22,15 @@
     return name((float)x, n);                                                                      \
   }
 
-UNARY(acos)
-UNARY(acosh)
-UNARY(acospi)
-UNARY(asin)
-UNARY(asinh)
-UNARY(asinpi) UNARY(atan) UNARY(atanh) UNARY(atanpi) UNARY(cbrt) UNARY(cos) UNARY(cosh) UNARY(cospi)
-    UNARY(erf) UNARY(erfc) UNARY(exp) UNARY(exp10) UNARY(exp2) UNARY(expm1) UNARY(lgamma) UNARY(log)
-        UNARY(log10) UNARY(log1p) UNARY(log2) UNARY(rsqrt) UNARY(sin) UNARY(sinh) UNARY(sinpi)
-            UNARY(tan) UNARY(tanh) UNARY(tanpi) UNARY(tgamma)
+UNARY(acos) UNARY(acosh) UNARY(acospi) UNARY(asin) UNARY(asinh) UNARY(asinpi) UNARY(atan)
+UNARY(atanh) UNARY(atanpi) UNARY(cbrt) UNARY(cos) UNARY(cosh) UNARY(cospi) UNARY(erf) UNARY(erfc)
+UNARY(exp) UNARY(exp10) UNARY(exp2) UNARY(expm1) UNARY(lgamma) UNARY(log) UNARY(log10) UNARY(log1p)
+UNARY(log2) UNARY(rsqrt) UNARY(sin) UNARY(sinh) UNARY(sinpi) UNARY(tan) UNARY(tanh) UNARY(tanpi)
+UNARY(tgamma)
 
-                BINARY(atan2) BINARY(atan2pi) BINARY(fmod) BINARY(hypot) BINARY(pow) BINARY(powr)
-                    BINARY(remainder)
+BINARY(atan2) BINARY(atan2pi) BINARY(fmod) BINARY(hypot) BINARY(pow) BINARY(powr) BINARY(remainder)
 
-                        WITH_INTEGER(pown) WITH_INTEGER(rootn)
+WITH_INTEGER(pown) WITH_INTEGER(rootn)
 
 #define WITH_SECOND_RESULT(space)                                                                  \
   BUILTIN float lgamma_r(float, space int *);                                                      \
@@ -51,4 +46,4 @@ UNARY(asinpi) UNARY(atan) UNARY(atanh) UNARY(atanpi) UNARY(cbrt) UNARY(cos) UNAR
     return sin(x);                                                                                 \
   }
 
-                            FOR_WRITABLE_SPACES(WITH_SECOND_RESULT)
+FOR_WRITABLE_SPACES(WITH_SECOND_RESULT)

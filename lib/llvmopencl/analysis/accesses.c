@@ -37,9 +37,9 @@ static bool has_unknown_stride(const struct weir_shapes *shapes, LLVMValueRef va
 static bool is_made_of_ids(const struct weir_shapes *shapes, LLVMValueRef value, unsigned depth,
                            bool *has_id) {
   enum weir_shape_kind kind = weir_shape_of(shapes, value).kind;
-  bool is_saved =
-      LLVMIsALoadInst(value) && weir_marked(weir_base_of(weir_address(value)), WEIR_SAVED_MARK) &&
-      !LLVMGetMetadata(value, metadata_kind(LLVMGetValueContext(value), WEIR_DATA_MARK));
+  bool is_saved = LLVMIsALoadInst(value) &&
+                  weir_marked(weir_base_of(weir_address(value)), WEIR_SAVED_MARK) &&
+                  !note_on(value, WEIR_DATA_MARK);
   *has_id |= is_saved || kind == WEIR_LINEAR || kind == WEIR_IRREGULAR;
   if (kind != WEIR_VARYING || is_saved || !depth || !LLVMIsAInstruction(value))
     return true;
@@ -194,7 +194,7 @@ bool weir_trip_stride(struct weir_ir *ir, const struct weir_flow *flow,
   foreach_item (term, offset.terms) {
     struct weir_induction induction;
     int64_t step = 0;
-    if (!LLVMIsAInstruction(term.index) || !loop_holds(loop, node_of(flow, term.index)))
+    if (!is_defined_in(flow, loop, term.index))
       continue;
     if (!weir_find_induction(ir, flow, term.index, &induction) || induction.loop != loop ||
         !weir_constant_step(&induction, &step))

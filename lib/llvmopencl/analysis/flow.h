@@ -62,6 +62,11 @@ static inline bool loop_holds(const struct weir_loop *loop, const struct weir_no
   return loop->header->index <= node->index && node->index <= loop->continue_node->index;
 }
 
+static inline bool is_defined_in(const struct weir_flow *flow, const struct weir_loop *loop,
+                                 LLVMValueRef value) {
+  return LLVMIsAInstruction(value) && loop_holds(loop, node_of(flow, value));
+}
+
 /* These two need loop-simplify form. */
 static inline const struct weir_node *preheader_of(const struct weir_loop *loop) {
   return loop->header->dominator;

@@ -101,7 +101,7 @@ static bool is_exit_test(const struct weir_flow *flow, const struct weir_loop *l
 static bool is_lock_free_swap(const struct weir_flow *flow, const struct weir_loop *loop,
                               LLVMValueRef access) {
   LLVMValueRef expected = LLVMIsAAtomicCmpXchgInst(access) ? operand(access, 1) : NULL;
-  return expected && LLVMIsAInstruction(expected) && loop_holds(loop, node_of(flow, expected));
+  return expected && is_defined_in(flow, loop, expected);
 }
 
 static void add_flags(struct weir_ir *ir, const struct weir_flow *flow,

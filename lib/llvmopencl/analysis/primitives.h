@@ -91,9 +91,7 @@ static inline const char *primitive_name(enum weir_primitive primitive) {
 #define WEIR_DEFERRED_MARK "weir-deferred"
 
 static inline bool is_deferred(LLVMValueRef instruction) {
-  return has_opcode(instruction, LLVMAtomicRMW) &&
-         LLVMGetMetadata(instruction,
-                         metadata_kind(LLVMGetValueContext(instruction), WEIR_DEFERRED_MARK));
+  return has_opcode(instruction, LLVMAtomicRMW) && note_on(instruction, WEIR_DEFERRED_MARK);
 }
 
 /* Whether this is an atomic that takes no locked instruction. */

@@ -8,11 +8,6 @@ enum {
   MAX_TABLE_BYTES = 512,
 };
 
-static bool is_defined_in(const struct weir_shapes *shapes, const struct weir_loop *loop,
-                          LLVMValueRef value) {
-  return LLVMIsAInstruction(value) && loop_holds(loop, node_of(shapes->flow, value));
-}
-
 bool weir_steps_alike(struct weir_ir *ir, const struct weir_shapes *shapes, LLVMValueRef phi,
                       struct weir_induction *induction) {
   if (!weir_find_induction(ir, shapes->flow, phi, induction) || !weir_is_additive(induction))
@@ -32,7 +27,7 @@ bool weir_keeps_distances(struct weir_ir *ir, const struct weir_shapes *shapes,
   struct weir_induction induction;
   foreach_item (term, offset.terms)
     if (weir_shape_of(shapes, term.index).kind != WEIR_UNIFORM &&
-        is_defined_in(shapes, loop, term.index) &&
+        is_defined_in(shapes->flow, loop, term.index) &&
         !weir_steps_alike(ir, shapes, term.index, &induction))
       return false;
   return true;

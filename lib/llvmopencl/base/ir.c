@@ -409,8 +409,13 @@ const char *weir_undefined_internal(LLVMModuleRef module) {
   return NULL;
 }
 
+void weir_prefetch(struct weir_ir *ir, LLVMValueRef address) {
+  LLVMValueRef arguments[] = {address, integer(ir->i32, 0), integer(ir->i32, 2),
+                              integer(ir->i32, 1)};
+  weir_call_intrinsic(ir, "llvm.prefetch", ir->none, arguments, 4);
+}
+
 bool weir_orders_nothing(LLVMValueRef atomic) {
-  return !LLVMGetVolatile(atomic) &&
-         (LLVMGetOrdering(atomic) == LLVMAtomicOrderingMonotonic ||
-          LLVMGetMetadata(atomic, metadata_kind(LLVMGetValueContext(atomic), WEIR_LEGACY_MARK)));
+  return !LLVMGetVolatile(atomic) && (LLVMGetOrdering(atomic) == LLVMAtomicOrderingMonotonic ||
+                                      note_on(atomic, WEIR_LEGACY_MARK));
 }

@@ -274,6 +274,10 @@ LLVMValueRef weir_end_fork(struct weir_ir *ir, struct weir_fork *fork, LLVMValue
 
 /* Changing */
 
+static inline LLVMValueRef note_on(LLVMValueRef instruction, const char *kind) {
+  return LLVMGetMetadata(instruction, metadata_kind(LLVMGetValueContext(instruction), kind));
+}
+
 static inline void attach_empty_node(LLVMValueRef instruction, const char *kind) {
   LLVMContextRef context = LLVMGetValueContext(instruction);
   LLVMSetMetadata(instruction, metadata_kind(context, kind),
@@ -284,6 +288,9 @@ static inline void attach_empty_node(LLVMValueRef instruction, const char *kind)
 static inline void mark_invariant(LLVMValueRef load) {
   attach_empty_node(load, "invariant.load");
 }
+
+/* To read, into the second level of cache, as data. */
+void weir_prefetch(struct weir_ir *ir, LLVMValueRef address);
 
 void weir_set_name(LLVMValueRef value, const char *name);
 /* Replaces the uses of an instruction, and erases it. */

@@ -36,10 +36,6 @@ struct weir_checked_access {
 /* (events, their size) */
 #define WEIR_WAIT_MARKER WEIR_MARKER_FAMILY "wait"
 
-static inline LLVMValueRef note_on(LLVMValueRef instruction, const char *kind) {
-  return LLVMGetMetadata(instruction, metadata_kind(LLVMGetValueContext(instruction), kind));
-}
-
 static inline bool is_aggregate(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMStructTypeKind || LLVMGetTypeKind(type) == LLVMArrayTypeKind;
 }

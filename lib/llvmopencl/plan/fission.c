@@ -27,6 +27,7 @@ struct fission {
   LLVMBasicBlockRef body, exit;
   /* The exit's phis that take a varying value from the loop. */
   weir_values results;
+  unsigned parts;
 };
 
 struct slice {
@@ -143,22 +144,18 @@ static LLVMBasicBlockRef split_off(const struct fission *f, LLVMBasicBlockRef be
 
 static void split_in(struct weir_unit *unit, const struct weir_shapes *shapes) {
   WEIR_LIST(struct fission) chosen = {0};
-  WEIR_LIST(unsigned) counts = {0};
   foreach_item (loop, shapes->flow->loops) {
     struct fission f = {.unit = unit, .shapes = shapes, .loop = loop};
-    unsigned parts = describe(&f) ? count_parts(&f) : 1;
-    if (parts > 1) {
+    f.parts = describe(&f) ? count_parts(&f) : 1;
+    if (f.parts > 1)
       weir_push(unit->ir->pool, chosen, f);
-      weir_push(unit->ir->pool, counts, parts);
-    }
   }
   foreach_item (f, chosen) {
-    unsigned parts = counts.at[f_index];
     weir_remark(unit, LLVMGetBasicBlockTerminator(f.body),
-                "split into %u loops, so that their sums stay in registers", parts);
+                "split into %u loops, so that their sums stay in registers", f.parts);
     LLVMBasicBlockRef before = preheader_of(f.loop)->block;
-    for (unsigned part = 0; part + 1 < parts; part++)
-      before = split_off(&f, before, part_of(&f, part, parts));
+    for (unsigned part = 0; part + 1 < f.parts; part++)
+      before = split_off(&f, before, part_of(&f, part, f.parts));
   }
   if (chosen.count)
     weir_optimise(unit, shapes->flow->function, "adce");

@@ -80,8 +80,7 @@ static LLVMValueRef growth_of_counter(struct derivation *d, LLVMValueRef phi) {
   LLVMValueRef step = integer(ir->i64, 0);
   foreach_item (update, counter.updates) {
     LLVMValueRef sign = integer(ir->i64, has_opcode(update.instruction, LLVMSub) ? -1 : 1);
-    bool is_fixed =
-        !LLVMIsAInstruction(update.amount) || !loop_holds(d->loop, node_of(d->flow, update.amount));
+    bool is_fixed = !is_defined_in(d->flow, d->loop, update.amount);
     step = sum(ir, step, is_fixed ? scaled(d, sign, update.amount) : NULL);
   }
   return step;
@@ -276,10 +275,7 @@ void weir_insert_prefetches(struct weir_unit *unit) {
     LLVMValueRef ahead = distance_ahead(unit, flow, access);
     if (!ahead || LLVMIsNull(ahead) || is_covered(unit, flow, hinted, access))
       continue;
-    /* To read, into the second level of cache, as data. */
-    LLVMValueRef arguments[] = {advance(ir, weir_address(access), ahead), integer(ir->i32, 0),
-                                integer(ir->i32, 2), integer(ir->i32, 1)};
-    weir_call_intrinsic(ir, "llvm.prefetch", ir->none, arguments, 4);
+    weir_prefetch(ir, advance(ir, weir_address(access), ahead));
     weir_push(ir->pool, hinted, access);
   }
   if (tried)

@@ -15,7 +15,9 @@ static bool masks_are_cheap(const struct weir_widener *w, const struct weir_move
   return has_masked_move(w, move) && (!move->stored || target_of(w)->has_quick_masked_store);
 }
 
-bool weir_may_overreach(struct weir_widener *w, const struct weir_move *move) {
+/* Whether a vector's length around the move's lanes may be touched. That takes an active lane in
+ * this copy, or in one that lies within the padding of it. */
+static bool may_overreach(struct weir_widener *w, const struct weir_move *move) {
   struct weir_shape shape = shape_of(w, move->pointer);
   bool has_active_neighbour =
       shape.kind == WEIR_LINEAR && !shape.per_copy &&
@@ -63,11 +65,11 @@ LLVMValueRef weir_move_contiguous(struct weir_widener *w, const struct weir_move
   struct weir_ir *ir = w->ir;
   LLVMTypeRef type = weir_wide_type(w, weir_accessed_type(move->instruction));
   LLVMValueRef mask = weir_spread(w, move->mask, LLVMGetVectorSize(type));
-  if (!mask || (!move->stored && weir_may_overreach(w, move)))
+  if (!mask || (!move->stored && may_overreach(w, move)))
     return weir_move_vector(w, move, type, address, move->stored, NULL);
   if (masks_are_cheap(w, move))
     return weir_move_vector(w, move, type, address, move->stored, mask);
-  if (weir_may_overreach(w, move)) {
+  if (may_overreach(w, move)) {
     store_by_blending(ir, address, move->stored, mask);
     return NULL;
   }
@@ -118,7 +120,7 @@ static LLVMValueRef window_mask(struct weir_widener *w, const struct weir_move *
 static LLVMValueRef load_permuted(struct weir_widener *w, const struct weir_move *move,
                                   LLVMValueRef start, struct window window) {
   LLVMValueRef mask = NULL;
-  bool is_safe = weir_may_overreach(w, move) || (!move->mask && move->access.span == window.length);
+  bool is_safe = may_overreach(w, move) || (!move->mask && move->access.span == window.length);
   if (!is_safe && has_masked_move(w, move) && !(move->mask && window.shared))
     mask = window_mask(w, move, window);
   else if (!is_safe && !move->mask)
@@ -133,7 +135,7 @@ static LLVMValueRef load_permuted(struct weir_widener *w, const struct weir_move
 static LLVMValueRef store_permuted(struct weir_widener *w, const struct weir_move *move,
                                    LLVMValueRef start, struct window window) {
   bool is_whole = window.dense && !move->mask;
-  if (window.shared || (!is_whole && !masks_are_cheap(w, move) && !weir_may_overreach(w, move)))
+  if (window.shared || (!is_whole && !masks_are_cheap(w, move) && !may_overreach(w, move)))
     return weir_move_scattered(w, move);
   LLVMValueRef all = weir_shuffle(w, move->stored, NULL, window.owner_of, window.length);
   LLVMValueRef mask = is_whole ? NULL : window_mask(w, move, window);
@@ -238,7 +240,7 @@ static LLVMValueRef move_copy(struct weir_widener *w, const struct weir_move *mo
 
 static bool follows_load_in(const struct weir_widener *w, const struct weir_loop *loop,
                             LLVMValueRef value, unsigned depth) {
-  if (!depth || !LLVMIsAInstruction(value) || !loop_holds(loop, node_of(w->shapes->flow, value)))
+  if (!depth || !is_defined_in(w->shapes->flow, loop, value))
     return false;
   foreach_operand (i, value)
     if (follows_load_in(w, loop, operand(value, i), depth - 1))
@@ -259,13 +261,8 @@ static void prefetch_for_next_bundle(struct weir_widener *w, const struct weir_m
   int64_t line = target_of(w)->line_bytes;
   int64_t bytes = (int64_t)copies * w->lanes * move->access.size * move->access.components;
   LLVMValueRef first = weir_first_address(w, move->pointer, 0);
-  for (int64_t offset = 0; offset < bytes; offset += line) {
-    /* To read, into the second level, as data. */
-    LLVMValueRef arguments[] = {
-        weir_add_constant(ir, first, (bytes > line ? bytes : line) + offset), integer(ir->i32, 0),
-        integer(ir->i32, 2), integer(ir->i32, 1)};
-    weir_call_intrinsic(ir, "llvm.prefetch", ir->none, arguments, 4);
-  }
+  for (int64_t offset = 0; offset < bytes; offset += line)
+    weir_prefetch(ir, weir_add_constant(ir, first, (bytes > line ? bytes : line) + offset));
 }
 
 void weir_widen_access(struct weir_widener *w, LLVMValueRef instruction) {

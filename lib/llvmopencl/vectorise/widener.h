@@ -133,9 +133,6 @@ void weir_widen_access(struct weir_widener *w, LLVMValueRef instruction);
 LLVMValueRef weir_move_vector(struct weir_widener *w, const struct weir_move *move,
                               LLVMTypeRef type, LLVMValueRef address, LLVMValueRef stored,
                               LLVMValueRef mask);
-/* Whether a vector's length around the move's lanes may be touched. That takes an active lane in
- * this copy, or in one that lies within the padding of it. */
-bool weir_may_overreach(struct weir_widener *w, const struct weir_move *move);
 LLVMValueRef weir_move_contiguous(struct weir_widener *w, const struct weir_move *move,
                                   LLVMValueRef address);
 LLVMValueRef weir_move_tested(struct weir_widener *w, const struct weir_move *move);
