@@ -15,12 +15,23 @@ inline change_state(from, to) {
 
 proctype worker() {
   short seen;
-  bool changed;
+  bool changed, has_alarm;
 park:
   seen = futex
   if
   :: state == SEARCHING -> goto search
   :: else
+  fi
+  /* The alarm may go off, once for each job that was run. */
+  if
+  :: has_alarm ->
+     has_alarm = false
+     change_state(IDLE, SEARCHING)
+     if
+     :: changed -> goto search
+     :: else
+     fi
+  :: true
   fi
   /* The sleep ends by a time-out or a wake-up. */
   if
@@ -51,7 +62,7 @@ search:
   :: else
   fi
   do
-  :: jobs > 0 -> jobs--
+  :: jobs > 0 -> jobs--; has_alarm = true
   :: else -> break
   od
   state = SEARCHING

@@ -13,11 +13,18 @@ enum {
   IDLE_SECONDS = 2,
   /* Exit waits at most this many polls for threads to start. */
   EXIT_POLLS = 1000,
+  /* After a longer pause than this, the time to wake is not worth saving. */
+  MAX_EXPECTED_PAUSE_NS = 10000000,
+  /* The next pause may be shorter or longer than the last by this part of it. */
+  PAUSE_SPREAD = 16,
+  /* A timer goes off late by the kernel's slack, and by the time to wake. */
+  ALARM_LEAD_NS = 100000,
 };
 
 enum wake_up {
   WOKEN,
   FOUND_BY_POLLING,
+  ALARMED,
   TIMED_OUT, /* the thread has given up its worker */
 };
 
@@ -32,18 +39,48 @@ static bool poll_jobs(struct weir_worker *worker) {
   return has_jobs(worker) && weir_change_state(worker, WEIR_IDLE, WEIR_SEARCHING);
 }
 
-static enum wake_up park(struct weir_worker *worker) {
+/* A program that works on the host between launches tends to pause for as long as it last did. So
+ * a worker sets an alarm, once, and spins round the time at which the next launch is due. */
+struct rhythm {
+  uint64_t idle_since; /* the end of the last large job */
+  uint64_t pause;      /* the last that was spent parked */
+  uint64_t alarm;      /* or 0 */
+};
+
+static uint64_t margin_of(const struct rhythm *rhythm) {
+  return rhythm->pause / PAUSE_SPREAD + ALARM_LEAD_NS;
+}
+
+static void become_idle(struct rhythm *rhythm) {
+  bool is_expected = rhythm->pause > WEIR_SPIN_NS && rhythm->pause < MAX_EXPECTED_PAUSE_NS;
+  rhythm->idle_since = weir_now_ns();
+  rhythm->alarm = is_expected ? rhythm->idle_since + rhythm->pause - margin_of(rhythm) : 0;
+}
+
+/* The reserved unit's CPU is the application's. */
+static bool answer_alarm(struct weir_worker *worker) {
+  return atomic_load(&worker->pool->reserved) != (int)worker->unit &&
+         weir_change_state(worker, WEIR_IDLE, WEIR_SEARCHING);
+}
+
+static enum wake_up park(struct weir_worker *worker, uint64_t alarm) {
   for (;;) {
     int seen = atomic_load(&worker->futex);
     int state = atomic_load(&worker->state);
     if (state == WEIR_SEARCHING)
       return WOKEN;
+    uint64_t now = alarm ? weir_now_ns() : 0;
+    if (alarm && now >= alarm && answer_alarm(worker))
+      return ALARMED;
+    alarm = now < alarm ? alarm : 0;
     bool polls = atomic_load(&worker->polls_left) > 0;
     struct timespec limit = {.tv_sec = IDLE_SECONDS};
     if (polls)
       limit = (struct timespec){.tv_nsec = state == WEIR_LENT ? LENT_POLL_NS : POLL_NS};
+    if (alarm && (!polls || alarm - now < (uint64_t)limit.tv_nsec))
+      limit = (struct timespec){.tv_nsec = (long)(alarm - now)};
     weir_sleep_on(&worker->futex, seen, &limit);
-    if (!polls && atomic_compare_exchange_strong(&worker->futex, &seen, WEIR_NO_THREAD))
+    if (!polls && !alarm && atomic_compare_exchange_strong(&worker->futex, &seen, WEIR_NO_THREAD))
       return TIMED_OUT;
     if (polls && atomic_load(&worker->futex) == seen && poll_jobs(worker))
       return FOUND_BY_POLLING;
@@ -70,11 +107,19 @@ static bool search(struct weir_worker *worker, uint64_t deadline) {
 static void *run_worker(void *argument) {
   struct weir_worker *worker = argument;
   atomic_fetch_sub(&worker->pool->starting, 1);
-  for (enum wake_up reason; (reason = park(worker)) != TIMED_OUT;) {
+  struct rhythm rhythm = {0};
+  for (enum wake_up reason; (reason = park(worker, rhythm.alarm)) != TIMED_OUT;) {
     uint64_t deadline = reason == WOKEN ? weir_now_ns() + WEIR_SPIN_NS : 0;
+    if (reason == ALARMED)
+      deadline = rhythm.idle_since + rhythm.pause + margin_of(&rhythm);
+    rhythm.alarm = 0;
     for (bool is_first = true; search(worker, deadline); is_first = false) {
-      if (weir_run_jobs(worker, is_first))
-        deadline = weir_now_ns() + WEIR_SPIN_NS;
+      uint64_t pause = is_first ? weir_now_ns() - rhythm.idle_since : rhythm.pause;
+      if (weir_run_jobs(worker, is_first)) {
+        rhythm.pause = pause;
+        become_idle(&rhythm);
+        deadline = rhythm.idle_since + WEIR_SPIN_NS;
+      }
       atomic_store(&worker->state, WEIR_SEARCHING);
     }
   }
