@@ -59,11 +59,15 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/plan/failures.c \
   lib/llvmopencl/plan/failures.h \
   lib/llvmopencl/plan/fission.c \
+  lib/llvmopencl/plan/frequency.c \
+  lib/llvmopencl/plan/frequency.h \
   lib/llvmopencl/plan/peel.c \
   lib/llvmopencl/plan/plan.c \
   lib/llvmopencl/plan/plan.h \
   lib/llvmopencl/plan/prices.c \
   lib/llvmopencl/plan/prices.h \
+  lib/llvmopencl/plan/profile.c \
+  lib/llvmopencl/plan/profile.h \
   lib/llvmopencl/plan/row_walks.c \
   lib/llvmopencl/plan/walks.c \
   lib/llvmopencl/prepare/arithmetic.c \

@@ -138,6 +138,14 @@ static inline bool is_uniform(const struct weir_shapes *shapes, LLVMValueRef val
   return shape.kind == WEIR_UNIFORM && !shape.per_copy;
 }
 
+/* Whether a node ends with a branch on something that does not follow from the ids. */
+static inline bool branches_on_data(const struct weir_shapes *shapes,
+                                    const struct weir_node *node) {
+  return shapes->divergence[node->index].diverges &&
+         weir_shape_of(shapes, LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block))).kind ==
+             WEIR_VARYING;
+}
+
 /* The first node that work-items may be waiting at while `node` runs, or WEIR_NO_BIT. */
 static inline unsigned first_waiting(const struct weir_shapes *shapes,
                                      const struct weir_node *node) {

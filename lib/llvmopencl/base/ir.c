@@ -142,6 +142,13 @@ LLVMTypeRef weir_accessed_type(LLVMValueRef access) {
   return LLVMTypeOf(has_opcode(access, LLVMStore) ? operand(access, 0) : access);
 }
 
+bool weir_is_number(LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  unsigned bits = kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+  return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
+         (bits >= 8 && bits <= 64 && is_power_of_two(bits));
+}
+
 bool weir_is_plain_access(LLVMValueRef instruction) {
   return (has_opcode(instruction, LLVMLoad) || has_opcode(instruction, LLVMStore)) &&
          !LLVMIsAtomic(instruction) &&

@@ -92,6 +92,8 @@ LLVMValueRef weir_first_non_phi(LLVMBasicBlockRef block);
 LLVMValueRef weir_address(LLVMValueRef instruction);
 /* The type that a load or store moves. */
 LLVMTypeRef weir_accessed_type(LLVMValueRef access);
+/* Whether this is a scalar of a type that OpenCL C has, other than bool. */
+bool weir_is_number(LLVMTypeRef type);
 /* Whether this is a load or store that is neither atomic nor volatile. Local memory changes only by
  * the group's own hand, so `volatile` means nothing there once work-items are in step. */
 bool weir_is_plain_access(LLVMValueRef instruction);
@@ -164,6 +166,10 @@ static inline bool is_signed_predicate(LLVMIntPredicate predicate) {
 
 static inline uint64_t size_of(const struct weir_ir *ir, LLVMTypeRef type) {
   return LLVMABISizeOfType(ir->layout, type);
+}
+
+static inline uint64_t magnitude(int64_t value) {
+  return value < 0 ? -(uint64_t)value : (uint64_t)value;
 }
 
 /* The low `width` bits of a value, as a signed number. */

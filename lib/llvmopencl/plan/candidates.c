@@ -23,6 +23,11 @@ enum {
   LIKELY_MERGED_ROW = 1024
 };
 
+enum {
+  BUNDLES_BEFORE_CHANGE = 8,
+  SHORT_ROW = 4, /* in registers */
+};
+
 /* What a candidate must gain to be worth twice the code, and a scalar one to be believed. */
 static const double CODE_PENALTY = 1.04;
 static const double MASKED_ROWS_PENALTY = 1.08;
@@ -31,6 +36,8 @@ static const double NEW_MASKS_PENALTY = 1.5;
 static const double SCALAR_PENALTY = 1.4;
 /* In cycles, where a row goes over from one version to the other. */
 static const double CHANGE_OF_VERSION = 10;
+/* In cycles, for each assumption of a bundle that is tested on its own. */
+static const double ASSUMPTION = 1.5;
 /* In cycles for a group: a load waits for the narrower stores of a region that spans no rows. */
 static const double CHANGE_OF_WIDTH = 24;
 
@@ -152,6 +159,10 @@ static double cycles_for_row(const struct planner *p, struct weir_plan plan, str
   double cycles =
       (whole - failing) * weir_cycles(p->unit, v.fast, plan.copies) + calls_left * general;
   cycles += whole > 1 ? failing * CHANGE_OF_VERSION : 0;
+  /* One test serves a run of bundles in which nothing changes. A short row's leave the loops. */
+  if (v.busy > SHORT_ROW * native_lanes(p->unit))
+    cycles += ASSUMPTION * v.fast_shapes->assumptions.count *
+              fmin(whole, 1 + failing * BUNDLES_BEFORE_CHANGE);
   return cycles / (plan.copies_along_y ? plan.copies : 1);
 }
 

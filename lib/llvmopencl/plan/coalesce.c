@@ -24,16 +24,9 @@ struct record {
   weir_values in_order; /* as they stand in the block */
 };
 
-static bool is_number(LLVMTypeRef type) {
-  LLVMTypeKind kind = LLVMGetTypeKind(type);
-  return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
-         (kind == LLVMIntegerTypeKind && is_power_of_two(LLVMGetIntTypeWidth(type) / 8) &&
-          LLVMGetIntTypeWidth(type) % 8 == 0);
-}
-
 static bool is_like(struct weir_ir *ir, LLVMValueRef access, LLVMValueRef other) {
   return LLVMGetInstructionOpcode(other) == LLVMGetInstructionOpcode(access) &&
-         is_number(weir_accessed_type(other)) &&
+         weir_is_number(weir_accessed_type(other)) &&
          size_of(ir, weir_accessed_type(other)) == size_of(ir, weir_accessed_type(access)) &&
          weir_tags_equal(ir, access, other);
 }
@@ -60,15 +53,14 @@ static bool skips_elements(struct weir_ir *ir, const struct weir_shapes *shapes,
  * better left alone. */
 static unsigned room_for_fields(struct weir_ir *ir, const struct weir_shapes *shapes,
                                 LLVMValueRef instruction) {
-  if (!weir_is_plain_access(instruction) || !is_number(weir_accessed_type(instruction)))
+  if (!weir_is_plain_access(instruction) || !weir_is_number(weir_accessed_type(instruction)))
     return 1;
   struct weir_access access = *weir_classify_access(ir, shapes, instruction);
   struct weir_shape shape = weir_shape_of(shapes, weir_address(instruction));
   if (access.kind < WEIR_PERMUTED || access.kind == WEIR_SERIAL)
     return 1;
   if (shape.kind == WEIR_LINEAR) {
-    uint64_t fields =
-        (shape.stride < 0 ? -(uint64_t)shape.stride : (uint64_t)shape.stride) / access.size;
+    uint64_t fields = magnitude(shape.stride) / access.size;
     return fields < MAX_FIELDS ? (unsigned)fields : MAX_FIELDS;
   }
   return access.kind == WEIR_GATHERED || access.kind == WEIR_STRIDED ||
@@ -129,6 +121,20 @@ static struct record find_record(struct weir_ir *ir, LLVMValueRef leader, unsign
   return record;
 }
 
+/* The record that these stores copy field for field, or NULL. */
+static LLVMValueRef copied_record(const struct record *record, LLVMTypeRef type) {
+  LLVMValueRef source = NULL;
+  for (unsigned at = record->first; at <= record->last; at++) {
+    LLVMValueRef field = operand(record->fields[at], 0);
+    int64_t index = 0;
+    if (!LLVMIsAExtractElementInst(field) || !weir_is_integer(operand(field, 1), &index) ||
+        index != at - record->first || (source && source != operand(field, 0)))
+      return NULL;
+    source = operand(field, 0);
+  }
+  return LLVMTypeOf(source) == type ? source : NULL;
+}
+
 static void join(struct weir_ir *ir, const struct record *record) {
   LLVMValueRef leader = record->fields[MAX_FIELDS];
   bool stores = has_opcode(leader, LLVMStore);
@@ -139,8 +145,11 @@ static void join(struct weir_ir *ir, const struct record *record) {
   build_before(ir, stores ? record->in_order.at[record->in_order.count - 1] : leader);
   LLVMValueRef start =
       weir_add_constant(ir, weir_address(leader), -(int64_t)size * (MAX_FIELDS - record->first));
-  LLVMValueRef all = stores ? LLVMGetPoison(type) : weir_load(ir, type, start, align);
-  for (unsigned at = record->first; at <= record->last; at++) {
+  LLVMValueRef copied = stores ? copied_record(record, type) : NULL;
+  LLVMValueRef all = copied   ? copied
+                     : stores ? LLVMGetPoison(type)
+                              : weir_load(ir, type, start, align);
+  for (unsigned at = record->first; at <= record->last && !copied; at++) {
     LLVMValueRef field = record->fields[at];
     LLVMValueRef index = integer(ir->i32, at - record->first);
     if (stores)
@@ -175,7 +184,7 @@ static bool forward_to(struct weir_ir *ir, LLVMValueRef load) {
   return false;
 }
 
-static void coalesce_in(struct weir_unit *unit, const struct weir_shapes *shapes) {
+void weir_coalesce_in(struct weir_unit *unit, const struct weir_shapes *shapes) {
   struct weir_ir *ir = unit->ir;
   weir_values leaders = {0};
   WEIR_LIST(unsigned) rooms = {0};
@@ -198,9 +207,10 @@ static void coalesce_in(struct weir_unit *unit, const struct weir_shapes *shapes
       record = find_record(ir, leader, length > 8 ? 8 : 4);
     if (record.in_order.count == 1)
       continue;
-    weir_remark(unit, leader, "coalesced: %u %s %s are one", record.in_order.count,
-                LLVMIsALoadInst(leader) ? "loads from" : "stores to",
-                weir_describe_memory(ir, leader));
+    if (weir_marked(shapes->flow->function, WEIR_REGION_MARK))
+      weir_remark(unit, leader, "coalesced: %u %s %s are one", record.in_order.count,
+                  LLVMIsALoadInst(leader) ? "loads from" : "stores to",
+                  weir_describe_memory(ir, leader));
     join(ir, &record);
     foreach_item (field, record.in_order) {
       weir_insert(ir->pool, &joined, field);
@@ -213,6 +223,6 @@ void weir_coalesce_accesses(struct weir_unit *unit) {
   foreach_value (region, weir_regions_of(unit)) {
     const struct weir_shapes *shapes = weir_likely_shapes(unit, region);
     if (shapes)
-      coalesce_in(unit, shapes);
+      weir_coalesce_in(unit, shapes);
   }
 }

@@ -15,6 +15,9 @@ void weir_plan_regions(struct weir_unit *unit);
 void weir_split_walks(struct weir_unit *unit);
 void weir_peel_loops(struct weir_unit *unit);
 
+/* The pass "coalesce" for the function that those shapes are of. */
+void weir_coalesce_in(struct weir_unit *unit, const struct weir_shapes *shapes);
+
 /* The suffix of a region's copy from before its row walks were unrolled. "plan" removes it. */
 #define WEIR_ROLLED "rolled"
 /* On that copy, if LLVM can vectorise a loop of it along the row. */

@@ -4,6 +4,7 @@
 
 /* These differ little among the processors of the last ten years. */
 static const double INTEGER_LATENCY = 1;
+static const double VECTOR_INTEGER_LATENCY = 1.5;
 static const double MULTIPLY_LATENCY = 3;
 static const double REAL_LATENCY = 3.5;
 static const double DIVISION_LATENCY = 13;
@@ -81,6 +82,15 @@ static struct weir_price arithmetic_price(const struct weir_costs *cost, LLVMVal
                              multiplies ? MULTIPLY_LATENCY : INTEGER_LATENCY};
 }
 
+/* Whether this takes a field from one record only to put it in another, or puts it there. Scalar
+ * code moves such fields together. */
+static bool copies_field(LLVMValueRef instruction) {
+  if (LLVMIsAInsertElementInst(instruction))
+    return copies_field(operand(instruction, 1));
+  LLVMUseRef use = LLVMIsAExtractElementInst(instruction) ? LLVMGetFirstUse(instruction) : NULL;
+  return use && !LLVMGetNextUse(use) && LLVMIsAInsertElementInst(LLVMGetUser(use));
+}
+
 struct weir_price weir_scalar_price(const struct weir_unit *unit, LLVMValueRef instruction) {
   const struct weir_costs *cost = &unit->job->target->cost;
   if (weir_address(instruction) && LLVMIsAtomic(instruction))
@@ -91,8 +101,8 @@ struct weir_price weir_scalar_price(const struct weir_unit *unit, LLVMValueRef i
   if (weir_address(instruction))
     return LLVMIsALoadInst(instruction) ? (struct weir_price){registers * SCALAR_LOAD, LOAD_LATENCY}
                                         : (struct weir_price){registers * SCALAR_STORE, 0};
-  if (LLVMIsACastInst(instruction) && !weir_is_real(instruction) &&
-      !weir_is_real(operand(instruction, 0)))
+  if (copies_field(instruction) || (LLVMIsACastInst(instruction) && !weir_is_real(instruction) &&
+                                    !weir_is_real(operand(instruction, 0))))
     return (struct weir_price){0, 0};
   struct weir_price price = arithmetic_price(cost, instruction, cost->scalar_operation);
   price.cycles *= registers ? registers : 1;
@@ -125,6 +135,7 @@ struct weir_price weir_vector_price(const struct weir_unit *unit, const struct w
   }
   price = arithmetic_price(cost, instruction, cost->vector_operation);
   price.cycles *= weir_registers_for(unit, instruction, lanes);
+  price.latency = price.latency > 0 ? fmax(price.latency, VECTOR_INTEGER_LATENCY) : 0;
   if (calls(instruction, WEIR_DIVIDE))
     price.cycles = width_of(instruction) == 64 ? lanes * cost->division : 3 * price.cycles;
   return price;

@@ -14,6 +14,8 @@
 enum {
   MAX_CONJUNCTS = 8,
   MAX_ROOMY_ACCESSES = 256,
+  /* The code that collects a sum in all lanes is as long as that of so many others. */
+  ACCESSES_IN_SUM = 16,
 };
 
 struct emitted {
@@ -140,6 +142,8 @@ static void assign_mask(struct linearizer *l, const struct weir_node *node, stru
   }
 }
 
+/* The lanes that go the other way are not waiting at `to`, so its phis may take their values too.
+ * That way a blend does not depend on the branch's condition. */
 static void take_edge(struct linearizer *l, const struct weir_node *from, struct weir_node *to,
                       struct weir_mask mask) {
   struct weir_widener *w = &l->w;
@@ -157,7 +161,7 @@ static void take_edge(struct linearizer *l, const struct weir_node *from, struct
         continue;
       LLVMValueRef lanes = weir_all_lanes(w, value, c);
       if (adding)
-        lanes = weir_blend(w, mask.of[c], lanes, weir_read_variable(w->ir, variable->vector[c]));
+        lanes = weir_blend(w, w->mask.of[c], lanes, weir_read_variable(w->ir, variable->vector[c]));
       LLVMBuildStore(w->ir->builder, lanes, variable->vector[c]);
     }
   }
@@ -300,12 +304,6 @@ static void emit_block(struct linearizer *l, const struct weir_node *node) {
   leave_node(l, node);
 }
 
-static bool parts_by_data(const struct weir_shapes *shapes, const struct weir_node *node) {
-  return shapes->divergence[node->index].diverges &&
-         weir_shape_of(shapes, LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block))).kind ==
-             WEIR_VARYING;
-}
-
 static void emit_node(struct linearizer *l, const struct weir_node *node) {
   struct weir_widener *w = &l->w;
   build_in(w->ir, l->nodes[node->index].start);
@@ -314,8 +312,8 @@ static void emit_node(struct linearizer *l, const struct weir_node *node) {
   w->may_be_sparse = l->nodes[node->index].may_be_sparse =
       !is_full(w->shapes, node) && node->dominator &&
       (l->nodes[node->dominator->index].may_be_sparse ||
-       parts_by_data(w->shapes, node->dominator) ||
-       (is_header(node) && parts_by_data(w->shapes, latch_of(node->loop))));
+       branches_on_data(w->shapes, node->dominator) ||
+       (is_header(node) && branches_on_data(w->shapes, latch_of(node->loop))));
   verify_mask(l, node);
   if (node->block) {
     emit_block(l, node);
@@ -379,7 +377,8 @@ static void take_parameters(struct weir_widener *w, LLVMValueRef function) {
 static unsigned count_accesses(struct weir_ir *ir, const struct weir_flow *flow) {
   unsigned count = 0;
   foreach_value (instruction, weir_instructions(ir, flow->function))
-    count += weir_address(instruction) && space_of(weir_address(instruction)) != WEIR_PRIVATE_SPACE;
+    if (weir_address(instruction) && space_of(weir_address(instruction)) != WEIR_PRIVATE_SPACE)
+      count += is_deferred(instruction) ? ACCESSES_IN_SUM : 1;
   return count;
 }
 
