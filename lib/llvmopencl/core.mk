@@ -71,6 +71,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/plan/row_walks.c \
   lib/llvmopencl/plan/walks.c \
   lib/llvmopencl/prepare/arithmetic.c \
+  lib/llvmopencl/prepare/arrays.c \
   lib/llvmopencl/prepare/copies.c \
   lib/llvmopencl/prepare/debug_info.c \
   lib/llvmopencl/prepare/geometry.c \

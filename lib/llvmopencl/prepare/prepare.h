@@ -48,11 +48,16 @@ bool weir_steps_warp(LLVMValueRef instruction);
 /* Leaves the phi with no use. */
 void weir_split_induction(struct weir_ir *ir, LLVMValueRef phi,
                           const struct weir_induction *induction);
+void weir_unroll_whole(struct weir_ir *ir, const struct weir_loop *loop);
+/* Before and after the unrolling. */
+void weir_mark_indexing_loops(struct weir_unit *unit);
+void weir_choose_elements(struct weir_unit *unit);
 void weir_choose_geometry(struct weir_unit *unit);
 void weir_answer_queries(struct weir_unit *unit);
 /* Lets a debugger follow a variable that is about to leave the stack. */
 void weir_show_by_address(struct weir_ir *ir, LLVMValueRef variable);
 void weir_expand_copies(struct weir_ir *ir, LLVMValueRef function);
+void weir_scalarise(struct weir_unit *unit, LLVMValueRef function);
 bool weir_has_serial_vectors(struct weir_ir *ir, LLVMValueRef function);
 bool weir_vectors_are_better_whole(struct weir_unit *unit);
 

@@ -97,6 +97,16 @@ static void scalarise(struct weir_unit *unit, LLVMValueRef function) {
     weir_optimise(unit, function, SCALARIZER ",instsimplify,adce");
 }
 
+static void clean_up(struct weir_unit *unit, LLVMValueRef function) {
+  weir_optimise(unit, function, "early-cse<memssa>," WEIR_COMBINE ",simplifycfg,adce");
+}
+
+void weir_scalarise(struct weir_unit *unit, LLVMValueRef function) {
+  scalarise(unit, function);
+  clean_up(unit, function);
+  scalarise(unit, function);
+}
+
 static void split_in(struct weir_unit *unit, LLVMValueRef function) {
   bool has_lanes = unit->method == WEIR_METHOD_SIMD && group_items(unit) != 1;
   if (has_lanes)
@@ -106,7 +116,7 @@ static void split_in(struct weir_unit *unit, LLVMValueRef function) {
     scalarise(unit, function);
   if (!unit->optimise)
     return;
-  weir_optimise(unit, function, "early-cse<memssa>," WEIR_COMBINE ",simplifycfg,adce");
+  clean_up(unit, function);
   if (splits || (has_lanes && weir_has_serial_vectors(unit->ir, function)))
     scalarise(unit, function);
 }

@@ -1,8 +1,8 @@
 /* Unrolls short loops whole. Besides those that LLVM picks, these are the barrier loops whose
  * counter doubles or halves, as in sorts, scans and FFTs. They have few trips, and with the counter
  * a constant, the lanes of their accesses lie in patterns that are known. LLVM does it only where
- * the number of trips is a constant too. And they are the loops that index a small private array,
- * which can then live in registers, and the nests of a small triangular solve. */
+ * the number of trips is a constant too. And they are the loops that index a small private array
+ * (arrays.c), and the nests of a small triangular solve. */
 #include "llvmopencl/analysis/accesses.h"
 #include "llvmopencl/analysis/induction.h"
 #include "llvmopencl/prepare/prepare.h"
@@ -12,16 +12,13 @@ enum {
   /* The trips that such a loop is taken to make, and the instructions that may come of a nest. */
   GEOMETRIC_TRIPS = 7,
   MAX_UNROLLED_SIZE = 3500,
-  MAX_PROMOTED_BYTES = 256,
-  /* What unrolling for private arrays may add to a function. */
-  PROMOTION_BUDGET = 1500,
   /* The most trips that a pragma unrolls, of a loop that has no private array to gain. */
   MAX_ASKED_TRIPS = 128,
   MAX_TRIANGLE_SIDE = 16,
   TRIANGLE_BUDGET = 6000,
 };
 
-static void unroll_whole(struct weir_ir *ir, const struct weir_loop *loop) {
+void weir_unroll_whole(struct weir_ir *ir, const struct weir_loop *loop) {
   weir_hint_loop(ir, LLVMGetBasicBlockTerminator(latch_of(loop)->block), "llvm.loop.unroll.full",
                  NULL);
 }
@@ -91,82 +88,8 @@ static void mark_barrier_loops(struct weir_unit *unit) {
     uint64_t size = is_geometric(unit->ir, flow, loop) ? unrolled_size(flow, loop, &marked) : 0;
     if (size && size <= MAX_UNROLLED_SIZE) {
       weir_insert(unit->ir->pool, &marked, loop);
-      unroll_whole(unit->ir, loop);
+      weir_unroll_whole(unit->ir, loop);
     }
-  }
-}
-
-typedef WEIR_LIST(const struct weir_loop *) loop_list;
-
-/* Lists the loops that must go for every access through a pointer to have a constant offset. */
-static bool find_indexing_loops(struct weir_ir *ir, const struct weir_flow *flow,
-                                LLVMValueRef pointer, loop_list *loops) {
-  foreach_value (user, weir_users(ir, pointer)) {
-    if (weir_pointer_before(user) == pointer) {
-      if (!find_indexing_loops(ir, flow, user, loops))
-        return false;
-      continue;
-    }
-    if (weir_address(user) != pointer && !LLVMIsAIntrinsicInst(user))
-      return false;
-    struct weir_offset offset = weir_expand_index(ir, pointer);
-    foreach_item (term, offset.terms) {
-      struct weir_induction counter;
-      int64_t step = 0;
-      if (!weir_find_induction(ir, flow, term.index, &counter) || !LLVMIsConstant(counter.start) ||
-          !weir_constant_step(&counter, &step) || !weir_trip_count(ir, flow, counter.loop) ||
-          weir_holds_cut(flow, counter.loop))
-        return false;
-      weir_push(ir->pool, *loops, counter.loop);
-    }
-  }
-  return true;
-}
-
-static double size_when_unrolled(struct weir_ir *ir, const struct weir_flow *flow,
-                                 const struct weir_map *marked) {
-  double size = 0;
-  foreach_item (node, flow->nodes) {
-    double copies = 1;
-    for (const struct weir_loop *loop = node->loop; loop; loop = loop->parent)
-      copies *= weir_get(marked, loop) ? (double)weir_trip_count(ir, flow, loop) : 1;
-    if (node->block)
-      foreach_instruction (instruction, node->block)
-        size += copies;
-  }
-  return size;
-}
-
-static void mark_indexing_loops(struct weir_unit *unit) {
-  struct weir_ir *ir = unit->ir;
-  const struct weir_flow *flow = NULL;
-  struct weir_map marked = {0};
-  double most = 0;
-  foreach_instruction (array, LLVMGetEntryBasicBlock(unit->kernel)) {
-    if (!LLVMIsAAllocaInst(array) || size_of(ir, LLVMGetAllocatedType(array)) > MAX_PROMOTED_BYTES)
-      continue;
-    if (!flow) {
-      flow = weir_analyse_flow(ir, unit->kernel);
-      most = size_when_unrolled(ir, flow, &marked) + PROMOTION_BUDGET;
-    }
-    loop_list loops = {0};
-    loop_list added = {0};
-    if (!find_indexing_loops(ir, flow, array, &loops))
-      continue;
-    foreach_item (loop, loops)
-      if (weir_insert(ir->pool, &marked, (void *)loop))
-        weir_push(ir->pool, added, loop);
-    bool fits = added.count && size_when_unrolled(ir, flow, &marked) <= most;
-    foreach_item (loop, added) {
-      if (fits)
-        unroll_whole(ir, loop);
-      else
-        weir_put(ir->pool, &marked, loop, NULL);
-    }
-    const char *name = weir_stem(ir->pool, array);
-    if (fits)
-      weir_remark(unit, unit->kernel, "loops are unrolled to keep %s in registers",
-                  *name ? name : "an array");
   }
 }
 
@@ -243,8 +166,8 @@ static bool mark_triangles(struct weir_unit *unit) {
     if (size > budget)
       continue;
     budget -= size;
-    unroll_whole(unit->ir, loop->parent);
-    unroll_whole(unit->ir, loop);
+    weir_unroll_whole(unit->ir, loop->parent);
+    weir_unroll_whole(unit->ir, loop);
     weir_remark(unit, LLVMGetBasicBlockTerminator(latch_of(loop)->block),
                 "the triangle of loops is unrolled");
   }
@@ -281,10 +204,11 @@ void weir_unroll_loops(struct weir_unit *unit) {
   if (unit->method == WEIR_METHOD_SIMD && group_items(unit))
     mark_barrier_loops(unit);
   if (unit->method == WEIR_METHOD_SIMD)
-    mark_indexing_loops(unit);
+    weir_mark_indexing_loops(unit);
   bool has_triangles = unit->method == WEIR_METHOD_SIMD && mark_triangles(unit);
   unsigned before = weir_calls(unit->ir, primitive_name(WEIR_BARRIER)).count;
   weir_optimise(unit, NULL, "loop(loop-deletion,loop-unroll-full),sroa");
+  weir_choose_elements(unit);
   if (has_triangles)
     weir_optimise(unit, unit->kernel, WEIR_COMBINE ",simplifycfg,early-cse<memssa>,dse");
   unsigned after = weir_calls(unit->ir, primitive_name(WEIR_BARRIER)).count;
