@@ -47,6 +47,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/finish/halves.c \
   lib/llvmopencl/finish/lower.c \
   lib/llvmopencl/finish/masks.c \
+  lib/llvmopencl/finish/pairs.c \
   lib/llvmopencl/finish/sums.c \
   lib/llvmopencl/pipeline.c \
   lib/llvmopencl/pipeline.h \

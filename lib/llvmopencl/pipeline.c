@@ -69,6 +69,7 @@ static const struct pass {
     /* After the last of LLVM's passes, which would undo them. */
     {"sums", weir_cache_sums, 0, LOWERED | WEIR_CLOSED},
     {"gathers", weir_sink_gather_addresses, 0, LOWERED | WEIR_CLOSED},
+    {"pairs", weir_pair_extractions, 0, LOWERED | WEIR_CLOSED},
     {"halves", weir_lower_halves, 0, LOWERED | WEIR_CLOSED},
     {"masks", weir_widen_masks, 0, LOWERED | WEIR_CLOSED},
 };

@@ -62,3 +62,9 @@ LLVMValueRef weir_dummy_address(struct weir_widener *w, LLVMValueRef pointer) {
   }
   return LLVMBuildPointerCast(w->ir->builder, w->dummy, LLVMTypeOf(pointer), "");
 }
+
+LLVMValueRef weir_lies_in_one_page(struct weir_ir *ir, LLVMValueRef address, unsigned bytes) {
+  LLVMValueRef in_page = binary(ir, LLVMAnd, LLVMBuildPtrToInt(ir->builder, address, ir->i32, ""),
+                                integer(ir->i32, WEIR_PAGE_BYTES - 1));
+  return in_order(ir, false, in_page, integer(ir->i32, WEIR_PAGE_BYTES - bytes));
+}

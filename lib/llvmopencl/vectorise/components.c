@@ -16,10 +16,21 @@ static LLVMValueRef every_nth(struct weir_widener *w, LLVMValueRef vector, unsig
   return weir_shuffle(w, vector, NULL, picks, length);
 }
 
-/* Whether records are best turned four words by four, within each 128 bits of a register. */
-static bool turns_in_quads(struct weir_widener *w, LLVMTypeRef record) {
-  return target_of(w)->shuffle_bits == 128 && w->lanes % 4 == 0 && components_of(record) % 4 == 0 &&
-         size_of(w->ir, component_type(record)) == 4;
+static bool moves_each_lane(struct weir_widener *w, LLVMValueRef access) {
+  if (!weir_is_plain_access(access))
+    return false;
+  enum weir_access_kind kind = weir_classify_access(w->ir, w->shapes, access)->kind;
+  return kind == WEIR_STRIDED || kind == WEIR_GATHERED;
+}
+
+/* Whether records are best turned four words by four, within each 128 bits of a register. Those
+ * that are loaded or stored one by one can be put in any quad at no cost. */
+static bool turns_in_quads(struct weir_widener *w, LLVMValueRef records) {
+  LLVMTypeRef type = LLVMTypeOf(records);
+  if (w->lanes % 4 || components_of(type) % 4 || size_of(w->ir, component_type(type)) != 4)
+    return false;
+  LLVMUseRef use = LLVMIsAInsertElementInst(records) ? LLVMGetFirstUse(records) : NULL;
+  return target_of(w)->shuffle_bits == 128 || moves_each_lane(w, use ? LLVMGetUser(use) : records);
 }
 
 /* The same shuffle within each quad of two vectors. */
@@ -69,12 +80,46 @@ static LLVMValueRef interleave_by_quads(struct weir_widener *w, const LLVMValueR
   return weir_shuffle(w, weir_concatenate(w, rows, count), NULL, picks, w->lanes * count);
 }
 
+/* A record that fills a word, as a pixel does, is best shifted in its lane. NEON has loads and
+ * stores that take it apart. */
+static bool is_word(struct weir_widener *w, LLVMTypeRef record) {
+  return target_of(w)->architecture == WEIR_X86_64 &&
+         LLVMGetTypeKind(component_type(record)) == LLVMIntegerTypeKind &&
+         LLVMSizeOfTypeInBits(w->ir->layout, record) == 32 && components_of(record) <= 4;
+}
+
+static LLVMValueRef extract_from_words(struct weir_widener *w, LLVMValueRef records,
+                                       LLVMValueRef instruction) {
+  struct weir_ir *ir = w->ir;
+  LLVMTypeRef type = weir_wide_type(w, ir->i32);
+  LLVMValueRef words =
+      LLVMBuildBitCast(ir->builder, LLVMBuildFreeze(ir->builder, records, ""), type, "");
+  int64_t shift = (int64_t)index_of(instruction) * width_of(instruction);
+  return resize(ir, binary(ir, LLVMLShr, words, integer(type, shift)),
+                weir_wide_type(w, LLVMTypeOf(instruction)));
+}
+
+static LLVMValueRef join_in_words(struct weir_widener *w, const LLVMValueRef *parts,
+                                  LLVMTypeRef record) {
+  struct weir_ir *ir = w->ir;
+  LLVMTypeRef type = weir_wide_type(w, ir->i32);
+  LLVMValueRef words = LLVMConstNull(type);
+  for (unsigned i = 0; i < components_of(record); i++) {
+    LLVMValueRef part = resize(ir, LLVMBuildFreeze(ir->builder, parts[i], ""), type);
+    words = binary(ir, LLVMOr, words,
+                   binary(ir, LLVMShl, part, integer(type, 32 * i / components_of(record))));
+  }
+  return LLVMBuildBitCast(ir->builder, words, weir_wide_type(w, record), "");
+}
+
 /* Halving step by step, the components share their shuffles, and each has two source registers. */
 static LLVMValueRef extract(struct weir_widener *w, LLVMValueRef instruction, unsigned copy) {
   unsigned count = components_of(LLVMTypeOf(operand(instruction, 0)));
   unsigned index = index_of(instruction);
   LLVMValueRef vector = weir_all_lanes(w, operand(instruction, 0), copy);
-  if (turns_in_quads(w, LLVMTypeOf(operand(instruction, 0))))
+  if (is_word(w, LLVMTypeOf(operand(instruction, 0))))
+    return extract_from_words(w, vector, instruction);
+  if (turns_in_quads(w, operand(instruction, 0)))
     return extract_by_quads(w, vector, count, index);
   for (; count > 2 && count % 2 == 0; count /= 2, index /= 2)
     vector = every_nth(w, vector, 2, index % 2);
@@ -126,10 +171,15 @@ static LLVMValueRef insert(struct weir_widener *w, LLVMValueRef instruction, uns
   bool is_direct = count == 3 && size_of(w->ir, component_type(LLVMTypeOf(instruction))) == 1;
   for (unsigned i = 0; is_direct && i < length; i++)
     unpad[i] = (int)(i % count * w->lanes + i / count);
-  LLVMValueRef all = is_direct ? weir_concatenate(w, parts, padded)
-                     : turns_in_quads(w, LLVMTypeOf(instruction))
-                         ? interleave_by_quads(w, parts, padded)
-                         : interleave(w, parts, padded, 1);
+  LLVMValueRef all = NULL;
+  if (is_direct)
+    all = weir_concatenate(w, parts, padded);
+  else if (is_word(w, LLVMTypeOf(instruction)))
+    all = join_in_words(w, parts, LLVMTypeOf(instruction));
+  else if (turns_in_quads(w, instruction))
+    all = interleave_by_quads(w, parts, padded);
+  else
+    all = interleave(w, parts, padded, 1);
   LLVMValueRef built = weir_shuffle(w, all, NULL, unpad, length);
   return weir_shuffle(w, built, weir_all_lanes(w, rest, copy), merge, length);
 }

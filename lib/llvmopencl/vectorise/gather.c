@@ -131,10 +131,11 @@ static LLVMValueRef move_all_lanes(struct weir_widener *w, const struct weir_mov
   return result ? LLVMBuildBitCast(ir->builder, result, weir_wide_type(w, given), "") : NULL;
 }
 
-/* A gather takes as long for one lane as for all. */
+/* A gather takes as long for one lane, or for a copy with none, as for all. */
 LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move *move) {
   struct weir_ir *ir = w->ir;
-  if (!move->mask || !w->may_be_sparse || w->lanes < 8 || !w->has_room ||
+  bool may_be_idle = w->copies > 1 && !w->shapes->bundle.copies_along_y && !w->first_lane_active;
+  if (!move->mask || !(w->may_be_sparse || may_be_idle) || w->lanes < 8 || !w->has_room ||
       !(move->stored || LLVMGetFirstUse(move->instruction)))
     return move_all_lanes(w, move);
   LLVMValueRef bits = weir_mask_bits(w, move->mask);

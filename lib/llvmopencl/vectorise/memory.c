@@ -2,10 +2,6 @@
  * faults. In memory that the thread owns it may read, and write back what it read. */
 #include "llvmopencl/vectorise/widener.h"
 
-enum {
-  MAX_INDEX_DEPTH = 6
-};
-
 static bool has_masked_move(const struct weir_widener *w, const struct weir_move *move) {
   unsigned least = target_of(w)->least_masked_bytes;
   return least && move->access.size >= least;
@@ -238,33 +234,6 @@ static LLVMValueRef move_copy(struct weir_widener *w, const struct weir_move *mo
   }
 }
 
-static bool follows_load_in(const struct weir_widener *w, const struct weir_loop *loop,
-                            LLVMValueRef value, unsigned depth) {
-  if (!depth || !is_defined_in(w->shapes->flow, loop, value))
-    return false;
-  foreach_operand (i, value)
-    if (follows_load_in(w, loop, operand(value, i), depth - 1))
-      return true;
-  return LLVMIsALoadInst(value);
-}
-
-/* The processor cannot foresee a walk whose steps are data, as down a jagged array. The next bundle
- * will want the lines beside these. */
-static void prefetch_for_next_bundle(struct weir_widener *w, const struct weir_move *move,
-                                     unsigned copies) {
-  struct weir_ir *ir = w->ir;
-  const struct weir_loop *loop = node_of(w->shapes->flow, move->instruction)->loop;
-  if (!loop || move->access.kind != WEIR_CONTIGUOUS ||
-      space_of(move->pointer) != WEIR_GLOBAL_SPACE || w->shapes->bundle.copies_along_y ||
-      !follows_load_in(w, loop, move->pointer, MAX_INDEX_DEPTH))
-    return;
-  int64_t line = target_of(w)->line_bytes;
-  int64_t bytes = (int64_t)copies * w->lanes * move->access.size * move->access.components;
-  LLVMValueRef first = weir_first_address(w, move->pointer, 0);
-  for (int64_t offset = 0; offset < bytes; offset += line)
-    weir_prefetch(ir, weir_add_constant(ir, first, (bytes > line ? bytes : line) + offset));
-}
-
 void weir_widen_access(struct weir_widener *w, LLVMValueRef instruction) {
   struct weir_move move = {.instruction = instruction,
                            .pointer = weir_address(instruction),
@@ -276,7 +245,7 @@ void weir_widen_access(struct weir_widener *w, LLVMValueRef instruction) {
   /* Copies that load from the same addresses may still have different masks. */
   bool stores = has_opcode(instruction, LLVMStore);
   unsigned copies = stores ? w->copies : distinct_copies(w, shape_of(w, instruction));
-  prefetch_for_next_bundle(w, &move, copies);
+  weir_prefetch_for(w, &move, copies);
   struct weir_mask mask = w->mask;
   for (unsigned c = copies; c < w->copies && mask.of[c]; c++)
     w->mask.of[0] = binary(w->ir, LLVMOr, w->mask.of[0], mask.of[c]);

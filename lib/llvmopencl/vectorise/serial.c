@@ -62,8 +62,24 @@ static LLVMValueRef run_lane(struct weir_widener *w, LLVMValueRef instruction,
   return results ? weir_set_lane(w, results, lane, scalar) : NULL;
 }
 
+/* A locked instruction waits for its line with all else stopped. So the lines are first asked for
+ * together, to be written. */
+static void prefetch_lines(struct weir_widener *w, LLVMValueRef instruction,
+                           struct source address) {
+  struct weir_ir *ir = w->ir;
+  if (!LLVMIsAtomic(instruction) || LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction) ||
+      weir_is_unlocked(instruction) || !address.vector || !w->has_room)
+    return;
+  for (unsigned lane = 0; lane < w->lanes; lane++) {
+    LLVMValueRef arguments[] = {operand_in_lane(w, address, integer(ir->i64, lane)),
+                                integer(ir->i32, 1), integer(ir->i32, 3), integer(ir->i32, 1)};
+    weir_call_intrinsic(ir, "llvm.prefetch", ir->none, arguments, 4);
+  }
+}
+
 static LLVMValueRef run_every_lane(struct weir_widener *w, LLVMValueRef instruction,
                                    const struct source *sources, LLVMValueRef results) {
+  prefetch_lines(w, instruction, sources[0]);
   for (unsigned lane = 0; lane < w->lanes; lane++)
     results = run_lane(w, instruction, sources, integer(w->ir->i64, lane), results);
   return results;
@@ -109,7 +125,7 @@ LLVMValueRef weir_run_lanes_of(struct weir_widener *w, LLVMValueRef instruction,
   LLVMValueRef results = LLVMGetFirstUse(instruction)
                              ? LLVMConstNull(weir_wide_type(w, LLVMTypeOf(instruction)))
                              : NULL;
-  if (!mask && weir_address(instruction))
+  if (!mask && weir_address(instruction) && (w->has_room || !is_deferred(instruction)))
     return run_every_lane(w, instruction, sources, results);
   if (mask && w->has_room && weir_is_unlocked(instruction)) {
     struct weir_fork fork = weir_begin_fork(ir, weir_every_lane(w, mask));

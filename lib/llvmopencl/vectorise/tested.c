@@ -2,11 +2,6 @@
  * test at run time picks whole vectors, and otherwise they are gathered. */
 #include "llvmopencl/vectorise/widener.h"
 
-enum {
-  /* No target has smaller pages. */
-  PAGE_BYTES = 4096
-};
-
 /* Memory that is loaded whole, in the hope that it holds every lane's element. */
 struct window {
   /* The addresses of its halves. They are neighbours unless the window is split. */
@@ -68,12 +63,6 @@ static struct window split_window(struct weir_widener *w, const struct weir_move
                                 window.within, in_second)};
 }
 
-static LLVMValueRef lies_in_one_page(struct weir_ir *ir, LLVMValueRef address, unsigned bytes) {
-  LLVMValueRef in_page = binary(ir, LLVMAnd, LLVMBuildPtrToInt(ir->builder, address, ir->i32, ""),
-                                integer(ir->i32, PAGE_BYTES - 1));
-  return in_order(ir, false, in_page, integer(ir->i32, PAGE_BYTES - bytes));
-}
-
 /* A stretch that holds an active lane's element cannot fault if the memory is padded, or if it lies
  * within one page. */
 static LLVMValueRef window_serves(struct weir_widener *w, const struct weir_move *move,
@@ -96,7 +85,7 @@ static LLVMValueRef window_serves(struct weir_widener *w, const struct weir_move
     return serves;
   for (unsigned i = 0; i <= window.is_split; i++)
     serves = binary(ir, LLVMAnd, serves,
-                    lies_in_one_page(ir, window.halves[i], window.bytes >> window.is_split));
+                    weir_lies_in_one_page(ir, window.halves[i], window.bytes >> window.is_split));
   return serves;
 }
 

@@ -115,6 +115,14 @@ LLVMValueRef weir_first_address(struct weir_widener *w, LLVMValueRef pointer, un
 /* Somewhere harmless for inactive lanes to access instead. */
 LLVMValueRef weir_dummy_address(struct weir_widener *w, LLVMValueRef pointer);
 
+enum {
+  /* No target has smaller pages. */
+  WEIR_PAGE_BYTES = 4096
+};
+
+/* Whether so many bytes from an address do. If one of them can be read, all can. */
+LLVMValueRef weir_lies_in_one_page(struct weir_ir *ir, LLVMValueRef address, unsigned bytes);
+
 /* memory.c, tested.c and gather.c */
 
 /* One copy of a load or store. */
@@ -146,6 +154,8 @@ static inline const struct weir_target *target_of(const struct weir_widener *w) 
 /* prefetch.c */
 
 void weir_widen_prefetch(struct weir_widener *w, LLVMValueRef call);
+/* Asks for what the next trip or bundle of an access will want, where that depends on data. */
+void weir_prefetch_for(struct weir_widener *w, const struct weir_move *move, unsigned copies);
 
 /* calls.c: returns false unless the call is of a function that has clones. */
 

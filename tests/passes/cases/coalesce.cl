@@ -65,3 +65,28 @@ kernel void volatiles(volatile global const float *in, global float *out) {
   int g = get_global_id(0);
   out[g] = in[2 * g] + in[2 * g + 1];
 }
+
+// Offsets leave a vector two at a time, and a record that is only copied is never taken apart.
+// RUN(COPIED): --kernel=copy_through --local-size=64 --lanes=16 --compact --disjoint --stop-after=coalesce
+// COPIED: [[RECORD:%[0-9]+]] = load <4 x float>
+// COPIED: store <4 x float> [[RECORD]]
+// RUN(OFFSETS) on AVX512 AVX2 NEON: --kernel=copy_through --local-size=64 --lanes=16 --compact --disjoint --stop-after=pairs
+// OFFSETS: [[PAIR:%[0-9]+]] = extractelement <8 x i64>
+// OFFSETS-NEXT: and i64 [[PAIR]], 4294967295
+// OFFSETS-NEXT: lshr i64 [[PAIR]], 32
+kernel void copy_through(global const int *index, global const float *in, global float *out) {
+  int id = get_global_id(0);
+  global const float *from = in + 4 * index[id];
+  float a = from[0], b = from[1], c = from[2], d = from[3];
+  out[4 * id] = a, out[4 * id + 1] = b, out[4 * id + 2] = c, out[4 * id + 3] = d;
+}
+
+// Scalar code moves a struct whole, and keeps more of the misses in flight.
+// RUN(STRUCT): --kernel=reorder --compact --disjoint --explain -o /dev/null
+// STRUCT: 1 lane x 1 copy
+struct six {
+  float a, b, c, d, e, f;
+};
+kernel void reorder(global const int *index, global const struct six *in, global struct six *out) {
+  out[get_global_id(0)] = in[index[get_global_id(0)]];
+}

@@ -57,3 +57,31 @@ kernel void sliding(global const float *in, global float *out, int taps) {
   if (sum < 0)
     *out = 1;
 }
+
+// A long trip loads later indices, within their page, and asks for each one's element.
+// RUN(INDICES) on AVX512 AVX2 NEON: --kernel=indexed -DSTEPS=50 --local-size=16 --copies=1 --compact --stop-after=vectorise
+// INDICES: and i32 %{{.*}}, 4095
+// INDICES: load volatile <{{[0-9]+}} x i32>
+// INDICES-COUNT-4: call void @llvm.prefetch
+// RUN(SHORT): --kernel=indexed -DSTEPS=2 --local-size=16 --copies=1 --compact --stop-after=vectorise
+// SHORT-NOT: load volatile
+#ifdef STEPS
+kernel void indexed(global const int *index, global const float *in, global float *out, int n) {
+  float sum = 0;
+  for (int i = get_local_id(0); i < n; i += 16) {
+    float x = in[index[i]];
+#pragma unroll
+    for (int step = 0; step < STEPS; step++)
+      sum = (sum + step) * x;
+  }
+  out[get_global_id(0)] = sum;
+}
+#endif
+
+// The lines of locked atomics are asked for together, to be written.
+// RUN(LOCKED): --kernel=tickets --local-size=16 --lanes=16 --compact --stop-after=vectorise
+// LOCKED-COUNT-16: @llvm.prefetch.p1({{.*}}, i32 1, i32 3, i32 1)
+// LOCKED: atomicrmw add
+kernel void tickets(global int *counts, global int *bins) {
+  bins[get_global_id(0)] = atomic_inc(&counts[bins[get_global_id(0)]]);
+}
