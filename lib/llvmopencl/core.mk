@@ -115,6 +115,9 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/vectorise/atomics.c \
   lib/llvmopencl/vectorise/calls.c \
   lib/llvmopencl/vectorise/components.c \
+  lib/llvmopencl/vectorise/distribution.c \
+  lib/llvmopencl/vectorise/distribution.h \
+  lib/llvmopencl/vectorise/front.c \
   lib/llvmopencl/vectorise/gather.c \
   lib/llvmopencl/vectorise/instructions.c \
   lib/llvmopencl/vectorise/linearise.c \
@@ -122,6 +125,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/vectorise/prefetch.c \
   lib/llvmopencl/vectorise/serial.c \
   lib/llvmopencl/vectorise/tested.c \
+  lib/llvmopencl/vectorise/trips.c \
   lib/llvmopencl/vectorise/values.c \
   lib/llvmopencl/vectorise/vectorise.c \
   lib/llvmopencl/vectorise/vectorise.h \

@@ -63,6 +63,7 @@ static const struct pass {
     {"walks", weir_split_walks, PLANNED, PLANNED},
     {"peel", weir_peel_loops, PLANNED, PLANNED},
     {"vectorise", weir_vectorise, PLANNED, WIDE},
+    {"trips", weir_vectorise_trips, WIDE, WIDE},
     {"replicate", weir_replicate, WIDE, WEIR_REPLICATED},
     {"lower", weir_lower_operations, 0, LOWERED},
     {"finish", weir_finish, 0, LOWERED},

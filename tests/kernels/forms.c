@@ -10,6 +10,7 @@
 typedef uint8_t uchar;
 typedef uint32_t uint4 __attribute__((vector_size(16), may_alias));
 #define global
+#define mul_hi(a, b) ((ulong)((__uint128_t)(a) * (b) >> 64))
 #define constant static const
 /* The host runs one work-item at a time. */
 #define atomic_add(p, v) (*(p) += (v))
@@ -30,28 +31,36 @@ enum {
 struct form {
   const char *body;
   void (*run_group)(PARAMETERS, uint *t, uint size, uint first);
+  bool is_alone; /* it runs in groups of one */
 };
 
 /* A body uses only some of what it is given. */
-#define DEFINE(name, text, ...)                                                                    \
+#define DEFINE(name, is_alone, text, ...)                                                          \
   static void name##_group(PARAMETERS, uint *t, uint size, uint first) {                           \
     (void)in, (void)out, (void)total, (void)one, (void)five, (void)t;                              \
     __VA_ARGS__                                                                                    \
   }                                                                                                \
-  static struct form name = {text, name##_group};
+  static struct form name = {text, name##_group, is_alone};
 #define EACH_ITEM(...)                                                                             \
   for (uint l = 0, g = first; l < size; l++, g++) {                                                \
     __VA_ARGS__                                                                                    \
   }
+/* The kernels get its text. */
+#define STIR(x) (((x) ^ (x) >> 7) * 0x9E3779B1U + five)
+#define MIX(x) (STIR(STIR(STIR(x))) / (1 + (x) % 1000) / (1 + (x) % 7) + STIR(x) / (five + (x) % 9))
+#define TEXT(...) #__VA_ARGS__
+#define TEXT_OF(...) TEXT(__VA_ARGS__)
 #define LOCAL "local uint t[4 * 128];"
 #define BARRIER "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
-#define FLAT(name, ...) DEFINE(name, #__VA_ARGS__, EACH_ITEM(__VA_ARGS__))
+#define FLAT(name, ...) DEFINE(name, false, #__VA_ARGS__, EACH_ITEM(__VA_ARGS__))
+#define ALONE(name, ...) DEFINE(name, true, LOCAL BARRIER #__VA_ARGS__, EACH_ITEM(__VA_ARGS__))
 #define FORM(name, before, after)                                                                  \
-  DEFINE(name, LOCAL #before BARRIER #after, EACH_ITEM(before) EACH_ITEM(after))
+  DEFINE(name, false, LOCAL #before BARRIER #after, EACH_ITEM(before) EACH_ITEM(after))
 #define LOOP(name, before, header, body)                                                           \
-  DEFINE(name, LOCAL #before "for" #header "{" BARRIER #body "}",                                  \
+  DEFINE(name, false, LOCAL #before "for" #header "{" BARRIER #body "}",                                  \
          EACH_ITEM(before) for header EACH_ITEM(body))
 #include "forms.inc"
+#undef ALONE
 #undef FLAT
 #undef FORM
 #undef LOOP
@@ -81,14 +90,15 @@ static cl_mem buffer_on(struct fenced memory, size_t bytes) {
   return buffer;
 }
 
-static void run_on_host(const struct form *form, const uint *in, uint *out, uint size) {
+static void run_on_host(const struct form *form, const uint *in, uint *out, uint total, uint size) {
   uint t[LOCAL_WORDS_PER_ITEM * MAX_SIZE] = {0};
-  for (uint first = 0; first < GROUPS * size; first += size)
-    form->run_group(in, out, GROUPS * size, 1, 5, t, size, first);
+  for (uint first = 0; first < total; first += size)
+    form->run_group(in, out, total, 1, 5, t, size, first);
 }
 
 static void check_size(const struct form *form, cl_kernel kernel, uint size, bool at_end) {
   uint total = GROUPS * size;
+  size = form->is_alone ? 1 : size;
   size_t bytes = sizeof(uint) * WORDS_PER_ITEM * total;
   struct fenced in = fence(bytes, at_end);
   struct fenced out = fence(bytes, at_end);
@@ -97,7 +107,7 @@ static void check_size(const struct form *form, cl_kernel kernel, uint size, boo
     in.words[i] = (i + 1) * 2654435761U >> 7;
     expected[i] = out.words[i] = ~i;
   }
-  run_on_host(form, in.words, expected, size);
+  run_on_host(form, in.words, expected, total, size);
 
   cl_mem buffers[] = {buffer_on(in, bytes), buffer_on(out, bytes)};
   TEST_ARGUMENTS(kernel, TEST_BUFFER(buffers[0]), TEST_BUFFER(buffers[1]),
@@ -118,11 +128,12 @@ static void check_form(void **state) {
   const struct form *form = *state;
   char *source = NULL;
   assert_true(asprintf(&source,
+                       "#define MIX(x) %s\n"
                        "kernel void test(global const uint *in, global uint *out, uint total,"
                        "                 uint one, uint five) {"
                        "  uint g = get_global_id(0), l = get_local_id(0), size = get_local_size(0);"
                        "  %s }",
-                       form->body) > 0);
+                       TEXT_OF(MIX(x)), form->body) > 0);
   cl_kernel kernel = test_kernel(source, "-w");
   for (size_t i = 0; i < TEST_COUNT(sizes); i++) {
     check_size(form, kernel, sizes[i], false);
@@ -134,6 +145,7 @@ static void check_form(void **state) {
 
 int main(void) {
 #define FLAT(form, ...) {.name = #form, .test_func = check_form, .initial_state = &(form)},
+#define ALONE FLAT
 #define FORM FLAT
 #define LOOP FLAT
   const struct CMUnitTest tests[] = {

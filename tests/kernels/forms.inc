@@ -3,7 +3,7 @@
  *
  * FORM(name, before, after) runs `before`, a barrier, and `after`. FLAT(name, body) has no barrier
  * and no local memory. LOOP(name, before, (header), body) runs `before`, and then a `for` loop of a
- * barrier and `body`.
+ * barrier and `body`. ALONE(name, body) runs in groups of one.
  *
  * There are `total` work-items in groups of `size`, with ids `g` and `l`. `in` and `out` have 16
  * words for each work-item, and unreadable pages on both sides. The local array `t` has 4 words for
@@ -203,6 +203,80 @@ FLAT(triangle,
   for (uint i = 0; i < 16; i++)
     for (uint j = 0; j < i; j++) out[16 * g + i] -= out[16 * g + j] * in[16 * j + i];)
 
+FLAT(two_exits_with_values,
+  uint i = 0, found = 7;
+  for (; i < in[g] % 9; i++)
+    if (in[i * total + g] % 5 == 0) { found = i * g; break; }
+  out[g] = 16 * found + i;)
+FLAT(long_trips_through_indices,
+  uint s = g;
+  for (uint i = l; i < 16 * total; i += size) {
+    uint v = out[8 * total + (in[i] & 63)] + in[in[i] % total];
+    _Pragma("GCC unroll 32") for (uint k = 0; k < 32; k++) s = (s ^ s >> 7) * v + k;
+  }
+  out[g] = s;)
+FLAT(records_that_fill_a_word,
+  global const uchar *from = (global const uchar *)(in + g);
+  global uchar *to = (global uchar *)(out + g);
+  uchar a = from[0], b = from[1], c = from[2], d = from[3];
+  to[0] = d + 1, to[1] = a * b, to[2] = c >> 1, to[3] = (signed char)b / 3;)
+FLAT(records_copied_through_an_index,
+  global const uint *from = in + 6 * (in[g] % total);
+  uint a = from[0], b = from[1], c = from[2], d = from[3], e = from[4], f = from[5];
+  global uint *to = out + 4 * (total - 1 - g) * one;
+  to[0] = a, to[1] = b, to[2] = c, to[3] = d;
+  to = out + 4 * total + 4 * g * one;
+  to[0] = b, to[1] = a, to[2] = f, to[3] = e;)
+
+/* Lanes from trips. MIX is worth a vector. */
+ALONE(trips_up_to_the_end,
+  uint s = 0, i = 16 * total - g % 70;
+  for (; i < 16 * total; i++) s = 3 * s + MIX(in[i]);
+  out[g] = s + i;)
+ALONE(trips_down_to_the_start,
+  uint s = 0, last = 1;
+  for (int i = g % 70; i >= 0; i--) last = MIX(in[i]), s = 3 * s + last;
+  out[g] = s, out[total + g] = last;)
+ALONE(trips_that_wrap_round,
+  uint s = 0;
+  for (uint i = -five * (g % 9); i != 3 * five; i += five) s = 3 * s + MIX(in[i % 256]);
+  out[g] = s;)
+ALONE(idle_trips,
+  uint s = 0, count = 0;
+  for (uint i = 0; i < 64; i++)
+    if (in[i + g] % 64 <= g % 64) s = 3 * s + MIX(in[i + 2 * g]), count++;
+  out[g] = s + count;)
+ALONE(idle_trips_that_would_fault,
+  uint s = 0;
+  for (uint i = 0; i < g; i++)
+    if (in[i] % 3 == 0) s = 3 * s + MIX(in[i + in[i] % 3 * 4096]);
+  out[g] = s;)
+ALONE(idle_trips_with_an_effect,
+  uint s = 0, bits = in[g];
+  for (uint i = 0; i < 40; i++, bits = bits >> 1 | bits << 31)
+    if (in[i + g] & 1) s = 3 * s + (MIX(in[i]) ^ bits);
+  out[g] = s;)
+ALONE(trips_that_store_beside_their_loads,
+  for (uint i = 0; i < 3 * 48; i++) t[i] = in[i + g];
+  for (uint i = 0; i < 48; i++) t[3 * i + 1] += MIX(t[3 * i]) + t[3 * i + 2];
+  out[g] = t[3 * (g % 48) + 1] + t[142];)
+ALONE(trips_that_store_for_later_ones,
+  for (uint i = 0; i < 96; i++) t[i] = in[i + g];
+  for (uint i = 0; i < 64; i++) t[i + 3] = MIX(t[i]) + MIX(in[i]);
+  for (uint i = 0; i < 64; i++) t[i + five] += MIX(t[i]) + MIX(in[i + 1]);
+  out[g] = t[g % 96] + t[68];)
+ALONE(trips_with_long_products,
+  ulong s = g;
+  for (uint i = 0; i < 100; i++) s = mul_hi(s | 1UL << 63, (ulong)MIX(in[i]) << 33 | 1UL << 63) + MIX(in[i + 1]);
+  out[g] = (uint)(s >> 20);)
+FORM(trips_of_one_work_item,
+  t[l] = in[g];,
+  if (l == 0) {
+    uint s = 0;
+    for (uint i = 0; i < 200; i++) s = 3 * s + MIX(t[i % 16] + in[i]);
+    out[g] = s;
+  })
+
 /* Barrier loops. */
 LOOP(halving, t[l] = in[g];, (uint s = size / 2; s > 0; s /= 2),
   if (l < s) out[g] = t[l] += t[l + s];)
@@ -231,6 +305,27 @@ FLAT(uniform_parts_of_a_test,
   if (in[g] & 4 && five > 5) out[2 * total + g] = 3;)
 
 /* Private memory. */
+FLAT(private_array_that_bounds_its_loops,
+  uint a[8] = {0}, n = 1 + g % 8;
+  for (uint i = 0; i < n; i++) a[i] = in[i * total + g];
+  for (uint k = 0; k < five; k++)
+    for (uint i = 0; i < n; i++) a[i] = 3 * a[i] + k;
+  a[in[g] % n] ^= g;
+  out[g] = a[n - 1] + 5 * a[0];)
+FLAT(private_array_whose_loop_goes_past_it,
+  uint a[6] = {0}, s = 0, i = 0;
+  for (; i < 2 * five; i++)
+    if (i < five + g % 2) a[i] = in[i * total + g], s += a[i];
+    else s++;
+  for (i = 0; i < 4 * five; i++) {
+    if (i > g % 6) break;
+    s = 3 * s + a[i];
+  }
+  out[g] = s + i;)
+FLAT(private_array_of_three,
+  uint a[3] = {in[g], g, 7};
+  for (uint k = 0; k < five; k++) a[a[k % 3] % 3] += k + in[k];
+  out[g] = a[0] + 3 * a[1] + 5 * a[2];)
 FLAT(private_array_behind_a_chosen_pointer,
   uint a[4] = {1, 2, 3, 4}, b[4] = {5, 6, 7, 8};
   (in[g] & 1 ? a : b)[g % 4] = g;

@@ -24,6 +24,7 @@ test_sse2() {
 
 test_forced_lanes() {
   passes_with forms WEIR_LANES=8
+  passes_with forms WEIR_LANES=64
 }
 
 test_verified() {

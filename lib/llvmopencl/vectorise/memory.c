@@ -1,5 +1,6 @@
 /* Widens loads and stores. An inactive lane never changes the application's memory, and never
  * faults. In memory that the thread owns it may read, and write back what it read. */
+#include "llvmopencl/vectorise/distribution.h"
 #include "llvmopencl/vectorise/widener.h"
 
 static bool has_masked_move(const struct weir_widener *w, const struct weir_move *move) {
@@ -61,7 +62,8 @@ LLVMValueRef weir_move_contiguous(struct weir_widener *w, const struct weir_move
   struct weir_ir *ir = w->ir;
   LLVMTypeRef type = weir_wide_type(w, weir_accessed_type(move->instruction));
   LLVMValueRef mask = weir_spread(w, move->mask, LLVMGetVectorSize(type));
-  if (!mask || (!move->stored && may_overreach(w, move)))
+  if (!mask || (!move->stored && may_overreach(w, move)) ||
+      weir_marked(weir_base_of(move->pointer), WEIR_STRIP_MARK))
     return weir_move_vector(w, move, type, address, move->stored, NULL);
   if (masks_are_cheap(w, move))
     return weir_move_vector(w, move, type, address, move->stored, mask);

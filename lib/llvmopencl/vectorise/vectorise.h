@@ -30,5 +30,6 @@ enum {
 };
 
 void weir_vectorise(struct weir_unit *unit);
+void weir_vectorise_trips(struct weir_unit *unit);
 
 #endif
