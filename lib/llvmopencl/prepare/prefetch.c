@@ -235,9 +235,12 @@ static LLVMValueRef distance_ahead(struct weir_unit *unit, const struct weir_flo
     return distance_to_next_group(d, access);
   d.by_work_item = true;
   LLVMValueRef stride = distance(d, access);
-  return is_within(stride, unit->job->target->line_bytes)
-             ? weir_scale(unit->ir, stride, ITEMS_AHEAD)
-             : NULL;
+  if (is_within(stride, unit->job->target->line_bytes))
+    return weir_scale(unit->ir, stride, ITEMS_AHEAD);
+  /* If the lanes come from y, the next row is that of the next x. */
+  d.dimension = 1;
+  LLVMValueRef along_y = distance(d, access);
+  return is_within(along_y, unit->job->target->line_bytes) && !LLVMIsNull(along_y) ? stride : NULL;
 }
 
 /* Whether an earlier hint covers the same lines. */

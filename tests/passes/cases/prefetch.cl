@@ -85,3 +85,12 @@ kernel void indexed(global const int *index, global const float *in, global floa
 kernel void tickets(global int *counts, global int *bins) {
   bins[get_global_id(0)] = atomic_inc(&counts[bins[get_global_id(0)]]);
 }
+
+// Where memory lies along y, the next row is that of the next x.
+// RUN(ROWS): --kernel=across --compact --stop-after=prefetch
+// ROWS: load float
+// ROWS: [[BELOW:%[0-9]+]] = getelementptr i8, {{.*}}, i64 4000
+// ROWS-NEXT: @llvm.prefetch.p1(ptr addrspace(1) [[BELOW]]
+kernel void across(global float *table, constant float *factor) {
+  table[get_global_id(0) * 1000 + get_global_id(1)] = *factor;
+}
