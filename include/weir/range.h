@@ -102,6 +102,17 @@ static inline size_t weir_launch_scratch(const struct weir_launch *launch) {
          weir_padded(launch->private_bytes);
 }
 
+/* A masked access whose idle lanes lie in a page that was never written takes a microcode assist,
+ * each time. So the three paddings are made present. */
+static inline void weir_touch_padding(const struct weir_launch *launch, char *local_memory) {
+  volatile char *end = local_memory;
+  end[-1] = end[-1];
+  end += weir_padded(launch->local_bytes);
+  end[-1] = end[-1];
+  end += weir_padded(launch->private_bytes);
+  end[-1] = end[-1];
+}
+
 static inline int weir_launch_range(const struct weir_code *code, const struct weir_launch *launch,
                                     void *scratch, uint64_t first, uint64_t end) {
   if (!scratch || first > end || end > weir_launch_groups(launch))
@@ -110,6 +121,7 @@ static inline int weir_launch_range(const struct weir_code *code, const struct w
   char *local_memory = (char *)scratch + slack + weir_padded(0);
   if (first == end)
     return 0;
+  weir_touch_padding(launch, local_memory);
   code->run(launch, local_memory, local_memory + weir_padded(launch->local_bytes), first, end);
   return weir_ran_too_deep(code, local_memory) ? ENOMEM : 0;
 }

@@ -4,28 +4,18 @@
 #include "scheduler/thread.h"
 
 #include <stdlib.h>
+#include <weir/range.h>
 
 enum {
   PICOSECONDS_PER_NS = 1000
 };
 
-static size_t padded(uint64_t bytes) {
-  return (bytes + WEIR_MEMORY_ALIGNMENT - 1) / WEIR_MEMORY_ALIGNMENT * WEIR_MEMORY_ALIGNMENT +
-         WEIR_MEMORY_PADDING;
-}
-
-/* A masked access whose idle lanes lie in a page that was never written takes a microcode assist,
- * each time. So the padding that ends here is made present. */
-static void touch_padding(volatile char *end) {
-  end[-1] = end[-1];
-}
-
 /* A thread's scratch memory is: padding, local memory, padding, private memory, padding. */
 static void run_groups(struct weir_command *command, uint64_t first, uint64_t end) {
   const struct weir_execution *execution = command->payload;
   const struct weir_launch *launch = &execution->launch;
-  size_t private_start = WEIR_MEMORY_PADDING + padded(launch->local_bytes);
-  size_t bytes = private_start + padded(launch->private_bytes);
+  size_t private_start = WEIR_MEMORY_PADDING + weir_padded(launch->local_bytes);
+  size_t bytes = private_start + weir_padded(launch->private_bytes);
   char *scratch = weir_scratch(bytes);
   if (!scratch) {
     atomic_store(&command->error,
@@ -37,9 +27,7 @@ static void run_groups(struct weir_command *command, uint64_t first, uint64_t en
   struct weir_float_state callers;
   weir_enter_default_float_mode(&callers);
   char *local = scratch + WEIR_MEMORY_PADDING;
-  touch_padding(local);
-  touch_padding(scratch + private_start);
-  touch_padding(scratch + bytes);
+  weir_touch_padding(launch, local);
   if (!execution->watch)
     execution->code->run(launch, local, scratch + private_start, first, end);
   else if (!weir_watch_run(execution->watch, execution->code, launch, local,
