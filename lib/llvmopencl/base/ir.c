@@ -416,10 +416,25 @@ const char *weir_undefined_internal(LLVMModuleRef module) {
   return NULL;
 }
 
-void weir_prefetch(struct weir_ir *ir, LLVMValueRef address) {
-  LLVMValueRef arguments[] = {address, integer(ir->i32, 0), integer(ir->i32, 2),
+static void prefetch(struct weir_ir *ir, LLVMValueRef address, bool writes, int locality) {
+  LLVMValueRef arguments[] = {address, integer(ir->i32, writes), integer(ir->i32, locality),
                               integer(ir->i32, 1)};
   weir_call_intrinsic(ir, "llvm.prefetch", ir->none, arguments, 4);
+}
+
+void weir_prefetch(struct weir_ir *ir, LLVMValueRef address) {
+  prefetch(ir, address, false, 2);
+}
+
+void weir_prefetch_to_write(struct weir_ir *ir, LLVMValueRef address) {
+  prefetch(ir, address, true, 3);
+}
+
+LLVMValueRef weir_broadcast(struct weir_ir *ir, LLVMValueRef scalar, unsigned count) {
+  LLVMValueRef poison = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), count));
+  LLVMValueRef one = LLVMBuildInsertElement(ir->builder, poison, scalar, integer(ir->i64, 0), "");
+  return LLVMBuildShuffleVector(ir->builder, one, poison,
+                                LLVMConstNull(LLVMVectorType(ir->i32, count)), "");
 }
 
 bool weir_orders_nothing(LLVMValueRef atomic) {

@@ -237,6 +237,9 @@ static inline LLVMValueRef advance(struct weir_ir *ir, LLVMValueRef pointer, LLV
 LLVMValueRef weir_add_constant(struct weir_ir *ir, LLVMValueRef value, int64_t added);
 LLVMValueRef weir_scale(struct weir_ir *ir, LLVMValueRef value, int64_t factor);
 
+/* A vector that has the scalar in every element. */
+LLVMValueRef weir_broadcast(struct weir_ir *ir, LLVMValueRef scalar, unsigned count);
+
 LLVMValueRef weir_load(struct weir_ir *ir, LLVMTypeRef type, LLVMValueRef pointer, unsigned align);
 LLVMValueRef weir_store(struct weir_ir *ir, LLVMValueRef value, LLVMValueRef pointer,
                         unsigned align);
@@ -297,6 +300,8 @@ static inline void mark_invariant(LLVMValueRef load) {
 
 /* To read, into the second level of cache, as data. */
 void weir_prefetch(struct weir_ir *ir, LLVMValueRef address);
+/* Into the first level. */
+void weir_prefetch_to_write(struct weir_ir *ir, LLVMValueRef address);
 
 void weir_set_name(LLVMValueRef value, const char *name);
 /* Replaces the uses of an instruction, and erases it. */

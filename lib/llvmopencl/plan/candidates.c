@@ -159,7 +159,8 @@ static double cycles_for_row(const struct planner *p, struct weir_plan plan, str
   double cycles =
       (whole - failing) * weir_cycles(p->unit, v.fast, plan.copies) + calls_left * general;
   cycles += whole > 1 ? failing * CHANGE_OF_VERSION : 0;
-  /* One test serves a run of bundles in which nothing changes. A short row's leave the loops. */
+  /* One test serves a run of bundles in which nothing changes. In a short row, LLVM takes
+   * the tests out of the loops. */
   if (v.busy > SHORT_ROW * native_lanes(p->unit))
     cycles += ASSUMPTION * v.fast_shapes->assumptions.count *
               fmin(whole, 1 + failing * BUNDLES_BEFORE_CHANGE);

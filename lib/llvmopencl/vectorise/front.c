@@ -15,26 +15,18 @@ static LLVMValueRef copy_of(const struct weir_map *copies, LLVMValueRef value) {
   return copy ? copy : value;
 }
 
-static LLVMValueRef as_type(struct weir_ir *ir, LLVMValueRef value, LLVMTypeRef type) {
-  if (LLVMTypeOf(value) == type)
-    return value;
-  LLVMValueRef one =
-      LLVMBuildInsertElement(ir->builder, LLVMGetPoison(type), value, integer(ir->i32, 0), "");
-  LLVMValueRef picks = LLVMConstNull(LLVMVectorType(ir->i32, components_of(type)));
-  return LLVMBuildShuffleVector(ir->builder, one, LLVMGetPoison(type), picks, "");
-}
-
 LLVMValueRef weir_count_on(struct weir_ir *ir, const struct weir_counter *counter,
                            const struct weir_map *inputs, LLVMValueRef value, LLVMValueRef trips) {
   LLVMValueRef step = integer(LLVMTypeOf(value), 0);
   foreach_item (update, counter->induction.updates)
     step = binary(ir, LLVMGetInstructionOpcode(update.instruction), step,
                   copy_of(inputs, update.amount));
-  LLVMTypeRef type = LLVMTypeOf(value);
-  if (is_vector(LLVMTypeOf(trips)))
-    type = LLVMVectorType(type, components_of(LLVMTypeOf(trips)));
-  return binary(ir, LLVMAdd, as_type(ir, value, type),
-                binary(ir, LLVMMul, resize(ir, trips, type), as_type(ir, step, type)));
+  if (is_vector(LLVMTypeOf(trips))) {
+    value = weir_broadcast(ir, value, components_of(LLVMTypeOf(trips)));
+    step = weir_broadcast(ir, step, components_of(LLVMTypeOf(trips)));
+  }
+  return binary(ir, LLVMAdd, value,
+                binary(ir, LLVMMul, resize(ir, trips, LLVMTypeOf(value)), step));
 }
 
 static LLVMTypeRef kept_type(struct weir_ir *ir, LLVMValueRef result) {

@@ -70,11 +70,8 @@ static void prefetch_lines(struct weir_widener *w, LLVMValueRef instruction,
   if (!LLVMIsAtomic(instruction) || LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction) ||
       weir_is_unlocked(instruction) || !address.vector || !w->has_room)
     return;
-  for (unsigned lane = 0; lane < w->lanes; lane++) {
-    LLVMValueRef arguments[] = {operand_in_lane(w, address, integer(ir->i64, lane)),
-                                integer(ir->i32, 1), integer(ir->i32, 3), integer(ir->i32, 1)};
-    weir_call_intrinsic(ir, "llvm.prefetch", ir->none, arguments, 4);
-  }
+  for (unsigned lane = 0; lane < w->lanes; lane++)
+    weir_prefetch_to_write(ir, operand_in_lane(w, address, integer(ir->i64, lane)));
 }
 
 static LLVMValueRef run_every_lane(struct weir_widener *w, LLVMValueRef instruction,

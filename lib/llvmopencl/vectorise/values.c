@@ -45,8 +45,6 @@ LLVMTypeRef weir_wide_type(struct weir_widener *w, LLVMTypeRef type) {
 }
 
 LLVMValueRef weir_splat(struct weir_widener *w, LLVMValueRef scalar) {
-  LLVMBuilderRef builder = w->ir->builder;
-  LLVMValueRef poison = LLVMGetPoison(weir_wide_type(w, LLVMTypeOf(scalar)));
   if (kind_of(scalar) == LLVMVectorTypeKind) {
     unsigned count = components_of(LLVMTypeOf(scalar));
     int *picks = weir_new_picks(w, w->lanes * count);
@@ -54,9 +52,7 @@ LLVMValueRef weir_splat(struct weir_widener *w, LLVMValueRef scalar) {
       picks[i] = (int)(i % count);
     return weir_shuffle(w, scalar, NULL, picks, w->lanes * count);
   }
-  LLVMValueRef one = LLVMBuildInsertElement(builder, poison, scalar, integer(w->ir->i64, 0), "");
-  return LLVMBuildShuffleVector(builder, one, poison, LLVMConstNull(weir_wide_type(w, w->ir->i32)),
-                                "");
+  return weir_broadcast(w->ir, scalar, w->lanes);
 }
 
 LLVMValueRef weir_steps(struct weir_widener *w, LLVMTypeRef type, int64_t step) {
