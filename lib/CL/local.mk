@@ -27,6 +27,7 @@ libweir_la_SOURCES = \
   lib/CL/uuid.c lib/CL/uuid.h \
   lib/CL/waiting.h \
   lib/CL/kernel/arguments.c \
+  lib/CL/kernel/early.c lib/CL/kernel/early.h \
   lib/CL/kernel/execution.c lib/CL/kernel/execution.h \
   lib/CL/kernel/extents.c \
   lib/CL/kernel/kernel.c lib/CL/kernel/kernel.h \
@@ -60,6 +61,7 @@ libweir_la_SOURCES = \
   lib/CL/program/variables.c lib/CL/program/variables.h \
   lib/CL/program/variants.c \
   lib/CL/queue/command.c lib/CL/queue/command.h \
+  lib/CL/queue/deferred.c lib/CL/queue/deferred.h \
   lib/CL/queue/enqueue.c \
   lib/CL/queue/event.c lib/CL/queue/event.h \
   lib/CL/queue/queue.c lib/CL/queue/queue.h \

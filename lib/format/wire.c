@@ -7,7 +7,7 @@
 
 /* An upgrade may put a new weircc beside a driver that is still running. The last byte is the
  * version of the messages: raise it when they change. */
-static const uint32_t FRAME_MAGIC = 0x57495202;
+static const uint32_t FRAME_MAGIC = 0x57495203;
 
 struct frame_header {
   uint32_t magic;

@@ -1,4 +1,4 @@
-/* The messages between the driver and the compile server: one reply to each request.
+/* The messages between the driver and the compile server: one final reply to each request.
  *
  * On the socket a message is a frame: a header and the coded fields. */
 #ifndef WEIR_WIRE_H
@@ -6,7 +6,9 @@
 
 #include "format/codec.h"
 
+#include <stddef.h>
 #include <string.h>
+#include <weir/launch.h>
 #include <weir/variant.h>
 
 /* The server finds its socket here. */
@@ -53,7 +55,12 @@ enum weir_outcome {
   WEIR_OUTCOME_FAILED,
   /* Failed, and the server has ended. */
   WEIR_OUTCOME_DIED,
+  /* Not final. The output is the outline of the code that will follow. */
+  WEIR_OUTCOME_UNDER_WAY,
 };
+
+/* An outline is the start of a struct weir_code: all but the function. */
+#define WEIR_OUTLINE_BYTES offsetof(struct weir_code, run)
 
 /* A path that the preprocessor tried. A result holds while all of them are as they were. */
 struct weir_dependency {

@@ -166,6 +166,8 @@ static void run_pipeline(struct weir_unit *unit) {
       dump(unit);
     if (!unit->failed)
       verify_after(unit, pass, held);
+    if (!unit->failed && pass->run == weir_replicate && job->announce)
+      job->announce(job->listener, &unit->code);
   }
   if (job->last_pass && !unit->failed)
     weir_save_state(unit);

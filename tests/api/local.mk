@@ -6,6 +6,7 @@ API_TESTS = \
   tests/api/builds \
   tests/api/checked_steps \
   tests/api/command_buffers \
+  tests/api/deferred \
   tests/api/device \
   tests/api/events \
   tests/api/guest \
@@ -45,6 +46,8 @@ tests_api_checked_steps_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_checked_steps_LDADD = $(API_LIBS)
 tests_api_command_buffers_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_command_buffers_LDADD = $(API_LIBS)
+tests_api_deferred_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_api_deferred_LDADD = $(API_LIBS)
 tests_api_device_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_api_device_LDADD = $(API_LIBS)
 tests_api_events_CPPFLAGS = $(SUPPORT_CPPFLAGS)

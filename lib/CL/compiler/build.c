@@ -43,8 +43,9 @@ static cl_int build(const struct weir_request *request, struct weir_build_result
   whole.options = options ? options : request->options;
   struct weir_fetched fetched = {0};
   uint64_t started = weir_now_ns();
-  cl_int status = weir_fetch(&whole, &fetched) ? take_reply(&fetched.reply, request->kind, result)
-                                               : CL_OUT_OF_HOST_MEMORY;
+  cl_int status = weir_fetch(&whole, NULL, &fetched)
+                      ? take_reply(&fetched.reply, request->kind, result)
+                      : CL_OUT_OF_HOST_MEMORY;
   if (weir_settings()->profile)
     weir_profile_program(started, fetched.is_cached);
   weir_owner_release(&fetched.owner);

@@ -3,6 +3,8 @@
 #ifndef WEIR_COMPILER_H
 #define WEIR_COMPILER_H
 
+#include "compiler/ticket.h"
+
 #include <CL/cl.h>
 #include <weir/container.h>
 #include <weir/launch.h>
@@ -39,10 +41,13 @@ struct weir_loaded_code {
 
 /* Returns CL_SUCCESS, CL_OUT_OF_HOST_MEMORY, or CL_OUT_OF_RESOURCES if no code could be made. On
  * failure *log is the reason, to be freed, or NULL. Nothing is shared between calls: the caller
- * keeps what it has loaded. */
+ * keeps what it has loaded.
+ *
+ * Given a blank ticket, it may succeed by filling that in, with nothing loaded yet. Given any
+ * other, it redeems it. The ticket may be NULL. */
 cl_int weir_code_load(const struct weir_container *program, const char *kernel,
-                      const struct weir_variant *variant, struct weir_loaded_code *loaded,
-                      char **log);
+                      const struct weir_variant *variant, struct weir_ticket *ticket,
+                      struct weir_loaded_code *loaded, char **log);
 
 void weir_code_unload(struct weir_loaded_code *loaded);
 

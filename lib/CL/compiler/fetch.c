@@ -52,19 +52,20 @@ static bool find(struct weir_digest key, struct weir_fetched *fetched) {
   return true;
 }
 
-bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched) {
+bool weir_fetch(const struct weir_request *request, struct weir_ticket *ticket,
+                struct weir_fetched *fetched) {
   WEIR_DEFER_CANCELLATION();
   struct weir_digest version = weir_compiler_version();
   struct weir_digest key;
   if (!weir_request_key(request, version, &key))
     return false;
-  if (find(key, fetched))
+  if (!(ticket && ticket->number) && find(key, fetched))
     return true;
   char folder[PATH_MAX];
   struct weir_request from_here = *request;
   from_here.folder = getcwd(folder, sizeof folder);
   uint64_t seconds = or_default(weir_settings()->compiler.build_seconds, DEFAULT_BUILD_SECONDS);
-  if (!weir_server_ask(&from_here, version, seconds, &fetched->owner, &fetched->reply))
+  if (!weir_server_ask(&from_here, version, seconds, ticket, &fetched->owner, &fetched->reply))
     return false;
   /* If the compiler has changed meanwhile, either of the two may have answered. */
   if (fetched->reply.outcome != WEIR_OUTCOME_DONE ||

@@ -14,8 +14,9 @@ struct weir_fetched {
   struct weir_owner owner;
 };
 
-/* False if memory ran out. */
-bool weir_fetch(const struct weir_request *request, struct weir_fetched *fetched);
+/* False if memory ran out. The ticket is as for weir_server_ask. */
+bool weir_fetch(const struct weir_request *request, struct weir_ticket *ticket,
+                struct weir_fetched *fetched);
 
 /* As weir_cache_store_source. */
 struct weir_cache_path weir_store_source(const struct weir_container *program);

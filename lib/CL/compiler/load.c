@@ -10,6 +10,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,12 +74,15 @@ static void *open_library(const struct weir_request *request, const struct weir_
   return library;
 }
 
+static atomic_bool has_loaded;
+
 static bool open_code(const struct weir_request *request, const struct weir_fetched *fetched,
                       struct weir_loaded_code *loaded, char **log) {
   *loaded = (struct weir_loaded_code){.library = open_library(request, fetched)};
   if (loaded->library)
     loaded->code = dlsym(loaded->library, WEIR_CODE_SYMBOL);
   if (loaded->code && loaded->code->abi == WEIR_LAUNCH_ABI) {
+    atomic_store(&has_loaded, true);
     if (weir_settings()->compiler.explain)
       fputs(fetched->reply.log, stderr);
     return true;
@@ -92,8 +96,8 @@ static bool open_code(const struct weir_request *request, const struct weir_fetc
 }
 
 cl_int weir_code_load(const struct weir_container *program, const char *kernel,
-                      const struct weir_variant *variant, struct weir_loaded_code *loaded,
-                      char **log) {
+                      const struct weir_variant *variant, struct weir_ticket *ticket,
+                      struct weir_loaded_code *loaded, char **log) {
   WEIR_DEFER_CANCELLATION();
   const struct weir_compiler_settings *settings = &weir_settings()->compiler;
   uint64_t started = weir_now_ns();
@@ -115,8 +119,11 @@ cl_int weir_code_load(const struct weir_container *program, const char *kernel,
   struct weir_fetched fetched = {0};
   cl_int status = CL_OUT_OF_RESOURCES;
   *log = NULL;
-  if (!weir_fetch(&request, &fetched))
+  /* Where no code can be loaded at all, the caller is to learn so at once. */
+  if (!weir_fetch(&request, atomic_load(&has_loaded) ? ticket : NULL, &fetched))
     status = CL_OUT_OF_HOST_MEMORY;
+  else if (fetched.reply.outcome == WEIR_OUTCOME_UNDER_WAY)
+    status = CL_SUCCESS;
   else if (fetched.reply.outcome != WEIR_OUTCOME_DONE)
     *log = strdup(fetched.reply.log);
   else if (open_code(&request, &fetched, loaded, log))

@@ -12,4 +12,5 @@ libweir_la_SOURCES += \
   lib/CL/compiler/key.c lib/CL/compiler/key.h \
   lib/CL/compiler/load.c \
   lib/CL/compiler/server.c lib/CL/compiler/server.h \
-  lib/CL/compiler/spawn.c lib/CL/compiler/spawn.h
+  lib/CL/compiler/spawn.c lib/CL/compiler/spawn.h \
+  lib/CL/compiler/ticket.h

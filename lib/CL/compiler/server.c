@@ -1,6 +1,7 @@
 /* Keeps a few compile servers, so that threads build side by side, and talks to them. */
 #include "compiler/server.h"
 
+#include "cancellation.h"
 #include "compiler/descriptor.h"
 #include "compiler/spawn.h"
 #include "format/file.h"
@@ -21,7 +22,8 @@
 #include <unistd.h>
 
 enum {
-  MAX_SERVERS = 4,
+  /* One is always left for builds that are waited for. */
+  MAX_SERVERS = WEIR_MAX_TICKETS + 1,
   NS_PER_SECOND = 1000000000,
 };
 
@@ -31,6 +33,17 @@ struct server {
   /* Its process group, if it has become the application's child after all: that of process 1. */
   pid_t adopted;
   bool is_busy;
+  uint64_t deadline; /* of the request that it works on */
+  uint64_t ticket;   /* 0 unless no thread waits for it */
+};
+
+/* One request and its reply. */
+struct conversation {
+  struct weir_bytes request;
+  uint64_t seconds;
+  struct weir_ticket *blank; /* or NULL */
+  struct weir_owner *owner;
+  struct weir_reply *reply;
 };
 
 /* The lock covers every opening and closing of a socket, so that a fork sees them all. */
@@ -132,81 +145,186 @@ static int restart(struct server *server, uint64_t seconds) {
 
 /* The socket's own time-out starts anew after each signal, so under an application's interval timer
  * it would never end. Sets errno on failure. */
-static bool await_reply(const struct server *server, uint64_t seconds) {
-  uint64_t deadline = weir_now_ns() + seconds * NS_PER_SECOND;
-  struct pollfd readable = {.fd = server->socket.number, .events = POLLIN};
+static bool await_replies(struct pollfd *sockets, size_t count, uint64_t deadline) {
   int ready = 0;
   do {
     uint64_t now = weir_now_ns();
     uint64_t left = now < deadline ? deadline - now : 0;
     struct timespec limit = {(time_t)(left / NS_PER_SECOND), (long)(left % NS_PER_SECOND)};
-    ready = ppoll(&readable, 1, &limit, NULL);
+    ready = ppoll(sockets, count, &limit, NULL);
   } while (ready < 0 && errno == EINTR);
   if (ready == 0)
     errno = EAGAIN;
   return ready > 0;
 }
 
-/* Returns an errno or 0. */
-static int exchange(const struct server *server, struct weir_bytes request, uint64_t seconds,
-                    struct weir_owner *owner, struct weir_reply *reply) {
-  struct weir_bytes fields;
-  if (!weir_send_frame(server->socket.number, request) || !await_reply(server, seconds) ||
-      !weir_receive_frame(server->socket.number, owner, &fields))
-    return errno;
-  struct weir_codec codec = weir_codec_reader(fields, owner);
-  weir_code_reply(&codec, reply);
-  return weir_codec_read_all(&codec) ? 0 : errno;
+/* With the lock held. */
+static struct server *find_ticket(uint64_t number) {
+  for (size_t i = 0; i < MAX_SERVERS; i++)
+    if (servers[i].ticket == number)
+      return &servers[i];
+  return NULL;
 }
 
-__attribute__((format(printf, 3, 4))) static bool
-fail(struct weir_reply *reply, struct weir_owner *owner, const char *format, ...) {
+/* From then on the server is no longer this thread's. */
+static bool issue_ticket(struct server *server, const struct conversation *conversation) {
+  static uint64_t issued;
+  if (!conversation->blank || conversation->reply->output.size != WEIR_OUTLINE_BYTES)
+    return false;
+  lock_servers();
+  size_t count = 0;
+  for (size_t i = 0; i < MAX_SERVERS; i++)
+    count += servers[i].ticket != 0;
+  if (count < WEIR_MAX_TICKETS) {
+    conversation->blank->number = server->ticket = ++issued;
+    memcpy(&conversation->blank->outline, conversation->reply->output.data, WEIR_OUTLINE_BYTES);
+  }
+  unlock_servers();
+  return count < WEIR_MAX_TICKETS;
+}
+
+/* Returns an errno or 0, as does the next. */
+static int receive(struct server *server, const struct conversation *conversation) {
+  do {
+    struct weir_bytes fields;
+    struct pollfd socket = {.fd = server->socket.number, .events = POLLIN};
+    if (!await_replies(&socket, 1, server->deadline) ||
+        !weir_receive_frame(socket.fd, conversation->owner, &fields))
+      return errno;
+    struct weir_codec codec = weir_codec_reader(fields, conversation->owner);
+    weir_code_reply(&codec, conversation->reply);
+    if (!weir_codec_read_all(&codec))
+      return errno;
+  } while (conversation->reply->outcome == WEIR_OUTCOME_UNDER_WAY &&
+           !issue_ticket(server, conversation));
+  return 0;
+}
+
+static int exchange(struct server *server, const struct conversation *conversation) {
+  if (!weir_send_frame(server->socket.number, conversation->request))
+    return errno;
+  server->deadline = weir_now_ns() + conversation->seconds * NS_PER_SECOND;
+  return receive(server, conversation);
+}
+
+__attribute__((format(printf, 2, 3))) static bool fail(const struct conversation *conversation,
+                                                       const char *format, ...) {
+  struct weir_reply *reply = conversation->reply;
   va_list arguments;
   va_start(arguments, format);
   char *log = NULL;
   bool printed = vasprintf(&log, format, arguments) >= 0;
   va_end(arguments);
   *reply = (struct weir_reply){.outcome = WEIR_OUTCOME_DIED,
-                               .log = printed ? weir_owner_adopt(owner, log) : NULL};
+                               .log = printed ? weir_owner_adopt(conversation->owner, log) : NULL};
   return reply->log != NULL;
 }
 
-static bool converse(struct server *server, struct weir_bytes request, uint64_t seconds,
-                     struct weir_owner *owner, struct weir_reply *reply) {
-  /* A server that ended while it was idle has not seen the request, so a new one is asked. */
-  int error = server->socket.number ? exchange(server, request, seconds, owner, reply) : EPIPE;
-  if (error == EPIPE || error == ECONNRESET) {
-    error = restart(server, seconds);
-    if (error)
-      return fail(reply, owner, "error: cannot start the compiler, %s: %s\n", weir_weircc_path(),
-                  strerrordesc_np(error));
-    error = exchange(server, request, seconds, owner, reply);
-  }
+/* Turns the errno of an exchange into a reply. */
+static bool conclude(int error, const struct conversation *conversation) {
   if (error == EAGAIN)
-    return fail(reply, owner,
+    return fail(conversation,
                 "error: the build took more than %" PRIu64
                 " s; WEIR_BUILD_SECONDS sets the limit\n",
-                seconds);
+                conversation->seconds);
   if (error && error != ENOMEM)
-    return fail(reply, owner, "error: the compiler, %s, died before it answered\n",
+    return fail(conversation, "error: the compiler, %s, died before it answered\n",
                 weir_weircc_path());
   return error == 0;
 }
 
+static bool converse(struct server *server, const struct conversation *conversation) {
+  /* A server that ended while it was idle has not seen the request, so a new one is asked. */
+  int error = server->socket.number ? exchange(server, conversation) : EPIPE;
+  if (error == EPIPE || error == ECONNRESET) {
+    error = restart(server, conversation->seconds);
+    if (error)
+      return fail(conversation, "error: cannot start the compiler, %s: %s\n", weir_weircc_path(),
+                  strerrordesc_np(error));
+    error = exchange(server, conversation);
+  }
+  return conclude(error, conversation);
+}
+
+static bool hand_back(struct server *server, bool answered, const struct weir_reply *reply) {
+  if (!answered || reply->outcome != WEIR_OUTCOME_UNDER_WAY)
+    give_back(server, answered && reply->outcome != WEIR_OUTCOME_DIED);
+  return answered;
+}
+
+/* NULL if the server was lost in a fork. */
+static struct server *take_ticket(struct weir_ticket *ticket) {
+  lock_servers();
+  struct server *server = find_ticket(ticket->number);
+  if (server)
+    server->ticket = 0;
+  unlock_servers();
+  ticket->number = 0;
+  return server;
+}
+
+void weir_discard_ticket(struct weir_ticket *ticket) {
+  WEIR_DEFER_CANCELLATION();
+  struct server *server = take_ticket(ticket);
+  if (server)
+    give_back(server, false);
+}
+
+/* Also NULL if the application has closed the socket, or the compiler has been replaced. */
+static struct server *redeem(struct weir_ticket *ticket, struct weir_digest version) {
+  struct server *server = take_ticket(ticket);
+  if (!server || (weir_is_still_open(server->socket) && weir_same_digest(server->version, version)))
+    return server;
+  give_back(server, false);
+  return NULL;
+}
+
 bool weir_server_ask(const struct weir_request *request, struct weir_digest version,
-                     uint64_t seconds, struct weir_owner *owner, struct weir_reply *reply) {
+                     uint64_t seconds, struct weir_ticket *ticket, struct weir_owner *owner,
+                     struct weir_reply *reply) {
+  bool redeems = ticket && ticket->number;
+  struct conversation conversation = {
+      .seconds = seconds, .blank = redeems ? NULL : ticket, .owner = owner, .reply = reply};
+  struct server *server = redeems ? redeem(ticket, version) : NULL;
+  if (server)
+    return hand_back(server, conclude(receive(server, &conversation), &conversation), reply);
   struct weir_request fields = *request;
   struct weir_codec codec = {0};
   weir_code_request(&codec, &fields);
   bool answered = false;
   if (!codec.error) {
-    struct server *server = claim(version);
-    answered =
-        converse(server, (struct weir_bytes){codec.output, codec.size}, seconds, owner, reply);
-    give_back(server, answered && reply->outcome != WEIR_OUTCOME_DIED);
+    conversation.request = (struct weir_bytes){codec.output, codec.size};
+    server = claim(version);
+    answered = hand_back(server, converse(server, &conversation), reply);
   }
   free(codec.output);
   return answered;
+}
+
+size_t weir_await_any_ticket(const uint64_t *numbers, size_t count) {
+  WEIR_DEFER_CANCELLATION();
+  struct pollfd sockets[WEIR_MAX_TICKETS];
+  uint64_t deadline = UINT64_MAX;
+  size_t first = 0, known = 0;
+  lock_servers();
+  for (; known < count; known++) {
+    const struct server *server = find_ticket(numbers[known]);
+    if (!server || !weir_is_still_open(server->socket))
+      break;
+    sockets[known] = (struct pollfd){.fd = server->socket.number, .events = POLLIN};
+    if (server->deadline < deadline) {
+      deadline = server->deadline;
+      first = known;
+    }
+  }
+  unlock_servers();
+  if (known < count)
+    return known;
+  await_replies(sockets, count, deadline);
+  for (size_t i = 0; i < count; i++)
+    if (sockets[i].revents)
+      return i;
+  return first;
 }
 
 void weir_server_stop_idle(void) {

@@ -1,10 +1,10 @@
 /* From clEnqueueNDRangeKernel to a command: the variant, the arguments and the division of work. */
 #include "bounds.h"
-#include "kernel/execution.h"
+#include "kernel/early.h"
 #include "memory/uses.h"
+#include "queue/deferred.h"
 #include "settings.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct plan {
@@ -16,6 +16,7 @@ struct plan {
   size_t memory_count;
   bool shares_memory; /* it may reach SVM, USM or any memory of the application */
   struct weir_reach reach;
+  struct weir_ticket *ticket; /* NULL if the launch must wait for its code */
   /* Last, since its long list of known arguments is not cleared. */
   struct weir_variant wanted;
 };
@@ -83,14 +84,9 @@ static cl_int describe_variant(struct plan *plan) {
 
 static cl_int choose_code(const struct plan *plan, struct weir_choice **choice) {
   char *log = NULL;
-  cl_kernel kernel = plan->kernel;
-  cl_int error = weir_choose_code(plan->routine, &plan->wanted, choice, &log);
-  if (error != CL_SUCCESS && log) {
-    weir_explain_failure("CL_OUT_OF_RESOURCES", "no code could be made for %s: %s",
-                         kernel->info->name, log);
-    weir_context_notify(kernel->program->context, log);
-  }
-  free(log);
+  cl_int error = weir_choose_code(plan->routine, &plan->wanted, plan->ticket, choice, &log);
+  if (error != CL_SUCCESS)
+    weir_report_no_code(plan->kernel->program->context, plan->routine, log);
   return error;
 }
 
@@ -199,7 +195,7 @@ static cl_int enqueue_plan(const struct weir_submission *submission, struct plan
   WEIR_TRY(check_private_bytes(declared, declared * plan->grid.group_items));
   struct weir_choice *choice = NULL;
   WEIR_TRY(unchecked_if(choose_code(plan, &choice), plan, "no code could be made for it"));
-  const struct weir_code *code = atomic_load(&choice->code);
+  const struct weir_code *code = choice ? atomic_load(&choice->code) : &plan->ticket->outline;
   const uint64_t *local = plan->launch.local_size;
   const uint64_t untiled[3] = {local[0], local[1], local[2]};
   if (code->flags & WEIR_CODE_LANES_ALONG_Y)
@@ -232,12 +228,26 @@ static cl_int enqueue_plan(const struct weir_submission *submission, struct plan
   if (weir_has_usm_blocks())
     note_uses(kernel, command);
   divide_work(plan, command);
+  command->is_unseen = weir_has_deferrals() && weir_runs_unseen(kernel, plan->routine);
   if (command->timing)
     weir_timing_launches(command->timing, code, &plan->launch, untiled);
   execution->watch = NULL;
   if (weir_launches_are_watched())
     watch_launch(plan, command);
-  return weir_enqueue(submission, command);
+  return choice ? weir_enqueue(submission, command)
+                : weir_enqueue_early(submission, command, &plan->wanted, plan->ticket);
+}
+
+static cl_int enqueue_first(const struct weir_submission *submission, struct plan *plan) {
+  struct weir_ticket ticket = {0};
+  weir_settle_subject(plan->routine);
+  if (weir_may_enqueue_early(submission, plan->kernel, plan->routine))
+    plan->ticket = &ticket;
+  cl_int error = enqueue_plan(submission, plan);
+  plan->ticket = NULL;
+  if (ticket.number)
+    weir_discard_ticket(&ticket);
+  return error;
 }
 
 static void start_plan(struct plan *plan, cl_kernel kernel, cl_uint device) {
@@ -257,8 +267,10 @@ cl_int weir_enqueue_range(const struct weir_submission *submission, cl_kernel ke
   WEIR_TRY(weir_lay_out_grid(plan.routine->info, submission->queue->device, range, &plan.launch,
                              &plan.grid));
   WEIR_TRY(describe_variant(&plan));
-  return plan.grid.groups ? enqueue_plan(submission, &plan)
-                          : weir_enqueue_nothing(submission, 0, NULL);
+  if (!plan.grid.groups)
+    return weir_enqueue_nothing(submission, 0, NULL);
+  return atomic_load(&plan.routine->choices) ? enqueue_plan(submission, &plan)
+                                             : enqueue_first(submission, &plan);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,

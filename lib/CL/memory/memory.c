@@ -4,6 +4,7 @@
 #include "bounds.h"
 #include "info.h"
 #include "memory/blocks.h"
+#include "queue/deferred.h"
 
 /* No device may allocate less, so smaller sizes need no look at the machine. */
 static const size_t ALWAYS_ALLOWED_BYTES = (size_t)32 << 20;
@@ -133,12 +134,21 @@ cl_int weir_check_range(cl_mem buffer, size_t offset, size_t size) {
   return CL_SUCCESS;
 }
 
+bool weir_is_in_sight(cl_mem memory) {
+  for (; memory; memory = memory->parent)
+    if (memory->flags & CL_MEM_USE_HOST_PTR || atomic_load(&memory->map_count) ||
+        atomic_load(&memory->destructors))
+      return true;
+  return false;
+}
+
 WEIR_RETAIN_AND_RELEASE(clRetainMemObject, clReleaseMemObject, cl_mem, weir_memory_kind)
 
 cl_int clSetMemObjectDestructorCallback(cl_mem memobj, void (*pfn_notify)(cl_mem, void *),
                                         void *user_data) {
   WEIR_ENTER();
   WEIR_CHECK(memobj, weir_memory_kind);
+  weir_settle(NULL);
   return weir_push_destructor(&memobj->destructors, (void (*)(void))pfn_notify, user_data);
 }
 

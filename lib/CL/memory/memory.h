@@ -53,6 +53,9 @@ cl_int weir_check_memory_flags(cl_mem_flags flags);
 cl_int weir_check_memory_request(const struct weir_memory_request *request);
 /* Checks the flags of a view of `parent`, and adds those that it inherits. */
 cl_int weir_inherit_flags(cl_mem parent, cl_mem_flags *flags);
+/* Whether the application could watch it change, or wait for its release, with no further call. It
+ * may be NULL. */
+bool weir_is_in_sight(cl_mem memory);
 /* Whether one allocation may have this size. */
 bool weir_can_allocate(size_t size);
 

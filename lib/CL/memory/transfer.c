@@ -118,6 +118,10 @@ static void describe_copy(struct weir_command *command, bool blocks) {
   weir_record_target(command, transfer->to, transfer->box);
 }
 
+static bool is_unseen(struct weir_place place) {
+  return place.memory && !weir_is_in_sight(place.memory);
+}
+
 static cl_int enqueue(const struct weir_submission *submission, const struct weir_action *action,
                       const struct transfer *transfer) {
   struct weir_command *command = weir_new_command(submission, action, sizeof *transfer, 2);
@@ -129,6 +133,7 @@ static cl_int enqueue(const struct weir_submission *submission, const struct wei
   weir_note_use(command, transfer->to.start);
   if (transfer->from.start != transfer->to.start)
     weir_note_use(command, transfer->from.start);
+  command->is_unseen = is_unseen(transfer->to) && is_unseen(transfer->from);
   struct weir_box box = transfer->box;
   command->work.iterations = count_iterations(transfer);
   command->work.expected_ns = box.rows * box.slices * (box.row_bytes / BYTES_PER_NS + ROW_NS);

@@ -51,9 +51,15 @@ struct weir_executable *weir_executable_create(struct weir_container *container,
 /* For a launch on the context's device with this index. *variables is NULL if there are none. */
 cl_int weir_program_variables(struct weir_executable *executable, cl_uint device, void **variables);
 
-/* Finds, or builds, code for a variant. On failure *log is the reason, to be freed, or NULL. */
+/* Finds, or builds, code for a variant. On failure *log is the reason, to be freed, or NULL. Given
+ * a blank ticket, it may fill that in and leave *choice NULL, if the routine has no code yet. */
 cl_int weir_choose_code(struct weir_routine *routine, const struct weir_variant *wanted,
-                        struct weir_choice **choice, char **log);
+                        struct weir_ticket *ticket, struct weir_choice **choice, char **log);
+
+/* The rest of such a call. *code is the ticket's own, whatever other threads have built since. */
+cl_int weir_redeem_code(struct weir_routine *routine, const struct weir_variant *wanted,
+                        struct weir_ticket *ticket, struct weir_choice **choice,
+                        const struct weir_code **code, char **log);
 
 void weir_unload_routine(struct weir_routine *routine);
 

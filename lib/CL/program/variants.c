@@ -30,6 +30,7 @@ struct search {
   const struct weir_container *container;
   struct weir_routine *routine;
   char **log;
+  struct weir_ticket *ticket; /* or NULL */
 };
 
 static bool same(const struct weir_variant *one, const struct weir_variant *other) {
@@ -78,19 +79,19 @@ static unsigned count_sizes(const struct weir_routine *routine, const struct wei
   return count;
 }
 
-static cl_int get_code(const struct search *search, const struct weir_variant *variant,
-                       const struct weir_code **found) {
+/* *found is NULL if there is only a ticket so far. */
+static cl_int load_code(const struct search *search, const struct weir_variant *variant,
+                        const struct weir_code **found) {
   struct weir_routine *routine = search->routine;
-  *found = find_code(routine, variant);
-  if (*found)
-    return CL_SUCCESS;
+  *found = NULL;
   struct weir_variant_code *code = malloc(sizeof *code);
   if (!code)
     return WEIR_NO_MEMORY();
+  code->loaded = (struct weir_loaded_code){0};
   uint64_t started = weir_now_ns();
-  cl_int error =
-      weir_code_load(search->container, routine->info->name, variant, &code->loaded, search->log);
-  if (error != CL_SUCCESS) {
+  cl_int error = weir_code_load(search->container, routine->info->name, variant, search->ticket,
+                                &code->loaded, search->log);
+  if (error != CL_SUCCESS || !code->loaded.code) {
     free(code);
     return error;
   }
@@ -101,6 +102,12 @@ static cl_int get_code(const struct search *search, const struct weir_variant *v
   routine->codes = code;
   *found = code->loaded.code;
   return CL_SUCCESS;
+}
+
+static cl_int get_code(const struct search *search, const struct weir_variant *variant,
+                       const struct weir_code **found) {
+  *found = find_code(search->routine, variant);
+  return *found ? CL_SUCCESS : load_code(search, variant, found);
 }
 
 static struct weir_choice *find_choice(struct weir_routine *routine,
@@ -124,6 +131,8 @@ static cl_int add_choice(const struct search *search, const struct weir_variant 
                   count_sizes(routine, wanted) < EAGER_SIZES;
   const struct weir_code *code = NULL;
   WEIR_TRY(get_code(search, is_final ? wanted : &generic, &code));
+  if (!code)
+    return CL_SUCCESS;
   struct weir_choice *choice = malloc(sizeof *choice);
   if (!choice)
     return WEIR_NO_MEMORY();
@@ -154,23 +163,38 @@ static void promote(struct search search, struct weir_choice *choice) {
 }
 
 cl_int weir_choose_code(struct weir_routine *routine, const struct weir_variant *wanted,
-                        struct weir_choice **choice, char **log) {
+                        struct weir_ticket *ticket, struct weir_choice **choice, char **log) {
   *choice = atomic_load(&routine->last_choice);
   if (*choice && same(&(*choice)->wanted, wanted) && !is_due(*choice))
     return CL_SUCCESS;
   *choice = find_choice(routine, wanted);
   if (!*choice || is_due(*choice)) {
-    struct search search = {routine->executable->container, routine, log};
     struct weir_variant whole = cleared_beyond_count(wanted);
     pthread_mutex_lock(&routine->lock);
+    struct search search = {routine->executable->container, routine, log,
+                            routine->codes ? NULL : ticket};
     cl_int error = add_choice(&search, &whole, choice);
-    if (error == CL_SUCCESS && is_due(*choice))
+    if (error == CL_SUCCESS && *choice && is_due(*choice))
       promote(search, *choice);
     pthread_mutex_unlock(&routine->lock);
     WEIR_TRY(error);
   }
   atomic_store_explicit(&routine->last_choice, *choice, memory_order_release);
   return CL_SUCCESS;
+}
+
+cl_int weir_redeem_code(struct weir_routine *routine, const struct weir_variant *wanted,
+                        struct weir_ticket *ticket, struct weir_choice **choice,
+                        const struct weir_code **code, char **log) {
+  struct search search = {routine->executable->container, routine, log, ticket};
+  struct weir_variant whole = cleared_beyond_count(wanted);
+  pthread_mutex_lock(&routine->lock);
+  cl_int error = load_code(&search, &whole, code);
+  search.ticket = NULL;
+  if (error == CL_SUCCESS)
+    error = add_choice(&search, &whole, choice);
+  pthread_mutex_unlock(&routine->lock);
+  return error;
 }
 
 void weir_unload_routine(struct weir_routine *routine) {

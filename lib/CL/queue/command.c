@@ -1,6 +1,7 @@
 /* The life of a command: blocked, running, ended. */
 #include "queue/command.h"
 
+#include "queue/deferred.h"
 #include "queue/event.h"
 #include "queue/queue.h"
 #include "queue/serial.h"
@@ -298,6 +299,8 @@ cl_int weir_command_wait(struct weir_command *command) {
     release_followers(calling_back, &ready);
   calling_back = NULL;
   drain(&ready);
+  if (atomic_load(&command->status) > CL_COMPLETE)
+    weir_settle(command->queue);
   if (atomic_load(&command->status) > CL_COMPLETE)
     weir_pool_help(&(struct weir_wait){&command->work, &command->status, precedes});
   for (;;) {

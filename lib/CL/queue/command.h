@@ -52,6 +52,8 @@ struct weir_command {
   /* It may take any time, or wait for the application, whatever is expected of it. */
   bool is_unbounded;
   bool needs_deep_stack;
+  /* The application needs another call to learn anything of it: see deferred.h. */
+  bool is_unseen;
   /* It is a user event or calls the application, or follows such a one that had not ended. */
   bool awaits_host;
   unsigned fork_depth; /* of the process that created it */

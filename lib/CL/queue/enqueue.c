@@ -2,6 +2,7 @@
  *
  * Only a wait list passes on a failure. The order of a queue does not, so the queue stays usable.
  */
+#include "queue/deferred.h"
 #include "queue/event.h"
 #include "queue/queue.h"
 #include "queue/serial.h"
@@ -168,7 +169,19 @@ static cl_int await(struct weir_command *command) {
   return CL_SUCCESS;
 }
 
+/* Whether the command may wait behind deferred launches until some later call. */
+static bool can_linger(const struct weir_submission *submission,
+                       const struct weir_command *command) {
+  enum {
+    MAX_LINGERING = 64
+  };
+  return command->is_unseen && !submission->batch && !command->is_profiled &&
+         atomic_load(&submission->queue->pending) <= MAX_LINGERING;
+}
+
 static cl_int start(const struct weir_submission *submission, struct weir_command *command) {
+  if (weir_has_deferrals() && !can_linger(submission, command))
+    weir_settle(submission->queue);
   if (submission->blocks)
     return withdraw_event(submission, await(command));
   weir_command_start(command);
@@ -189,7 +202,17 @@ static void place_checked(cl_command_queue queue, struct weir_command *command,
     pthread_mutex_unlock(&queue->placing);
 }
 
+/* Waiting for a command settles only its own queue. */
+static void settle_other_queues(const struct weir_submission *submission) {
+  for (cl_uint index = 0; weir_has_deferrals() && index < submission->wait_count; index++) {
+    cl_command_queue other = submission->wait_list[index]->queue;
+    if (other && other != submission->queue)
+      weir_settle(other);
+  }
+}
+
 cl_int weir_enqueue(const struct weir_submission *submission, struct weir_command *command) {
+  settle_other_queues(submission);
   WEIR_TRY(admit(submission, command));
   cl_command_queue queue = submission->queue;
   if (!weir_is_in_order(queue)) {
@@ -283,6 +306,7 @@ cl_int clEnqueueWaitForEvents(cl_command_queue command_queue, cl_uint num_events
 cl_int clFlush(cl_command_queue command_queue) {
   WEIR_ENTER();
   WEIR_CHECK(command_queue, weir_queue_kind);
+  weir_settle(command_queue);
   weir_pool_flush(false);
   return CL_SUCCESS;
 }

@@ -5,6 +5,7 @@
 #include "context.h"
 #include "info.h"
 #include "locks.h"
+#include "queue/deferred.h"
 
 #include <stdlib.h>
 
@@ -141,6 +142,7 @@ cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type,
     postpone(callback);
     return CL_SUCCESS;
   }
+  weir_settle(event->queue);
   /* The callback may release the event. */
   struct weir_command *command = weir_command_retain(event->command);
   add_callback(command, callback);
@@ -232,10 +234,12 @@ cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_val
   WEIR_ENTER();
   WEIR_CHECK(event, weir_event_kind);
   cl_int status = atomic_load(&event->command->status);
-  if (status > CL_COMPLETE && param_name == CL_EVENT_COMMAND_EXECUTION_STATUS)
+  if (status > CL_COMPLETE && param_name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
+    weir_settle(event->queue);
     weir_pool_flush(true);
-  else if (param_name == CL_EVENT_COMMAND_EXECUTION_STATUS)
+  } else if (param_name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
     weir_command_observe(event->command);
+  }
   const struct weir_answer answers[] = {
       WEIR_HANDLE(CL_EVENT_COMMAND_QUEUE, event->queue),
       WEIR_HANDLE(CL_EVENT_CONTEXT, event->context),

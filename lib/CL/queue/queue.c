@@ -2,6 +2,7 @@
 #include "queue/queue.h"
 
 #include "info.h"
+#include "queue/deferred.h"
 #include "settings.h"
 
 static const cl_command_queue_properties HOST_PROPERTIES =
@@ -109,6 +110,7 @@ cl_int clRetainCommandQueue(cl_command_queue command_queue) {
 
 cl_int clReleaseCommandQueue(cl_command_queue command_queue) {
   WEIR_ENTER();
+  weir_settle(command_queue);
   weir_pool_flush(false);
   return weir_release(command_queue, &weir_queue_kind);
 }

@@ -16,6 +16,7 @@
 struct answer {
   const struct weir_request *request;
   const char *architecture;
+  weir_reply_sink *sink;
   struct weir_build build;
   struct weir_options options;
   struct weir_container **inputs;
@@ -41,6 +42,12 @@ static const struct weir_target *target_for(const char *architecture, const char
   return weir_target_create(&last.target, architecture, cpu, optimising, log) ? &last.target : NULL;
 }
 
+static void announce(void *listener, const struct weir_code *outline) {
+  const struct answer *answer = listener;
+  answer->sink(&(struct weir_reply){.outcome = WEIR_OUTCOME_UNDER_WAY,
+                                    .output = {outline, WEIR_OUTLINE_BYTES}});
+}
+
 static bool make_code(struct answer *answer) {
   const struct weir_request *request = answer->request;
   FILE *log = answer->build.log;
@@ -54,7 +61,9 @@ static bool make_code(struct answer *answer) {
                                               !(flags & WEIR_VARIANT_UNOPTIMISED), log),
                          .symbol = WEIR_CODE_SYMBOL,
                          .log = log,
-                         .explain = request->explain ? log : NULL};
+                         .explain = request->explain ? log : NULL,
+                         .announce = announce,
+                         .listener = answer};
   if (!job.target)
     return false;
   struct weir_code code;
@@ -145,7 +154,7 @@ void weir_answer(const struct weir_request *request, const char *architecture,
   char *log_text;
   size_t log_size;
   FILE *log = weir_checked(open_memstream(&log_text, &log_size));
-  struct answer answer = {.request = request, .architecture = architecture};
+  struct answer answer = {.request = request, .architecture = architecture, .sink = sink};
   weir_build_start(&answer.build, log);
   answer.inputs =
       weir_owned_array(&answer.build.owner, request->input_count, sizeof(struct weir_container *));

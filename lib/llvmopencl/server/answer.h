@@ -4,7 +4,7 @@
 
 #include "format/wire.h"
 
-/* Receives the reply, which is valid only during the call. */
+/* Receives a reply, which is valid only during the call. */
 typedef void weir_reply_sink(struct weir_reply *reply);
 
 /* Does what the request asks and passes the reply on, before it clears up. Code is for the

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <weir/launch.h>
 #include <weir/variant.h>
 
 struct weir_job {
@@ -27,6 +28,10 @@ struct weir_job {
   /* Unless NULL, the pipeline starts at, or stops after, the pass of this name. */
   const char *first_pass;
   const char *last_pass;
+  /* Unless NULL, called with `listener` once the code's needs are known and nothing in the kernel
+   * can make it fail. Most of the time is still to be spent then. */
+  void (*announce)(void *listener, const struct weir_code *outline);
+  void *listener;
 };
 
 #endif
