@@ -132,6 +132,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/vectorise/verify.c \
   lib/llvmopencl/vectorise/versioning.c \
   lib/llvmopencl/vectorise/widener.h \
+  lib/llvmopencl/vectorise/windowed.c \
   lib/llvmopencl/verify/claims.c \
   lib/llvmopencl/verify/claims.h \
   lib/llvmopencl/verify/forms.c \

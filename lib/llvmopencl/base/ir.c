@@ -149,6 +149,10 @@ bool weir_is_number(LLVMTypeRef type) {
          (bits >= 8 && bits <= 64 && is_power_of_two(bits));
 }
 
+bool weir_is_simple_access(LLVMValueRef instruction) {
+  return weir_is_plain_access(instruction) && !LLVMGetVolatile(instruction);
+}
+
 bool weir_is_plain_access(LLVMValueRef instruction) {
   return (has_opcode(instruction, LLVMLoad) || has_opcode(instruction, LLVMStore)) &&
          !LLVMIsAtomic(instruction) &&

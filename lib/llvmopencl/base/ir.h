@@ -94,8 +94,10 @@ LLVMValueRef weir_address(LLVMValueRef instruction);
 LLVMTypeRef weir_accessed_type(LLVMValueRef access);
 /* Whether this is a scalar of a type that OpenCL C has, other than bool. */
 bool weir_is_number(LLVMTypeRef type);
-/* Whether this is a load or store that is neither atomic nor volatile. Local memory changes only by
- * the group's own hand, so `volatile` means nothing there once work-items are in step. */
+/* Whether this is a load or store that is neither atomic nor volatile. */
+bool weir_is_simple_access(LLVMValueRef instruction);
+/* The same, or volatile in local memory. That changes only by the group's own hand, so the word
+ * means nothing there once work-items are in step. */
 bool weir_is_plain_access(LLVMValueRef instruction);
 
 /* On an atomic of OpenCL C 1.x. It keeps order only as a kindness to kernels that build locks. */

@@ -77,8 +77,7 @@ static bool describe(struct fission *f) {
   f->body = header->block;
   f->exit = exit->block;
   foreach_instruction (instruction, f->body) {
-    bool only_reads = LLVMIsALoadInst(instruction) && weir_is_plain_access(instruction) &&
-                      !LLVMGetVolatile(instruction);
+    bool only_reads = LLVMIsALoadInst(instruction) && weir_is_simple_access(instruction);
     if (++size > MAX_BODY_SIZE || !(only_reads || weir_is_pure(instruction) ||
                                     LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction)))
       return false;

@@ -60,8 +60,7 @@ static bool find_accesses(struct weir_ir *ir, LLVMValueRef pointer, weir_values 
 static uint64_t element_size(struct weir_ir *ir, weir_values accesses) {
   int64_t size = 0;
   foreach_item (access, accesses) {
-    if (!weir_is_plain_access(access) || LLVMGetVolatile(access) ||
-        !weir_is_number(weir_accessed_type(access)))
+    if (!weir_is_simple_access(access) || !weir_is_number(weir_accessed_type(access)))
       return 0;
     int64_t own = (int64_t)size_of(ir, weir_accessed_type(access));
     struct weir_offset offset = weir_expand_index(ir, weir_address(access));

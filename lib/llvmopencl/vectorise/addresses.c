@@ -42,6 +42,12 @@ LLVMValueRef weir_from_base(struct weir_widener *w, LLVMValueRef pointer, LLVMVa
   return advance(ir, weir_first_lane(w, weir_base_of(pointer), 0), resize_signed(ir, offset, type));
 }
 
+LLVMValueRef weir_from_split(struct weir_widener *w, LLVMValueRef pointer, LLVMValueRef shared,
+                             LLVMValueRef own) {
+  return weir_from_base(w, pointer,
+                        LLVMBuildFreeze(w->ir->builder, binary(w->ir, LLVMAdd, shared, own), ""));
+}
+
 LLVMValueRef weir_first_address(struct weir_widener *w, LLVMValueRef pointer, unsigned copy) {
   struct weir_shape shape = shape_of(w, pointer);
   unsigned source = shape.per_copy || shape.kind != WEIR_LINEAR ? copy : 0;

@@ -56,17 +56,13 @@ static bool find_test(struct weir_distribution *d) {
          is_invariant(d, operand(d->test, 1));
 }
 
-static bool is_ordinary_access(LLVMValueRef instruction) {
-  return weir_is_plain_access(instruction) && !LLVMGetVolatile(instruction);
-}
-
 /* In their order. Fails if the loop has any other effect. */
 static bool find_stores(const struct weir_distribution *d, weir_values *stores) {
   unsigned size = 0;
   foreach_block_in (node, d->flow, d->loop) {
     foreach_instruction (instruction, node->block) {
       if (++size > MAX_BODY_SIZE ||
-          !(is_ordinary_access(instruction) || weir_is_pure(instruction) ||
+          !(weir_is_simple_access(instruction) || weir_is_pure(instruction) ||
             LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction)))
         return false;
       if (LLVMIsAStoreInst(instruction))
@@ -180,7 +176,7 @@ static void find_guard(struct weir_distribution *d) {
   foreach_phi (phi, d->exit)
     if (!is_handed_on(d, weir_incoming(phi, latch->block)))
       return;
-  d->guard = header;
+  d->is_guarded = true;
   d->busy_side = header->successors[0] == latch;
 }
 
@@ -204,7 +200,7 @@ static void find_results(struct weir_distribution *d) {
   foreach_block_in (node, d->flow, d->loop) {
     foreach_instruction (instruction, node->block) {
       if (!weir_get(&d->front, instruction)) {
-        if (!d->guard || instruction != LLVMGetBasicBlockTerminator(d->guard->block))
+        if (!d->is_guarded || instruction != LLVMGetBasicBlockTerminator(d->loop->header->block))
           weir_push(pool, needed, instruction);
         continue;
       }
@@ -242,5 +238,5 @@ bool weir_find_distribution(struct weir_distribution *d) {
   find_front(d, stores);
   find_guard(d);
   find_results(d);
-  return d->results.count || d->guard;
+  return d->results.count || d->is_guarded;
 }

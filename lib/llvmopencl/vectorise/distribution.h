@@ -38,9 +38,8 @@ struct weir_distribution {
   /* The front lies in the nodes from the header to this one, and has these instructions. */
   const struct weir_node *last;
   struct weir_map front;
-  /* Unless NULL, a node of the front. A trip that does not go to its successor `busy_side` changes
-   * nothing. */
-  const struct weir_node *guard;
+  /* A trip changes nothing unless it goes to the header's successor `busy_side`. */
+  bool is_guarded;
   unsigned busy_side;
   /* What the rest takes from the front. */
   weir_values results;

@@ -162,7 +162,7 @@ static void copy_node(struct outliner *o, const struct weir_node *node, LLVMBasi
   foreach_item (result, d->results)
     if (LLVMGetInstructionParent(result) == node->block)
       keep(o, copy_of(&o->copies, result), first_strip_of(d, result_index));
-  if (node == d->guard)
+  if (d->is_guarded && node == d->loop->header)
     keep(o, copy_of(&o->copies, LLVMGetCondition(branch)), 0);
   if (node == d->last)
     LLVMBuildBr(ir->builder, done);

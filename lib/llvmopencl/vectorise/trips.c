@@ -69,7 +69,7 @@ static void choose_lanes(struct stripper *s, uint64_t trips) {
   struct weir_unit *unit = s->d.unit;
   unsigned natural = native_lanes(unit);
   double best = (weir_cycles(unit, weir_scalar_profile(unit, shapes_for(s, natural)), 1) +
-                 (s->d.guard ? GUARD : 0)) /
+                 (s->d.is_guarded ? GUARD : 0)) /
                 (trips ? LEAST_GAIN : LEAST_BLIND_GAIN);
   weir_coalesce_in(unit, shapes_for(s, natural));
   if (unit->job->variant.lanes) {
@@ -151,7 +151,7 @@ static LLVMValueRef run_front(struct stripper *s, LLVMValueRef fast, LLVMValueRe
   } else {
     call_front(s, fast, integer(ir->i32, s->lanes));
   }
-  if (!s->d.guard)
+  if (!s->d.is_guarded)
     return made;
   LLVMValueRef flags = weir_load(ir, LLVMVectorType(ir->i8, s->lanes), s->memory, 1);
   return binary(ir, LLVMAnd, made,
@@ -175,7 +175,7 @@ static LLVMValueRef rewrite_rest(struct stripper *s, LLVMBasicBlockRef after) {
     build_before(ir, LLVMIsAPHINode(result) ? weir_first_non_phi(home) : result);
     LLVMReplaceAllUsesWith(result, weir_read_result(&s->d, result_index, s->memory, trip));
   }
-  if (s->d.guard)
+  if (s->d.is_guarded)
     LLVMSetCondition(LLVMGetBasicBlockTerminator(s->header), integer(ir->i1, !s->d.busy_side));
   LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(s->latch));
   build_in(ir, s->latch);
@@ -246,8 +246,8 @@ static void run_in_strips(struct stripper *s, bool has_tail) {
   LLVMValueRef busy = run_front(s, fast, general, last);
   LLVMBasicBlockRef ready = LLVMGetInsertBlock(ir->builder);
   LLVMBuildCondBr(ir->builder,
-                  s->d.guard ? LLVMBuildIsNull(ir->builder, busy, "") : integer(ir->i1, 0), end,
-                  s->header);
+                  s->d.is_guarded ? LLVMBuildIsNull(ir->builder, busy, "") : integer(ir->i1, 0),
+                  end, s->header);
   weir_replace_incoming_block(s->header, before, ready);
   build_in(ir, end);
   end_strip(s, start, ready, last);
@@ -285,7 +285,7 @@ static bool vectorise_loop(struct weir_unit *unit, const struct weir_flow *flow,
     spent->bytes += s.front.bytes;
     weir_remark(unit, LLVMGetBasicBlockTerminator(s.latch),
                 "the loop gives %u lanes to what no earlier trip affects%s", s.lanes,
-                s.d.guard ? ", and idle trips are skipped" : "");
+                s.d.is_guarded ? ", and idle trips are skipped" : "");
     run_in_strips(&s, !trips || trips % s.lanes);
   }
   LLVMDeleteFunction(s.front.function);

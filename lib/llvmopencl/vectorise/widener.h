@@ -110,6 +110,9 @@ struct weir_split_offset weir_split_offset(struct weir_widener *w, LLVMValueRef 
                                            unsigned copy);
 /* The pointer's base plus such an offset. */
 LLVMValueRef weir_from_base(struct weir_widener *w, LLVMValueRef pointer, LLVMValueRef offset);
+/* The same for the shared part and one lane's own, also if that lane is inactive. */
+LLVMValueRef weir_from_split(struct weir_widener *w, LLVMValueRef pointer, LLVMValueRef shared,
+                             LLVMValueRef own);
 /* Where lane 0 would access through a pointer that follows from the ids, also if it is inactive. */
 LLVMValueRef weir_first_address(struct weir_widener *w, LLVMValueRef pointer, unsigned copy);
 /* Somewhere harmless for inactive lanes to access instead. */
@@ -123,7 +126,7 @@ enum {
 /* Whether so many bytes from an address do. If one of them can be read, all can. */
 LLVMValueRef weir_lies_in_one_page(struct weir_ir *ir, LLVMValueRef address, unsigned bytes);
 
-/* memory.c, tested.c and gather.c */
+/* memory.c, tested.c, windowed.c and gather.c */
 
 /* One copy of a load or store. */
 struct weir_move {
@@ -144,6 +147,8 @@ LLVMValueRef weir_move_vector(struct weir_widener *w, const struct weir_move *mo
 LLVMValueRef weir_move_contiguous(struct weir_widener *w, const struct weir_move *move,
                                   LLVMValueRef address);
 LLVMValueRef weir_move_tested(struct weir_widener *w, const struct weir_move *move);
+/* For a load that has a window. */
+LLVMValueRef weir_load_windowed(struct weir_widener *w, const struct weir_move *move);
 /* Makes the move wherever its lanes lie. */
 LLVMValueRef weir_move_scattered(struct weir_widener *w, const struct weir_move *move);
 
