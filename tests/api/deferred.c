@@ -140,6 +140,9 @@ TEST_IN_NATIVE_CHILD(no_flush_is_needed) {
 
   cl_command_queue brief = new_queue(0);
   assert_true(is_deferred(brief, 5, NULL));
+  assert_success(clRetainCommandQueue(brief));
+  assert_success(clReleaseCommandQueue(brief));
+  assert_false(is_loaded(5));
   assert_success(clReleaseCommandQueue(brief));
   assert_true(is_loaded(5));
   digits = test_buffer(sizeof(cl_int), &(cl_int){0});

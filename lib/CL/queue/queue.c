@@ -110,9 +110,14 @@ cl_int clRetainCommandQueue(cl_command_queue command_queue) {
 
 cl_int clReleaseCommandQueue(cl_command_queue command_queue) {
   WEIR_ENTER();
-  weir_settle(command_queue);
+  WEIR_CHECK(command_queue, weir_queue_kind);
+  cl_int error = weir_release(weir_hold(command_queue), &weir_queue_kind);
+  /* C++ wrappers release a copy of the handle after every call. */
+  if (weir_is_released(command_queue))
+    weir_settle(command_queue);
   weir_pool_flush(false);
-  return weir_release(command_queue, &weir_queue_kind);
+  weir_drop(command_queue);
+  return error;
 }
 
 cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_info param_name,
