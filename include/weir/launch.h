@@ -60,6 +60,8 @@ enum weir_code_flags {
   WEIR_CODE_EXACT_ITEMS = 4,
   /* See weir_ran_too_deep. */
   WEIR_CODE_RECURSES = 8,
+  /* The kernel cannot see its groups, and must be run in groups of one work-item. */
+  WEIR_CODE_LONE_ITEMS = 16,
 };
 
 /* A kernel's shared object exports one of these as WEIR_CODE_SYMBOL. */

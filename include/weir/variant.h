@@ -32,6 +32,9 @@ enum weir_variant_flags {
   WEIR_VARIANT_NARROW = 256,
   /* The same code, with line tables for profilers. */
   WEIR_VARIANT_LINES = 512,
+  /* The caller heeds WEIR_CODE_LONE_ITEMS, and the range has only a work-item or two for each
+   * thread, as in programs that are written for CPUs. */
+  WEIR_VARIANT_FEW = 1024,
 };
 
 enum weir_checks {

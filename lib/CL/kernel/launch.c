@@ -48,7 +48,7 @@ static cl_int survey_argument(struct plan *plan, uint32_t index) {
   return CL_SUCCESS;
 }
 
-static cl_int describe_variant(struct plan *plan) {
+static cl_int describe_variant(struct plan *plan, cl_device_id device) {
   WEIR_TRY(weir_check_arguments_set(plan->kernel));
   plan->shares_memory = plan->kernel->indirect_access;
   for (uint32_t index = 0; index < plan->kernel->info->argument_count; index++)
@@ -76,7 +76,8 @@ static cl_int describe_variant(struct plan *plan) {
     plan->wanted.flags |= WEIR_VARIANT_DISJOINT;
   if (!weir_launches_are_watched() && !local_bytes &&
       !(plan->routine->info->flags & WEIR_KERNEL_SYNCHRONISES))
-    plan->wanted.flags |= weir_tiling_flags(&plan->launch);
+    plan->wanted.flags |=
+        weir_tiling_flags(plan->routine->info, device, &plan->launch, &plan->grid);
   for (int axis = 0; axis < 3 && plan->grid.is_uniform && !settings->checks; axis++)
     plan->wanted.local_size[axis] = (uint32_t)plan->launch.local_size[axis];
   return CL_SUCCESS;
@@ -198,8 +199,7 @@ static cl_int enqueue_plan(const struct weir_submission *submission, struct plan
   const struct weir_code *code = choice ? atomic_load(&choice->code) : &plan->ticket->outline;
   const uint64_t *local = plan->launch.local_size;
   const uint64_t untiled[3] = {local[0], local[1], local[2]};
-  if (code->flags & WEIR_CODE_LANES_ALONG_Y)
-    weir_tile_along_y(&plan->launch, &plan->grid);
+  weir_retile(code, &plan->launch, &plan->grid);
   plan->launch.private_bytes = weir_private_bytes(code, plan->grid.group_items);
   WEIR_TRY(
       weir_program_variables(plan->routine->executable, plan->device, &plan->launch.program_data));
@@ -266,7 +266,7 @@ cl_int weir_enqueue_range(const struct weir_submission *submission, cl_kernel ke
   start_plan(&plan, kernel, device);
   WEIR_TRY(weir_lay_out_grid(plan.routine->info, submission->queue->device, range, &plan.launch,
                              &plan.grid));
-  WEIR_TRY(describe_variant(&plan));
+  WEIR_TRY(describe_variant(&plan, submission->queue->device));
   if (!plan.grid.groups)
     return weir_enqueue_nothing(submission, 0, NULL);
   return atomic_load(&plan.routine->choices) ? enqueue_plan(submission, &plan)

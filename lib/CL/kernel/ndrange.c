@@ -10,6 +10,7 @@ enum {
   GROUPS_PER_THREAD = 4,
   /* A range that is shorter along x leaves most of a vector empty. */
   NARROW_RANGE = 4,
+  FEW_PER_THREAD = 2,
   LONGEST_COLUMN = 512,
 };
 
@@ -149,14 +150,21 @@ cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue command_queue, cl_kern
   return CL_SUCCESS;
 }
 
-uint32_t weir_tiling_flags(const struct weir_launch *launch) {
+uint32_t weir_tiling_flags(const struct weir_kernel_info *info, cl_device_id device,
+                           const struct weir_launch *launch, const struct weir_grid *grid) {
+  if (!(info->flags & WEIR_KERNEL_LOOP_FREE) &&
+      (grid->items <= NARROW_RANGE ||
+       grid->items <= (uint64_t)FEW_PER_THREAD * weir_compute_units(device)))
+    return WEIR_VARIANT_FEW;
   if (launch->global_size[1] < WEIR_PREFERRED_MULTIPLE)
     return 0;
   return WEIR_VARIANT_RETILED | (launch->global_size[0] < NARROW_RANGE ? WEIR_VARIANT_NARROW : 0);
 }
 
-void weir_tile_along_y(struct weir_launch *launch, struct weir_grid *grid) {
-  uint64_t height = launch->global_size[1];
+void weir_retile(const struct weir_code *code, struct weir_launch *launch, struct weir_grid *grid) {
+  if (!(code->flags & (WEIR_CODE_LANES_ALONG_Y | WEIR_CODE_LONE_ITEMS)))
+    return;
+  uint64_t height = code->flags & WEIR_CODE_LONE_ITEMS ? 1 : launch->global_size[1];
   bool has_many_columns = launch->global_size[0] * launch->global_size[2] >= WIDE_VECTOR;
   uint64_t most = has_many_columns ? LONGEST_COLUMN : WIDE_VECTOR;
   grid->group_items = height < most ? height : most;

@@ -33,9 +33,10 @@ cl_int weir_lay_out_grid(const struct weir_kernel_info *info, cl_device_id devic
                          const struct weir_ndrange *range, struct weir_launch *launch,
                          struct weir_grid *grid);
 
-/* The variant's flags that tell which dimensions of the range could fill a vector. */
-uint32_t weir_tiling_flags(const struct weir_launch *launch);
-/* Regroups the work-items of a kernel that cannot see its groups into groups that are long in y. */
-void weir_tile_along_y(struct weir_launch *launch, struct weir_grid *grid);
+/* The variant's flags that tell which dimensions of the range could fill a vector, if any. */
+uint32_t weir_tiling_flags(const struct weir_kernel_info *info, cl_device_id device,
+                           const struct weir_launch *launch, const struct weir_grid *grid);
+/* Regroups the work-items, if the code cannot see its groups and asks for others. */
+void weir_retile(const struct weir_code *code, struct weir_launch *launch, struct weir_grid *grid);
 
 #endif

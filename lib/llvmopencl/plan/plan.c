@@ -125,7 +125,6 @@ void weir_plan_regions(struct weir_unit *unit) {
     if (unit->method == WEIR_METHOD_REPLICATE && !choice.plan.runs_once)
       choice.plan = replicated(unit);
     unit->has_scalar_loops |= choice.why_scalar && unit->job->variant.lanes != 1 &&
-                              group_items(unit) != 1 &&
                               weir_analyse_flow(unit->ir, region)->loops.count;
     unit->has_scalar_loops |= choice.plan.lanes > 1 && has_uniform_fill(unit, region);
     choose_code(unit, region, choice.plan);

@@ -41,15 +41,20 @@ void weir_choose_geometry(struct weir_unit *unit) {
                                                visibility >= WEIR_SEES_SUB_GROUPS};
   if (unit->method != WEIR_METHOD_SIMD)
     return;
+  bool are_few = unit->job->variant.flags & WEIR_VARIANT_FEW;
   if (visibility == WEIR_SHARES_WITH_SUB_GROUP && sub_groups_span_rows(unit, size)) {
     geometry->size[WEIR_X] = group_items(unit);
     geometry->size[WEIR_Y] = geometry->size[WEIR_Z] = 1;
     geometry->flattened = true;
+  } else if (visibility == WEIR_SEES_NO_GROUP && are_few) {
+    for (unsigned axis = 0; axis < 3; axis++)
+      unit->local_size[axis] = geometry->size[axis] = 1;
+    unit->code.flags |= WEIR_CODE_ANY_LOCAL_SIZE | WEIR_CODE_LONE_ITEMS;
   } else if (visibility == WEIR_SEES_NO_GROUP) {
     *geometry = (struct weir_geometry){.dimension = {0, 1, 2}, .merged = true};
     unit->code.flags |= WEIR_CODE_ANY_LOCAL_SIZE;
   } else if (visibility == WEIR_SEES_GROUP_IDS && size[0] && size[0] < native_lanes(unit) &&
-             size[1] * size[2] == 1) {
+             size[1] * size[2] == 1 && !are_few) {
     geometry->merged = true;
     geometry->size[WEIR_X] = 0;
   }

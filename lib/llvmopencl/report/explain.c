@@ -32,6 +32,8 @@ static void explain_kernel(struct weir_unit *unit) {
     fprintf(out, ", lanes from dimension %u", unit->geometry.dimension[WEIR_X]);
   else if (unit->geometry.merged)
     fputs(", lanes from neighbouring groups", out);
+  else if (unit->code.flags & WEIR_CODE_LONE_ITEMS)
+    fputs(", each work-item a group of its own", out);
   else if (unit->geometry.flattened)
     fputs(", lanes from rows laid end to end", out);
   fputc('\n', out);
