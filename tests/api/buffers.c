@@ -28,6 +28,18 @@ TEST(creation_is_checked) {
                  NULL);
 }
 
+TEST(a_small_new_buffer_holds_zeros) {
+  static const char zeros[4000];
+  char got[sizeof zeros];
+  for (int round = 0; round < 20; round++) {
+    assert_success(clReleaseMemObject(test_buffer(sizeof got, NULL)));
+    cl_mem buffer = CREATE(clCreateBuffer, test_context(), 0, sizeof got, NULL);
+    test_read(buffer, got, sizeof got);
+    assert_memory_equal(got, zeros, sizeof got);
+    assert_success(clReleaseMemObject(buffer));
+  }
+}
+
 TEST(a_large_copy_moves_exactly_its_range) {
   unsigned char *sent = counting_bytes(LARGE);
   unsigned char *got = not_null(malloc(LARGE));
@@ -229,6 +241,7 @@ TEST(a_kernel_follows_pointers_through_ordinary_memory) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(creation_is_checked),
+      cmocka_unit_test(a_small_new_buffer_holds_zeros),
       cmocka_unit_test(a_large_copy_moves_exactly_its_range),
       cmocka_unit_test(a_large_fill_repeats_patterns_of_every_size),
       cmocka_unit_test(a_range_past_the_end_is_an_error_even_if_it_wraps),

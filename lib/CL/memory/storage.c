@@ -91,6 +91,9 @@ static struct weir_storage allocate(size_t bytes, size_t alignment) {
   if (bytes < MAPPED_BYTES) {
     alignment = bytes >= PAGE_ALIGNED_BYTES ? PAGE : alignment;
     storage.data = aligned_alloc(alignment, round_up(bytes, alignment));
+    /* Programs read counters and tables that they never set, since a GPU's new memory is zero. */
+    if (storage.data && bytes < PAGE_ALIGNED_BYTES)
+      memset(storage.data, 0, bytes);
     return storage;
   }
   size_t mapped_bytes = round_up(bytes + (size_t)COLOURS * PAGE, HUGE_PAGE);
