@@ -18,20 +18,6 @@ enum {
   MAX_STRIDE_SEARCH = 100
 };
 
-/* An id times a run-time value, as in a walk down a column, is hardly ever contiguous. */
-static bool has_unknown_stride(const struct weir_shapes *shapes, LLVMValueRef value,
-                               unsigned depth) {
-  if (!depth || weir_shape_of(shapes, value).kind != WEIR_IRREGULAR)
-    return false;
-  if (has_opcode(value, LLVMMul))
-    return weir_shape_of(shapes, operand(value, 0)).kind <= WEIR_LINEAR &&
-           weir_shape_of(shapes, operand(value, 1)).kind <= WEIR_LINEAR;
-  foreach_operand (i, value)
-    if (has_unknown_stride(shapes, operand(value, i), depth - 1))
-      return true;
-  return false;
-}
-
 /* Whether a varying index is made of the ids, and of what has been carried from them, by sums and
  * choices alone. Sets `has_id` if any id is in it. */
 static bool is_made_of_ids(const struct weir_shapes *shapes, LLVMValueRef value, unsigned depth,
@@ -55,8 +41,17 @@ static bool is_made_of_ids(const struct weir_shapes *shapes, LLVMValueRef value,
   return passes_on;
 }
 
+/* The x of `abs(x)`, or of `x < 0 ? -x - 1 : x` as LLVM writes it; else NULL. */
+static LLVMValueRef reflected(LLVMValueRef value) {
+  for (unsigned i = 0; has_opcode(value, LLVMXor) && i < 2; i++)
+    if (has_opcode(operand(value, i), LLVMAShr) &&
+        operand(operand(value, i), 0) == operand(value, !i))
+      return operand(value, !i);
+  return weir_calls_family(value, "llvm.abs.") ? operand(value, 0) : NULL;
+}
+
 /* A guess at how far apart neighbouring lanes' values mostly are, or 0 for none. It passes through
- * remainders, clamps and phis, and uses up `budget` on the way. */
+ * remainders, clamps, reflections and phis, and uses up `budget` on the way. */
 static int64_t likely_stride(const struct weir_shapes *shapes, LLVMValueRef value,
                              unsigned *budget) {
   struct weir_shape shape = weir_shape_of(shapes, value);
@@ -78,11 +73,30 @@ static int64_t likely_stride(const struct weir_shapes *shapes, LLVMValueRef valu
     stride = sign_extend((uint64_t)stride, 16) * likely_stride(shapes, operand(value, 0), budget);
   } else if (opcode == LLVMShl && weir_is_integer(operand(value, 1), &stride)) {
     stride = (INT64_C(1) << (stride & 15)) * likely_stride(shapes, operand(value, 0), budget);
+  } else if (opcode == LLVMXor && weir_is_integer(operand(value, 1), &stride)) {
+    stride = stride == -1 ? -likely_stride(shapes, operand(value, 0), budget) : 0;
+  } else if (reflected(value)) {
+    stride = likely_stride(shapes, reflected(value), budget);
   } else if (LLVMIsACastInst(value) || opcode == LLVMFreeze ||
              is_remainder(weir_division_of(value))) {
     stride = likely_stride(shapes, operand(value, 0), budget);
   }
   return sign_extend((uint64_t)stride, 16);
+}
+
+/* An id times a run-time value, as in a walk down a column, is hardly ever contiguous. */
+static bool has_unknown_stride(const struct weir_shapes *shapes, LLVMValueRef value,
+                               unsigned depth) {
+  if (!depth || weir_shape_of(shapes, value).kind != WEIR_IRREGULAR)
+    return false;
+  foreach_operand (i, value) {
+    LLVMValueRef factor = has_opcode(value, LLVMMul) ? operand(value, !i) : NULL;
+    if (factor ? !LLVMIsConstant(factor) && weir_shape_of(shapes, factor).kind <= WEIR_LINEAR &&
+                     likely_stride(shapes, operand(value, i), &(unsigned){MAX_STRIDE_SEARCH})
+               : has_unknown_stride(shapes, operand(value, i), depth - 1))
+      return true;
+  }
+  return false;
 }
 
 /* In bytes. */

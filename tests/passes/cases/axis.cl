@@ -38,3 +38,20 @@ kernel void along_x(global float *a, int n) {
 kernel void sub_groups(global float *a, int n) {
   a[get_global_id(0) * n + get_global_id(1)] = get_sub_group_local_id();
 }
+
+// A row that is reflected at the border is still far from the next.
+// RUN(X) on AVX512 AVX2: --kernel=reflected --local-size=16,16 --compact --explain -o /dev/null
+// RUN(ROWS): --kernel=reflected --local-size=16,16 --axis=y --lanes=8 --compact --explain -o /dev/null
+kernel void reflected(global const float *in, global float *out, int n, int reach) {
+  float sum = 0;
+  for (int dy = -reach; dy <= reach; dy++) {
+    int y = get_global_id(1) + dy;
+    y = y < 0 ? -y - 1 : y;
+    for (int dx = -reach; dx <= reach; dx++) {
+      int x = get_global_id(0) + dx;
+      // ROWS: line [[@LINE+1]]: load from in: gathered{{$}}
+      sum += in[y * n + (x < 0 ? -x - 1 : x)];
+    }
+  }
+  out[get_global_id(1) * n + get_global_id(0)] = sum;
+}
