@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 enum {
-  WEIR_CONTAINER_VERSION = 2
+  WEIR_CONTAINER_VERSION = 3
 };
 
 struct weir_bytes {
@@ -79,6 +79,9 @@ struct weir_kernel_info {
   uint32_t argument_bytes;
   uint32_t argument_count;
   struct weir_argument_info *arguments;
+  /* A bit for each of the first 64 arguments that is an integer by which it multiplies or divides.
+   */
+  uint64_t factors;
 };
 
 /* A file of source, under the name that the line tables give it. A NUL follows its text. */

@@ -61,6 +61,8 @@ struct weir_known_argument {
 
 /* It has no padding, so a zeroed one can be compared and hashed as bytes. */
 struct weir_variant {
+  /* A bit for each of the first 64 arguments that the caller promises to be the integer 1. */
+  uint64_t ones;
   /* All 0 for code that takes any local size, and groups that are not uniform. Otherwise every
    * group has exactly this size. */
   uint32_t local_size[3];

@@ -89,10 +89,17 @@ static void code_contents(struct weir_codec *codec, struct weir_container *conte
     code_names(codec, contents);
   for (uint32_t i = 0; version < 2 && i < contents->kernel_count; i++)
     contents->kernels[i].source_name = contents->kernels[i].name;
+  for (uint32_t i = 0; version >= 3 && i < contents->kernel_count; i++)
+    weir_codec_u64(codec, &contents->kernels[i].factors);
 }
 
 /* The driver writes through the offsets in a container, so they are checked and not trusted. */
 static bool is_sound_kernel(const struct weir_kernel_info *kernel) {
+  for (uint32_t i = 0; i < 64; i++)
+    if (kernel->factors >> i & 1 &&
+        (i >= kernel->argument_count || kernel->arguments[i].size == 0 ||
+         kernel->arguments[i].size > sizeof(uint64_t)))
+      return false;
   for (uint32_t i = 0; i < kernel->argument_count; i++) {
     const struct weir_argument_info *argument = &kernel->arguments[i];
     if (argument->kind > WEIR_ARGUMENT_SAMPLER || argument->offset % WEIR_ARGUMENT_ALIGNMENT != 0 ||

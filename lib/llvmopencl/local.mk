@@ -35,6 +35,7 @@ libcompiler_a_SOURCES = \
   lib/llvmopencl/frontend/lower.c lib/llvmopencl/frontend/lower.h \
   lib/llvmopencl/frontend/operations.c \
   lib/llvmopencl/frontend/options.c lib/llvmopencl/frontend/options.h \
+  lib/llvmopencl/frontend/factors.c lib/llvmopencl/frontend/factors.h \
   lib/llvmopencl/frontend/reach.c lib/llvmopencl/frontend/reach.h \
   lib/llvmopencl/frontend/recursion.c \
   lib/llvmopencl/frontend/references.c \

@@ -41,7 +41,7 @@ test_scalar_code_is_named_with_its_cause() {
   cat >k.cl <<'END'
 kernel void k(global int *out) {
   while (atomic_cmpxchg(out, 77, 77) == 77) {}
-  out[get_global_id(0)] = 1;
+  out[get_local_id(0)] = 1;
 }
 END
   exits 0 "$profile" "$CLIENT" source=k.cl run=k

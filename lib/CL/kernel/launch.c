@@ -48,6 +48,19 @@ static cl_int survey_argument(struct plan *plan, uint32_t index) {
   return CL_SUCCESS;
 }
 
+/* With a stride of 1 in the code, gathers become vectors. */
+static uint64_t find_ones(cl_kernel kernel, const struct weir_kernel_info *info) {
+  static const uint64_t ONE = 1;
+  uint64_t ones = 0;
+  for (uint64_t left = info->factors; left; left &= left - 1) {
+    const struct weir_argument_info *argument = &info->arguments[__builtin_ctzll(left)];
+    const char *value = kernel->block + argument->offset;
+    if (*value == 1 && memcmp(value, &ONE, argument->size) == 0)
+      ones |= left & -left;
+  }
+  return ones;
+}
+
 static cl_int describe_variant(struct plan *plan, cl_device_id device) {
   WEIR_TRY(weir_check_arguments_set(plan->kernel));
   plan->shares_memory = plan->kernel->indirect_access;
@@ -78,8 +91,12 @@ static cl_int describe_variant(struct plan *plan, cl_device_id device) {
       !(plan->routine->info->flags & WEIR_KERNEL_SYNCHRONISES))
     plan->wanted.flags |=
         weir_tiling_flags(plan->routine->info, device, &plan->launch, &plan->grid);
-  for (int axis = 0; axis < 3 && plan->grid.is_uniform && !settings->checks; axis++)
+  if (!plan->grid.is_uniform || settings->checks)
+    return CL_SUCCESS;
+  for (int axis = 0; axis < 3; axis++)
     plan->wanted.local_size[axis] = (uint32_t)plan->launch.local_size[axis];
+  if (!(plan->routine->executable->container->variant_flags & WEIR_VARIANT_UNOPTIMISED))
+    plan->wanted.ones = find_ones(plan->kernel, plan->routine->info);
   return CL_SUCCESS;
 }
 

@@ -3,7 +3,7 @@
  * Code that knows its local size is faster, but each size costs a build. So a kernel's first few
  * sizes get their own code, and later ones share generic code until one has run for longer than a
  * build takes. A program that tries 500 sizes then waits for a handful of builds, and a size that
- * matters loses at most about the time of one. */
+ * matters loses at most about the time of one. Each set of strides that are 1 counts as a size. */
 #include "program/executable.h"
 
 #include "waiting.h"
@@ -47,6 +47,7 @@ static struct weir_variant cleared_beyond_count(const struct weir_variant *varia
 static struct weir_variant generic_of(const struct weir_variant *variant) {
   struct weir_variant generic = *variant;
   memset(generic.local_size, 0, sizeof generic.local_size);
+  generic.ones = 0;
   return generic;
 }
 
@@ -61,7 +62,7 @@ static bool serves(const struct weir_variant_code *code, const struct weir_varia
     return true;
   /* Code that was made for uniform groups is not trusted with others. */
   return (code->loaded.code->flags & WEIR_CODE_ANY_LOCAL_SIZE) && wanted->local_size[0] &&
-         same_but_for_size(&code->variant, wanted);
+         code->variant.ones == wanted->ones && same_but_for_size(&code->variant, wanted);
 }
 
 static const struct weir_code *find_code(const struct weir_routine *routine,

@@ -5,6 +5,7 @@
 #include "llvmopencl/base/checked.h"
 #include "llvmopencl/base/ir.h"
 #include "llvmopencl/base/metadata.h"
+#include "llvmopencl/frontend/factors.h"
 #include "llvmopencl/frontend/reach.h"
 
 #include <CL/cl.h>
@@ -191,6 +192,7 @@ static bool describe_kernel(struct weir_build *build, LLVMValueRef kernel,
     info->required_size[i] = attached_number(kernel, "reqd_work_group_size", i);
   info->sub_group_size = attached_number(kernel, "intel_reqd_sub_group_size", 0);
   weir_reach_kernel(kernel, info);
+  info->factors = weir_find_factors(kernel);
   return check_sub_group_size(build, kernel, info->sub_group_size) &&
          describe_arguments(build, kernel, info);
 }

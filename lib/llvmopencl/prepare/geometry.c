@@ -41,7 +41,7 @@ void weir_choose_geometry(struct weir_unit *unit) {
                                                visibility >= WEIR_SEES_SUB_GROUPS};
   if (unit->method != WEIR_METHOD_SIMD)
     return;
-  bool are_few = unit->job->variant.flags & WEIR_VARIANT_FEW;
+  bool are_few = unit->job->variant.flags & WEIR_VARIANT_FEW && !unit->job->variant.lanes;
   if (visibility == WEIR_SHARES_WITH_SUB_GROUP && sub_groups_span_rows(unit, size)) {
     geometry->size[WEIR_X] = group_items(unit);
     geometry->size[WEIR_Y] = geometry->size[WEIR_Z] = 1;

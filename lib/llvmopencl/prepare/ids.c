@@ -9,6 +9,7 @@
 #include "llvmopencl/base/arguments.h"
 #include "llvmopencl/base/metadata.h"
 #include "llvmopencl/prepare/prepare.h"
+#include "llvmopencl/unit/remarks.h"
 
 #include <string.h>
 
@@ -165,6 +166,10 @@ static LLVMValueRef take_argument(struct weir_unit *unit, LLVMValueRef old, unsi
   }
   if (is_local_pointer(old))
     return advance(ir, parameter(unit, WEIR_LOCAL_MEMORY), given);
+  if (kind_of(old) == LLVMIntegerTypeKind && index < 64 && unit->job->variant.ones >> index & 1) {
+    weir_remark(unit, unit->kernel, "%s is taken to be 1", weir_name(old));
+    return integer(LLVMTypeOf(old), 1);
+  }
   if (kind_of(old) != LLVMPointerTypeKind)
     return find_known(unit, index, &known) ? integer(LLVMTypeOf(old), known) : given;
   if (unit->compact)
