@@ -216,7 +216,7 @@ static cl_int enqueue_plan(const struct weir_submission *submission, struct plan
   const struct weir_code *code = choice ? atomic_load(&choice->code) : &plan->ticket->outline;
   const uint64_t *local = plan->launch.local_size;
   const uint64_t untiled[3] = {local[0], local[1], local[2]};
-  weir_retile(code, &plan->launch, &plan->grid);
+  weir_retile(code, submission->queue->device, &plan->launch, &plan->grid);
   plan->launch.private_bytes = weir_private_bytes(code, plan->grid.group_items);
   WEIR_TRY(
       weir_program_variables(plan->routine->executable, plan->device, &plan->launch.program_data));

@@ -161,10 +161,7 @@ uint32_t weir_tiling_flags(const struct weir_kernel_info *info, cl_device_id dev
   return WEIR_VARIANT_RETILED | (launch->global_size[0] < NARROW_RANGE ? WEIR_VARIANT_NARROW : 0);
 }
 
-void weir_retile(const struct weir_code *code, struct weir_launch *launch, struct weir_grid *grid) {
-  if (!(code->flags & (WEIR_CODE_LANES_ALONG_Y | WEIR_CODE_LONE_ITEMS)))
-    return;
-  uint64_t height = code->flags & WEIR_CODE_LONE_ITEMS ? 1 : launch->global_size[1];
+static void make_columns(uint64_t height, struct weir_launch *launch, struct weir_grid *grid) {
   bool has_many_columns = launch->global_size[0] * launch->global_size[2] >= WIDE_VECTOR;
   uint64_t most = has_many_columns ? LONGEST_COLUMN : WIDE_VECTOR;
   grid->group_items = height < most ? height : most;
@@ -174,4 +171,29 @@ void weir_retile(const struct weir_code *code, struct weir_launch *launch, struc
     launch->num_groups[axis] = (launch->global_size[axis] - 1) / launch->local_size[axis] + 1;
     grid->groups *= launch->num_groups[axis];
   }
+}
+
+/* Programs ask for the largest group that the device allows, and may then have only a few. */
+static void halve_groups(uint64_t threads, struct weir_launch *launch, struct weir_grid *grid) {
+  for (int axis = 2; axis >= 0 && threads > 1; axis--) {
+    uint64_t unit = axis ? 1 : WIDE_VECTOR;
+    while (grid->groups < threads * GROUPS_PER_THREAD && grid->group_items > WIDE_VECTOR &&
+           launch->local_size[axis] % (2 * unit) == 0) {
+      launch->local_size[axis] /= 2;
+      launch->num_groups[axis] *= 2;
+      grid->group_items /= 2;
+      grid->groups *= 2;
+    }
+  }
+}
+
+void weir_retile(const struct weir_code *code, cl_device_id device, struct weir_launch *launch,
+                 struct weir_grid *grid) {
+  if (code->flags & WEIR_CODE_LONE_ITEMS)
+    make_columns(1, launch, grid);
+  else if (code->flags & WEIR_CODE_LANES_ALONG_Y)
+    make_columns(launch->global_size[1], launch, grid);
+  else if (code->flags & WEIR_CODE_ANY_LOCAL_SIZE && grid->is_uniform &&
+           grid->group_items > WIDE_VECTOR)
+    halve_groups(weir_compute_units(device), launch, grid);
 }

@@ -36,7 +36,9 @@ cl_int weir_lay_out_grid(const struct weir_kernel_info *info, cl_device_id devic
 /* The variant's flags that tell which dimensions of the range could fill a vector, if any. */
 uint32_t weir_tiling_flags(const struct weir_kernel_info *info, cl_device_id device,
                            const struct weir_launch *launch, const struct weir_grid *grid);
-/* Regroups the work-items, if the code cannot see its groups and asks for others. */
-void weir_retile(const struct weir_code *code, struct weir_launch *launch, struct weir_grid *grid);
+/* Regroups the work-items if the code cannot see its groups: as it asks, or so that all threads
+ * have some. */
+void weir_retile(const struct weir_code *code, cl_device_id device, struct weir_launch *launch,
+                 struct weir_grid *grid);
 
 #endif
