@@ -50,6 +50,12 @@ static LLVMValueRef reflected(LLVMValueRef value) {
   return weir_calls_family(value, "llvm.abs.") ? operand(value, 0) : NULL;
 }
 
+static bool keeps_low_bits(LLVMValueRef value) {
+  int64_t mask = 0;
+  return has_opcode(value, LLVMAnd) && weir_is_integer(operand(value, 1), &mask) && mask >= 3 &&
+         is_power_of_two((uint64_t)mask + 1);
+}
+
 /* A guess at how far apart neighbouring lanes' values mostly are, or 0 for none. It passes through
  * remainders, clamps, reflections and phis, and uses up `budget` on the way. */
 static int64_t likely_stride(const struct weir_shapes *shapes, LLVMValueRef value,
@@ -77,7 +83,7 @@ static int64_t likely_stride(const struct weir_shapes *shapes, LLVMValueRef valu
     stride = stride == -1 ? -likely_stride(shapes, operand(value, 0), budget) : 0;
   } else if (reflected(value)) {
     stride = likely_stride(shapes, reflected(value), budget);
-  } else if (LLVMIsACastInst(value) || opcode == LLVMFreeze ||
+  } else if (LLVMIsACastInst(value) || opcode == LLVMFreeze || keeps_low_bits(value) ||
              is_remainder(weir_division_of(value))) {
     stride = likely_stride(shapes, operand(value, 0), budget);
   }
@@ -89,13 +95,12 @@ static bool has_unknown_stride(const struct weir_shapes *shapes, LLVMValueRef va
                                unsigned depth) {
   if (!depth || weir_shape_of(shapes, value).kind != WEIR_IRREGULAR)
     return false;
-  foreach_operand (i, value) {
-    LLVMValueRef factor = has_opcode(value, LLVMMul) ? operand(value, !i) : NULL;
-    if (factor ? !LLVMIsConstant(factor) && weir_shape_of(shapes, factor).kind <= WEIR_LINEAR &&
-                     likely_stride(shapes, operand(value, i), &(unsigned){MAX_STRIDE_SEARCH})
-               : has_unknown_stride(shapes, operand(value, i), depth - 1))
+  bool multiplies = has_opcode(value, LLVMMul) && !LLVMIsConstant(operand(value, 1));
+  foreach_operand (i, value)
+    if (multiplies ? weir_shape_of(shapes, operand(value, !i)).kind <= WEIR_LINEAR &&
+                         likely_stride(shapes, operand(value, i), &(unsigned){MAX_STRIDE_SEARCH})
+                   : has_unknown_stride(shapes, operand(value, i), depth - 1))
       return true;
-  }
   return false;
 }
 
