@@ -87,7 +87,9 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/prepare/rebase.c \
   lib/llvmopencl/prepare/scalars.c \
   lib/llvmopencl/prepare/simplify.c \
+  lib/llvmopencl/prepare/structs.c \
   lib/llvmopencl/prepare/sub_groups.c \
+  lib/llvmopencl/prepare/swaps.c \
   lib/llvmopencl/prepare/tags.c \
   lib/llvmopencl/prepare/unrolling.c \
   lib/llvmopencl/prepare/warps.c \

@@ -45,6 +45,7 @@ static const struct pass {
     {"debug-info", weir_describe_work_item, 0, ONE_BODY},
     {"ids", weir_lower_ids, WEIR_INLINED, ITEM},
     {"simplify", weir_simplify, 0, NORMAL_ITEM},
+    {"swaps", weir_recognise_sums, 0, NORMAL_ITEM},
     {"unroll", weir_unroll_loops, WEIR_NORMAL, ITEM},
     {"scalars", weir_split_vectors, 0, ITEM},
     {"normalise", weir_normalise, 0, NORMAL_ITEM},

@@ -1,6 +1,6 @@
 # Kernels that run, against results from the host's compiler.
 
-kernel_tests = tests/kernels/forms tests/kernels/private tests/kernels/ranges
+kernel_tests = tests/kernels/forms tests/kernels/private tests/kernels/ranges tests/kernels/real_sums
 check_PROGRAMS += $(kernel_tests)
 TESTS += $(kernel_tests) tests/kernels/targets.sh
 EXTRA_DIST += tests/kernels/targets.sh
@@ -11,3 +11,5 @@ tests_kernels_private_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_kernels_private_LDADD = $(SUPPORT_LIBS)
 tests_kernels_ranges_CPPFLAGS = $(SUPPORT_CPPFLAGS)
 tests_kernels_ranges_LDADD = $(SUPPORT_LIBS)
+tests_kernels_real_sums_CPPFLAGS = $(SUPPORT_CPPFLAGS)
+tests_kernels_real_sums_LDADD = $(SUPPORT_LIBS)

@@ -1,4 +1,4 @@
-/* Private variables that are very large, or volatile. */
+/* Private variables that are very large, volatile, or copies of an argument. */
 #include "support/support.h"
 
 #include <stdio.h>
@@ -83,11 +83,45 @@ TEST(a_volatile_compensated_sum_survives_relaxed_math) {
   check_compensated_sum("-DBETWEEN=barrier(CLK_LOCAL_MEM_FENCE) -cl-fast-relaxed-math");
 }
 
+TEST(each_copy_of_a_struct_argument_is_its_own) {
+  static const char source[] =
+      "typedef struct { int words[8]; } row;\n"
+      "typedef struct { char pad; row rows[2]; } table;\n"
+      "int pick(row r, int at) { return r.words[at]; }\n"
+      "int second(table t, int at) { return pick(t.rows[1], at); }\n"
+      "int spoil(table t, int at) { t.rows[1].words[at] = 0; return second(t, at / 2); }\n"
+      "kernel void test(global int *out, table t) {\n"
+      "  int g = get_global_id(0), at = g % 8;\n"
+      "  table before = t;\n"
+      "  CHANGE;\n"
+      "  out[g] = spoil(t, at) + 10 * second(t, at) + 100 * second(before, at);\n"
+      "}\n";
+  const struct {
+    cl_char pad;
+    cl_int rows[2][8];
+  } table = {.rows[1] = {1, 2, 3, 4, 5, 6, 7, 8}};
+  for (int changes = 0; changes < 2; changes++) {
+    cl_kernel kernel =
+        test_kernel(source, changes ? "-DCHANGE=t.rows[1].words[at]=9" : "-DCHANGE=");
+    cl_int result[ITEMS];
+    cl_mem out = test_buffer(sizeof result, NULL);
+    TEST_ARGUMENTS(kernel, TEST_BUFFER(out), ((struct test_argument){sizeof table, &table}));
+    test_launch(kernel, ITEMS, ITEMS);
+    test_read(out, result, sizeof result);
+    for (int g = 0, at = 0; g < ITEMS; at = ++g % 8)
+      assert_int_equal(result[g],
+                       (at ? at / 2 + 1 : 0) + 10 * (changes ? 9 : at + 1) + 100 * (at + 1));
+    assert_success(clReleaseMemObject(out));
+    assert_success(clReleaseKernel(kernel));
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(twenty_megabytes_in_a_group_of_one),
       cmocka_unit_test(two_hundred_megabytes_in_a_group_of_one),
       cmocka_unit_test(a_volatile_compensated_sum_survives_relaxed_math),
+      cmocka_unit_test(each_copy_of_a_struct_argument_is_its_own),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,12 +25,14 @@ test_sse2() {
 test_forced_lanes() {
   passes_with forms WEIR_LANES=8
   passes_with forms WEIR_LANES=64
+  passes_with real_sums WEIR_PLAN=x,32,2
 }
 
 test_verified() {
   passes_with forms WEIR_VERIFY=1
   passes_with private WEIR_VERIFY=1
   passes_with ranges WEIR_VERIFY=1
+  passes_with real_sums WEIR_VERIFY=1
 }
 
 test_forced_axes() {

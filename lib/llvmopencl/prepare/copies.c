@@ -23,7 +23,7 @@ static unsigned element_size(struct weir_ir *ir, LLVMValueRef pointer) {
   return LLVMGetTypeKind(type) == LLVMStructTypeKind ? 0 : (unsigned)size_of(ir, type);
 }
 
-static unsigned alignment_of_argument(LLVMValueRef call, unsigned index) {
+unsigned weir_argument_alignment(LLVMValueRef call, unsigned index) {
   LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(call, index + 1, attribute_kind("align"));
   return align ? (unsigned)LLVMGetEnumAttributeValue(align) : 1;
 }
@@ -35,7 +35,7 @@ static unsigned piece_size(struct weir_ir *ir, LLVMValueRef call, int64_t bytes)
     size = element_size(ir, operand(call, i));
   size = size ? MIN(size, WIDEST_PIECE) : USUAL_PIECE;
   for (unsigned i = 0; i < pointers; i++)
-    while (size > 1 && (bytes % size || alignment_of_argument(call, i) < size))
+    while (size > 1 && (bytes % size || weir_argument_alignment(call, i) < size))
       size /= 2;
   return size;
 }

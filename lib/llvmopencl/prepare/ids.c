@@ -125,7 +125,7 @@ static bool find_known(const struct weir_unit *unit, unsigned index, uint32_t *v
   return false;
 }
 
-static unsigned alignment_of_struct(struct weir_ir *ir, LLVMValueRef parameter) {
+unsigned weir_struct_alignment(struct weir_ir *ir, LLVMValueRef parameter) {
   LLVMAttributeRef stated = weir_parameter_attribute(parameter, "align");
   return stated ? (unsigned)LLVMGetEnumAttributeValue(stated)
                 : LLVMABIAlignmentOfType(ir->layout, weir_struct_passed(parameter));
@@ -133,7 +133,7 @@ static unsigned alignment_of_struct(struct weir_ir *ir, LLVMValueRef parameter) 
 
 /* Each work-item may change its own copy. LLVM drops a copy that is only read. */
 static LLVMValueRef copy_struct(struct weir_ir *ir, LLVMValueRef old, LLVMValueRef given) {
-  unsigned align = alignment_of_struct(ir, old);
+  unsigned align = weir_struct_alignment(ir, old);
   LLVMValueRef copy = weir_new_variable(ir, weir_struct_passed(old), weir_name(given));
   LLVMSetAlignment(copy, align);
   LLVMBuildMemCpy(ir->builder, copy, align, given, align,
@@ -144,7 +144,7 @@ static LLVMValueRef copy_struct(struct weir_ir *ir, LLVMValueRef old, LLVMValueR
 static void describe_struct(struct weir_unit *unit, LLVMValueRef old, LLVMValueRef given) {
   struct weir_ir *ir = unit->ir;
   uint64_t bytes = weir_argument_bytes(old);
-  unsigned align = alignment_of_struct(ir, old);
+  unsigned align = weir_struct_alignment(ir, old);
   const LLVMAttributeRef attributes[] = {
       weir_attribute(ir, "noalias", 0), weir_attribute(ir, "readonly", 0),
       weir_attribute(ir, "align", align), weir_attribute(ir, "dereferenceable", bytes)};

@@ -15,6 +15,7 @@ void weir_tag_memory(struct weir_unit *unit);
 void weir_describe_work_item(struct weir_unit *unit);
 void weir_lower_ids(struct weir_unit *unit);
 void weir_simplify(struct weir_unit *unit);
+void weir_recognise_sums(struct weir_unit *unit);
 void weir_unroll_loops(struct weir_unit *unit);
 /* Whether a loop's back edge has the hint of `#pragma unroll`. */
 bool weir_asks_to_unroll(struct weir_ir *ir, LLVMValueRef branch);
@@ -52,10 +53,15 @@ void weir_unroll_whole(struct weir_ir *ir, const struct weir_loop *loop);
 /* Before and after the unrolling. */
 void weir_mark_indexing_loops(struct weir_unit *unit);
 void weir_choose_elements(struct weir_unit *unit);
+void weir_forward_structs(struct weir_unit *unit);
+/* Of a struct that is passed by value. */
+unsigned weir_struct_alignment(struct weir_ir *ir, LLVMValueRef parameter);
 void weir_choose_geometry(struct weir_unit *unit);
 void weir_answer_queries(struct weir_unit *unit);
 /* Lets a debugger follow a variable that is about to leave the stack. */
 void weir_show_by_address(struct weir_ir *ir, LLVMValueRef variable);
+/* What a call says of a pointer that it passes. */
+unsigned weir_argument_alignment(LLVMValueRef call, unsigned index);
 void weir_expand_copies(struct weir_ir *ir, LLVMValueRef function);
 void weir_scalarise(struct weir_unit *unit, LLVMValueRef function);
 bool weir_has_serial_vectors(struct weir_ir *ir, LLVMValueRef function);

@@ -93,6 +93,7 @@ static bool drop_private_volatile(struct weir_ir *ir, LLVMValueRef function) {
 
 void weir_promote(struct weir_unit *unit) {
   name_values(unit);
+  weir_forward_structs(unit);
   const char *passes = unit->keep_variables ? "" : "sroa,early-cse,adce,simplifycfg";
   foreach_value (function, weir_bodies(unit->ir, NULL)) {
     drop_private_volatile(unit->ir, function);

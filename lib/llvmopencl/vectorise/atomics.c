@@ -82,7 +82,45 @@ static void update_where_needed(struct weir_widener *w, struct update update) {
   weir_run_lanes_of(w, update.atomic, update.copy, mask);
 }
 
+/* The lanes' amounts are added one after another, as their own atomics would add them. */
+static void add_reals_once(struct weir_widener *w, LLVMValueRef atomic, unsigned copy) {
+  struct weir_ir *ir = w->ir;
+  LLVMTypeRef real = LLVMTypeOf(atomic);
+  LLVMTypeRef bits = LLVMIntTypeInContext(ir->context, 8 * (unsigned)size_of(ir, real));
+  LLVMValueRef amounts = weir_all_lanes(w, operand(atomic, 1), copy);
+  if (w->mask.of[copy])
+    amounts = choose(ir, w->mask.of[copy], amounts, weir_splat(w, LLVMConstReal(real, -0.0)));
+  LLVMValueRef address = weir_first_lane(w, operand(atomic, 0), 0);
+  LLVMValueRef first = weir_load(ir, bits, address, LLVMGetAlignment(atomic));
+  if (!LLVMIsAtomicSingleThread(atomic))
+    LLVMSetOrdering(first, LLVMAtomicOrderingMonotonic);
+  weir_copy_tag(ir, first, atomic);
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir->builder);
+  LLVMBasicBlockRef done = weir_new_block(ir, "added");
+  LLVMBasicBlockRef attempt = weir_new_block(ir, "add");
+  LLVMBuildBr(ir->builder, attempt);
+  build_in(ir, attempt);
+  LLVMValueRef old = LLVMBuildPhi(ir->builder, bits, "old");
+  LLVMValueRef arguments[] = {LLVMBuildBitCast(ir->builder, old, real, ""), amounts};
+  LLVMValueRef sum = weir_call_intrinsic(ir, "llvm.vector.reduce.fadd", real, arguments, 2);
+  LLVMValueRef swap = LLVMBuildAtomicCmpXchg(
+      ir->builder, address, old, LLVMBuildBitCast(ir->builder, sum, bits, ""),
+      LLVMGetOrdering(atomic), LLVMAtomicOrderingMonotonic, LLVMIsAtomicSingleThread(atomic));
+  weir_copy_tag(ir, swap, atomic);
+  weir_add_incoming(old, first, before);
+  weir_add_incoming(old, LLVMBuildExtractValue(ir->builder, swap, 0, ""), attempt);
+  LLVMBuildCondBr(ir->builder, LLVMBuildExtractValue(ir->builder, swap, 1, ""), done, attempt);
+  build_in(ir, done);
+}
+
 bool weir_widen_atomic(struct weir_widener *w, LLVMValueRef atomic) {
+  if (has_opcode(atomic, LLVMAtomicRMW) &&
+      LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpFAdd && !LLVMGetFirstUse(atomic) &&
+      is_uniform(w->shapes, operand(atomic, 0))) {
+    for (unsigned copy = 0; copy < w->copies; copy++)
+      add_reals_once(w, atomic, copy);
+    return true;
+  }
   struct update update = {atomic, combination_for(atomic), 0};
   if (!update.how)
     return false;

@@ -93,8 +93,15 @@ LLVMValueRef weir_set_lane(struct weir_widener *w, LLVMValueRef wide, LLVMValueR
                            weir_get_lane(w, scalar, integer(w->ir->i32, i)));
     return wide;
   }
-  if (!field_count(LLVMTypeOf(wide)))
+  if (!field_count(LLVMTypeOf(wide)) &&
+      (LLVMIsConstant(lane) || LLVMGetVectorSize(LLVMTypeOf(wide)) != w->lanes))
     return LLVMBuildInsertElement(w->ir->builder, wide, scalar, lane, "");
+  /* LLVM would go through memory, where each vector waits for the narrow store before it. */
+  if (!field_count(LLVMTypeOf(wide)))
+    return choose(w->ir,
+                  compare(w->ir, LLVMIntEQ, weir_steps(w, w->ir->i32, 1),
+                          weir_splat(w, resize(w->ir, lane, w->ir->i32))),
+                  weir_splat(w, scalar), wide);
   for (unsigned i = 0; i < field_count(LLVMTypeOf(wide)); i++)
     wide =
         LLVMBuildInsertValue(w->ir->builder, wide,
