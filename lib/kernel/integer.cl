@@ -23,7 +23,7 @@ WIDENING(ushort, uint)
 WIDENING(int, long)
 WIDENING(uint, ulong)
 
-/* Vector units multiply halves of 32 bits. */
+/* LLVM makes one product of 128 bits of this. */
 BUILTIN ulong mul_hi(ulong x, ulong y) {
   ulong x_low = (uint)x, x_high = x >> 32;
   ulong y_low = (uint)y, y_high = y >> 32;

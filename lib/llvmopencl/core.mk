@@ -125,6 +125,7 @@ libcompiler_a_SOURCES += \
   lib/llvmopencl/vectorise/linearise.c \
   lib/llvmopencl/vectorise/memory.c \
   lib/llvmopencl/vectorise/prefetch.c \
+  lib/llvmopencl/vectorise/products.c \
   lib/llvmopencl/vectorise/serial.c \
   lib/llvmopencl/vectorise/tested.c \
   lib/llvmopencl/vectorise/trips.c \

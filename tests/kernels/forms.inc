@@ -334,3 +334,11 @@ FLAT(private_array_of_mixed_widths,
   uint a[4] = {1, 2, 3, 4};
   ((uchar *)a)[in[g] % 16] = (uchar)g;
   out[g] = a[g % 4] + a[one];)
+
+/* Arithmetic with a wide form of its own. */
+FLAT(high_products,
+  ulong x = (ulong)in[g] << 32 | in[g + total], y = ~(ulong)in[g + 1] * 0x9e3779b97f4a7c15UL;
+  ulong high = (ulong)((__uint128_t)x * y >> 64);
+  if (g % five) high ^= (ulong)((__uint128_t)y * 0xd2e7470ee14c6c93UL >> 64);
+  out[g] = (uint)high;
+  out[g + total] = (uint)(high >> 32);)

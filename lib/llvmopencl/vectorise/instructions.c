@@ -210,6 +210,8 @@ static void widen_copy(struct weir_widener *w, LLVMValueRef instruction, unsigne
     wide->vector[copy] = weir_run_lanes(w, instruction, copy);
   else if (moves_components(instruction))
     wide->vector[copy] = weir_widen_components(w, instruction, copy);
+  else if (weir_is_high_product(instruction))
+    wide->vector[copy] = weir_widen_high_product(w, instruction, copy);
   else if (widens(w, instruction))
     wide->vector[copy] = for_all_lanes(w, instruction, copy);
   else

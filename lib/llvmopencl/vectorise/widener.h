@@ -97,6 +97,12 @@ void weir_widen_instruction(struct weir_widener *w, LLVMValueRef instruction);
 
 LLVMValueRef weir_widen_components(struct weir_widener *w, LLVMValueRef instruction, unsigned copy);
 
+/* products.c */
+
+bool weir_is_high_product(LLVMValueRef instruction);
+LLVMValueRef weir_widen_high_product(struct weir_widener *w, LLVMValueRef instruction,
+                                     unsigned copy);
+
 /* addresses.c */
 
 /* The 32-bit offset of a pointer from its base, in lane 0 or in all lanes. */

@@ -65,3 +65,12 @@ kernel void lock(volatile global int *state) {
   state[1]++;
   atomic_xchg(state, 0);
 }
+
+// The high half of a product is made of products of 32 bits.
+// RUN(HIGH) on AVX512 AVX2 NEON: --kernel=high_product --lanes=4 --stop-after=finish
+// HIGH-NOT: x i128>
+// HIGH: mul {{.*}}<4 x i64>
+// HIGH-NOT: x i128>
+kernel void high_product(global ulong *x, ulong y) {
+  x[get_global_id(0)] = mul_hi(mul_hi(x[get_global_id(0)], y), 0xd2e7470ee14c6c93UL);
+}
