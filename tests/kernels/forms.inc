@@ -237,6 +237,11 @@ ALONE(trips_down_to_the_start,
   uint s = 0, last = 1;
   for (int i = g % 70; i >= 0; i--) last = MIX(in[i]), s = 3 * s + last;
   out[g] = s, out[total + g] = last;)
+ALONE(counters_that_wrap_round_at_two_widths,
+  if (!g) for (int i = 0; i < 100 * (int)five; i++) out[(i + five) & 1023] = in[i & 15];)
+ALONE(counter_that_is_masked_on_its_way_round,
+  if (!g) for (int i = 0, j = 0; i < 100 * (int)five; i++, j = (j + 1) & 15)
+    out[(i + five) & 1023] = in[j];)
 ALONE(trips_that_wrap_round,
   uint s = 0;
   for (uint i = -five * (g % 9); i != 3 * five; i += five) s = 3 * s + MIX(in[i % 256]);

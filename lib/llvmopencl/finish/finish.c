@@ -1,6 +1,7 @@
 /* Inlines the regions into the group's loops, and cleans up. The list is short on purpose: builds
  * must stay quick. */
 #include "llvmopencl/finish/finish.h"
+#include "llvmopencl/bridge/loops.h"
 #include "llvmopencl/library/library.h"
 #include "llvmopencl/prepare/prepare.h"
 
@@ -56,6 +57,14 @@ static void drop_unroll_pragmas(struct weir_unit *unit) {
   }
 }
 
+static void vectorise_loops(struct weir_unit *unit) {
+  weir_run_stock_passes(unit, NULL, "function(loop-simplify)");
+  foreach_value (function, weir_bodies(unit->ir, NULL))
+    weir_restrain_loop_vectoriser(function);
+  weir_run_stock_passes(unit, NULL,
+                        "function(loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg)");
+}
+
 void weir_finish(struct weir_unit *unit) {
   if (!keeps_debug_info(unit))
     LLVMStripModuleDebugInfo(unit->ir->module);
@@ -79,8 +88,7 @@ void weir_finish(struct weir_unit *unit) {
     drop_unroll_pragmas(unit);
   weir_run_stock_passes(unit, NULL, passes_for(unit));
   if (unit->optimise && unit->has_scalar_loops)
-    weir_run_stock_passes(unit, NULL,
-                          "function(loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg)");
+    vectorise_loops(unit);
   foreach_value (function, weir_bodies(unit->ir, NULL))
     if (unit->optimise)
       guard_trip_counts(unit->ir, function);

@@ -4,6 +4,7 @@
  * in case scalar code turns out better. */
 #include "llvmopencl/analysis/accesses.h"
 #include "llvmopencl/analysis/induction.h"
+#include "llvmopencl/bridge/loops.h"
 #include "llvmopencl/plan/plan.h"
 #include "llvmopencl/prepare/prepare.h"
 #include "llvmopencl/unit/remarks.h"
@@ -53,12 +54,12 @@ static bool has_row_walks(struct weir_ir *ir, const struct weir_shapes *shapes) 
  * first test for overlap, the loop most likely carries a value through memory. */
 static bool has_vectorisable_loop(struct weir_unit *unit, LLVMValueRef region) {
   LLVMValueRef trial = weir_clone_function(region);
+  weir_restrain_loop_vectoriser(trial);
   weir_run_stock_passes(unit, trial, "loop-vectorize");
   bool is_vectorised = false;
   bool tests_overlap = false;
   foreach_block (block, trial) {
-    is_vectorised |=
-        weir_has_loop_hint(unit->ir, LLVMGetBasicBlockTerminator(block), "llvm.loop.isvectorized");
+    is_vectorised |= strstr(LLVMGetBasicBlockName(block), "vector.body") != NULL;
     tests_overlap |= strstr(LLVMGetBasicBlockName(block), "memcheck") != NULL;
   }
   LLVMDeleteFunction(trial);

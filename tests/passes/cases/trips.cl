@@ -57,3 +57,16 @@ kernel void many(global const float8 *in, global float8 *out) {
   float8 sum = 1;
   LOOP LOOP LOOP LOOP LOOP LOOP *out = sum;
 }
+
+// No pragma lets LLVM's vectoriser change the order of a sum.
+// RUN(ORDERED): --kernel=asks_for_vectors --local-size=1 --stop-after=finish
+// ORDERED-NOT: fadd <
+// ORDERED: fadd float
+// ORDERED-NOT: fadd <
+kernel void asks_for_vectors(global float *x, int n) {
+  float sum = 0;
+#pragma clang loop vectorize(enable)
+  for (int i = 0; i < n; i++)
+    sum += x[i];
+  x[get_group_id(0)] = sum;
+}
