@@ -63,6 +63,9 @@ enum weir_kernel_flags {
   WEIR_KERNEL_SYNCHRONISES = 4,
   /* Neither it nor a function that it calls has a loop. */
   WEIR_KERNEL_LOOP_FREE = 8,
+  /* It takes no pointer from a buffer, a struct or an integer, so it reaches only what its
+   * arguments point to. */
+  WEIR_KERNEL_CONFINED = 16,
 };
 
 struct weir_kernel_info {

@@ -164,6 +164,17 @@ TEST_IN_NATIVE_CHILD(a_launch_that_the_host_can_watch_is_not_deferred) {
   assert_false(is_deferred(test_queue(), 4, NULL));
 }
 
+TEST_IN_NATIVE_CHILD(a_kernel_that_finds_its_own_way_to_the_host_is_not_deferred) {
+  start();
+  static atomic_int flag;
+  cl_kernel kernel = test_kernel("typedef struct { global atomic_int *flag; } holder;\n"
+                                 "kernel void test(holder h) { atomic_store(h.flag, 1); }",
+                                 "-cl-std=CL3.0");
+  TEST_ARGUMENTS(kernel, TEST_VALUE(cl_ulong, (uintptr_t)&flag));
+  assert_success(enqueue_items(test_queue(), kernel, 1, 1, NULL));
+  await_flag(&flag, 1);
+}
+
 static void *finish_own_queue(void *event) {
   cl_command_queue queue = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   assert_success(
@@ -234,6 +245,7 @@ int main(void) {
       cmocka_unit_test(only_a_few_commands_pile_up),
       cmocka_unit_test(no_flush_is_needed),
       cmocka_unit_test(a_launch_that_the_host_can_watch_is_not_deferred),
+      cmocka_unit_test(a_kernel_that_finds_its_own_way_to_the_host_is_not_deferred),
       cmocka_unit_test(another_thread_waits_only_for_the_code_that_it_needs),
       cmocka_unit_test(the_code_is_made_again_if_its_server_is_lost),
       cmocka_unit_test(the_call_still_refuses_what_cannot_run),

@@ -160,8 +160,34 @@ TEST(sub_group_queries_follow_the_required_size) {
   assert_success(clReleaseKernel(kernel));
 }
 
+TEST(intels_functions_in_rows_of_eight_get_sub_groups_of_eight) {
+  const char *source = "__attribute__((reqd_work_group_size(8, 4, 1)))\n"
+                       "kernel void test(global int *out) {\n"
+                       "  out[get_local_linear_id()] = SHUFFLE((int)get_local_id(1), 3);\n"
+                       "}\n";
+  const size_t size[] = {8, 4};
+  for (int is_intels = 0; is_intels < 2; is_intels++) {
+    cl_kernel kernel =
+        test_kernel(source, is_intels ? "-cl-std=CL3.0 -DSHUFFLE=intel_sub_group_shuffle"
+                                      : "-cl-std=CL3.0 -DSHUFFLE=sub_group_shuffle");
+    int items = is_intels ? 8 : 16;
+    assert_answer(size_t, items, clGetKernelSubGroupInfo, kernel, NULL,
+                  CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof size, size);
+    cl_int got[32];
+    cl_mem out = test_buffer(sizeof got, NULL);
+    TEST_ARGUMENTS(kernel, TEST_BUFFER(out));
+    test_launch_range(kernel, 2, NULL, size, size);
+    test_read(out, got, sizeof got);
+    for (int item = 0; item < 32; item++)
+      assert_int_equal(got[item], item / items * items / 8);
+    assert_success(clReleaseMemObject(out));
+    assert_success(clReleaseKernel(kernel));
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(intels_functions_in_rows_of_eight_get_sub_groups_of_eight),
       cmocka_unit_test(a_failed_build_has_a_log_and_can_be_repeated),
       cmocka_unit_test(a_waiting_launch_keeps_its_code_through_a_new_build),
       cmocka_unit_test(a_binary_loads_again_unless_it_is_damaged),

@@ -25,6 +25,7 @@ enum {
   /* One is always left for builds that are waited for. */
   MAX_SERVERS = WEIR_MAX_TICKETS + 1,
   NS_PER_SECOND = 1000000000,
+  MOMENT_NS = 20000000,
 };
 
 struct server {
@@ -304,27 +305,23 @@ bool weir_server_ask(const struct weir_request *request, struct weir_digest vers
 size_t weir_await_any_ticket(const uint64_t *numbers, size_t count) {
   WEIR_DEFER_CANCELLATION();
   struct pollfd sockets[WEIR_MAX_TICKETS];
-  uint64_t deadline = UINT64_MAX;
-  size_t first = 0, known = 0;
+  uint64_t now = weir_now_ns();
+  size_t known = 0;
   lock_servers();
   for (; known < count; known++) {
     const struct server *server = find_ticket(numbers[known]);
-    if (!server || !weir_is_still_open(server->socket))
+    if (!server || !weir_is_still_open(server->socket) || server->deadline <= now)
       break;
     sockets[known] = (struct pollfd){.fd = server->socket.number, .events = POLLIN};
-    if (server->deadline < deadline) {
-      deadline = server->deadline;
-      first = known;
-    }
   }
   unlock_servers();
   if (known < count)
     return known;
-  await_replies(sockets, count, deadline);
+  await_replies(sockets, count, now + MOMENT_NS);
   for (size_t i = 0; i < count; i++)
     if (sockets[i].revents)
       return i;
-  return first;
+  return count;
 }
 
 void weir_server_stop_idle(void) {

@@ -16,7 +16,8 @@ struct weir_ticket {
   struct weir_code outline; /* has no function */
 };
 
-/* Waits until one of these tickets can be redeemed at once, and returns its index. */
+/* Waits until one of these tickets can be redeemed at once, and returns its index. Since another
+ * thread may take them meanwhile, it gives up after a moment, and then returns `count`. */
 size_t weir_await_any_ticket(const uint64_t *numbers, size_t count);
 
 /* For one that will not be redeemed. */

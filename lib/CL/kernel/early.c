@@ -22,7 +22,8 @@ static bool is_observed(const struct weir_submission *submission) {
 }
 
 bool weir_runs_unseen(cl_kernel kernel, const struct weir_routine *routine) {
-  if (routine->info->flags & WEIR_KERNEL_PRINTS || kernel->indirect_access)
+  uint32_t flags = routine->info->flags;
+  if (flags & WEIR_KERNEL_PRINTS || !(flags & WEIR_KERNEL_CONFINED) || kernel->indirect_access)
     return false;
   for (uint32_t index = 0; index < kernel->info->argument_count; index++)
     if (kernel->bindings[index].is_svm || weir_is_in_sight(kernel->bindings[index].memory))

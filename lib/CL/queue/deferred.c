@@ -2,6 +2,9 @@
 
 #include "locks.h"
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
 /* The oldest first. It changes under WEIR_LOCK_QUEUES. */
 static struct weir_deferral *_Atomic deferrals;
 
@@ -17,7 +20,7 @@ struct choice {
 void weir_defer(struct weir_deferral *deferral) {
   weir_command_hold_back(weir_command_retain(deferral->command));
   deferral->queue = deferral->command->queue;
-  deferral->thread = pthread_self();
+  deferral->thread = syscall(SYS_gettid);
   deferral->next = NULL;
   weir_lock(WEIR_LOCK_QUEUES);
   struct weir_deferral *last = deferrals;
@@ -35,7 +38,7 @@ bool weir_has_deferrals(void) {
 }
 
 static bool is_chosen(const struct weir_deferral *deferral, struct choice choice) {
-  return choice.all || (choice.own && pthread_equal(deferral->thread, pthread_self())) ||
+  return choice.all || (choice.own && deferral->thread == syscall(SYS_gettid)) ||
          deferral->queue == choice.queue || deferral->subject == choice.subject ||
          deferral->ticket.number == choice.ticket;
 }
@@ -83,6 +86,9 @@ static size_t list_tickets(uint64_t numbers[WEIR_MAX_TICKETS]) {
 
 void weir_settle_down_to(size_t kept) {
   uint64_t numbers[WEIR_MAX_TICKETS];
-  for (size_t count; (count = list_tickets(numbers)) > kept;)
-    settle((struct choice){.ticket = numbers[weir_await_any_ticket(numbers, count)]});
+  for (size_t count; (count = list_tickets(numbers)) > kept;) {
+    size_t ready = weir_await_any_ticket(numbers, count);
+    if (ready < count)
+      settle((struct choice){.ticket = numbers[ready]});
+  }
 }

@@ -9,8 +9,6 @@
 #include "compiler/ticket.h"
 #include "queue/command.h"
 
-#include <pthread.h>
-
 struct weir_deferral {
   struct weir_command *command;
   const void *subject; /* what is being compiled */
@@ -19,7 +17,7 @@ struct weir_deferral {
   void (*redeem)(struct weir_deferral *deferral);
   /* The rest is filled in. */
   cl_command_queue queue;
-  pthread_t thread;
+  long thread; /* by its id in the system, which a forked child does not share */
   struct weir_deferral *next;
 };
 

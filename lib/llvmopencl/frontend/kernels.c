@@ -182,6 +182,16 @@ static bool check_sub_group_size(struct weir_build *build, LLVMValueRef kernel, 
   return false;
 }
 
+/* Kernels for Intel's GPUs, as OpenCV's products of matrices, ask for rows of 8 and take each for a
+ * sub-group without saying so. */
+static void assume_rows_of_eight(LLVMValueRef kernel, struct weir_kernel_info *info) {
+  if (info->sub_group_size || info->required_size[0] != 8)
+    return;
+  info->sub_group_size = 8;
+  weir_attach_value(kernel, "intel_reqd_sub_group_size",
+                    weir_attached_value(kernel, "reqd_work_group_size", 0));
+}
+
 static bool describe_kernel(struct weir_build *build, LLVMValueRef kernel,
                             struct weir_kernel_info *info) {
   info->name = weir_name(kernel);
@@ -191,7 +201,8 @@ static bool describe_kernel(struct weir_build *build, LLVMValueRef kernel,
   for (unsigned i = 0; i < 3; i++)
     info->required_size[i] = attached_number(kernel, "reqd_work_group_size", i);
   info->sub_group_size = attached_number(kernel, "intel_reqd_sub_group_size", 0);
-  weir_reach_kernel(kernel, info);
+  if (weir_reach_kernel(kernel, info))
+    assume_rows_of_eight(kernel, info);
   info->factors = weir_find_factors(kernel);
   return check_sub_group_size(build, kernel, info->sub_group_size) &&
          describe_arguments(build, kernel, info);

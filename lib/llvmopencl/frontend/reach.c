@@ -2,7 +2,12 @@
 #include "llvmopencl/frontend/reach.h"
 
 #include "llvmopencl/base/ir.h"
+#include "llvmopencl/library/mangling.h"
 #include "llvmopencl/library/properties.h"
+
+#include <string.h>
+
+static const char INTEL[] = "intel_sub_group_";
 
 struct reach {
   struct weir_pool pool;
@@ -10,6 +15,7 @@ struct reach {
   weir_values found;
   LLVMTargetDataRef layout;
   struct weir_kernel_info *info;
+  bool uses_intel_sub_groups;
 };
 
 static void add_operands(struct reach *reach, LLVMValueRef user) {
@@ -33,25 +39,38 @@ static bool branches_back(struct reach *reach, LLVMValueRef function) {
   return false;
 }
 
+static bool finds_pointer(LLVMValueRef instruction) {
+  if (!LLVMIsALoadInst(instruction) || kind_of(instruction) != LLVMPointerTypeKind)
+    return has_opcode(instruction, LLVMIntToPtr);
+  LLVMValueRef variable = operand(instruction, 0);
+  return !LLVMIsAAllocaInst(variable) || LLVMGetAllocatedType(variable) != LLVMTypeOf(instruction);
+}
+
 static void visit_function(struct reach *reach, LLVMValueRef function) {
   uint32_t properties =
       LLVMIsDeclaration(function) ? weir_builtin_properties(weir_name(function)) : 0;
   reach->info->flags |= (properties & WEIR_BUILTIN_PRINTS ? WEIR_KERNEL_PRINTS : 0) |
                         (properties & WEIR_BUILTIN_COLLECTIVE ? WEIR_KERNEL_SYNCHRONISES : 0);
+  size_t length = 0;
+  reach->uses_intel_sub_groups |=
+      properties &&
+      strncmp(weir_source_name(weir_name(function), &length), INTEL, sizeof INTEL - 1) == 0;
   if (branches_back(reach, function))
     reach->info->flags &= ~(uint32_t)WEIR_KERNEL_LOOP_FREE;
   foreach_block (block, function)
     foreach_instruction (i, block) {
       if (LLVMIsAAllocaInst(i))
         reach->info->private_bytes += LLVMABISizeOfType(reach->layout, LLVMGetAllocatedType(i));
+      if (finds_pointer(i))
+        reach->info->flags &= ~(uint32_t)WEIR_KERNEL_CONFINED;
       add_operands(reach, i);
     }
 }
 
-void weir_reach_kernel(LLVMValueRef kernel, struct weir_kernel_info *info) {
+bool weir_reach_kernel(LLVMValueRef kernel, struct weir_kernel_info *info) {
   struct reach reach = {.layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel)),
                         .info = info};
-  info->flags |= WEIR_KERNEL_LOOP_FREE;
+  info->flags |= WEIR_KERNEL_LOOP_FREE | WEIR_KERNEL_CONFINED;
   visit_function(&reach, kernel);
   foreach_item (value, reach.found) {
     if (LLVMIsAFunction(value))
@@ -62,4 +81,5 @@ void weir_reach_kernel(LLVMValueRef kernel, struct weir_kernel_info *info) {
       add_operands(&reach, value);
   }
   weir_free_pool(&reach.pool);
+  return reach.uses_intel_sub_groups;
 }
