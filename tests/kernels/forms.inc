@@ -43,6 +43,10 @@ FORM(shared_elements_under_a_mask, t[l] = in[g];, if (in[g] & 2) out[g] = t[l / 
 FORM(neighbour_round_the_group, t[l] = in[g];, out[g] = t[(l + five) % size];)
 
 /* Tests at run time. */
+FLAT(coordinates_that_rise_and_fall,
+  float slope = (float)(int)(g / 32 % 3) - 1.25f * one;
+  out[g] = in[(int)(2.0f * total + slope * g)];
+  if (in[g] & 1) out[g + total] = in[(int)(total - 1.0f * one * g) - 1];)
 FLAT(run_time_stride, out[g * one] = in[g * five] + in[g * one];)
 FLAT(run_time_butterfly, out[g] = in[g ^ five] + in[g ^ (8 * one)];)
 FLAT(row_and_column_by_division, uint w = 8 * five; out[g] = in[g / w * (w + 1) + g % w];)

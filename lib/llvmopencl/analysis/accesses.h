@@ -27,6 +27,8 @@ enum weir_access_kind {
 enum weir_window {
   WEIR_NO_WINDOW,
   WEIR_FROM_FIRST_LANE,
+  /* The first or the last, for a coordinate that may as well fall along the lanes as rise. */
+  WEIR_FROM_LESSER_END,
   /* Finding that lane is slow, but is done outside the loop. */
   WEIR_FROM_LEAST_LANE,
   /* From the part of the address that the lanes share, as for a small table. */

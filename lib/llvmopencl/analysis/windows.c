@@ -6,6 +6,7 @@ enum {
   /* Beyond these, picking from a whole table takes as long as a gather. */
   MAX_PERMUTATIONS = 4,
   MAX_TABLE_BYTES = 512,
+  MAX_DEPTH = 7,
 };
 
 bool weir_steps_alike(struct weir_ir *ir, const struct weir_shapes *shapes, LLVMValueRef phi,
@@ -80,12 +81,27 @@ static uint64_t table_bytes(struct weir_ir *ir, const struct weir_shapes *shapes
   return weir_is_unsized(base) ? bytes : 0;
 }
 
+/* Whether the lanes' part of an address comes from a float. */
+static bool is_coordinate(const struct weir_shapes *shapes, LLVMValueRef value, unsigned depth) {
+  if (!depth || weir_shape_of(shapes, value).kind <= WEIR_LINEAR || !LLVMIsAInstruction(value))
+    return false;
+  if (has_opcode(value, LLVMFPToSI) || has_opcode(value, LLVMFPToUI) ||
+      weir_calls_family(value, "llvm.fpto"))
+    return true;
+  foreach_operand (i, value)
+    if (is_coordinate(shapes, operand(value, i), depth - 1))
+      return true;
+  return false;
+}
+
 static enum weir_window guess_window(struct weir_ir *ir, const struct weir_shapes *shapes,
                                      LLVMValueRef load, const struct weir_access *access) {
   LLVMValueRef pointer = weir_address(load);
   bool varies = weir_shape_of(shapes, pointer).kind == WEIR_VARYING;
   if (access->kind == WEIR_TESTED && (access->size == 4 || !varies))
-    return weir_keeps_distances(ir, shapes, load) ? WEIR_FROM_LEAST_LANE : WEIR_FROM_FIRST_LANE;
+    return weir_keeps_distances(ir, shapes, load)      ? WEIR_FROM_LEAST_LANE
+           : is_coordinate(shapes, pointer, MAX_DEPTH) ? WEIR_FROM_LESSER_END
+                                                       : WEIR_FROM_FIRST_LANE;
   bool is_table = space_of(pointer) == WEIR_CONSTANT_SPACE || space_of(pointer) == WEIR_LOCAL_SPACE;
   return access->kind == WEIR_GATHERED && is_table && varies && has_short_steps(ir, shapes, pointer)
              ? WEIR_FROM_START

@@ -18,9 +18,13 @@ static LLVMValueRef anchor(struct weir_widener *w, const struct weir_move *move,
   if (move->access.window == WEIR_FROM_LEAST_LANE)
     return weir_call_intrinsic(ir, is_end ? "llvm.vector.reduce.smax" : "llvm.vector.reduce.smin",
                                ir->i32, &own, 1);
-  if (move->access.window == WEIR_FROM_FIRST_LANE)
-    return weir_get_lane(w, own, integer(ir->i32, is_end ? w->lanes - 1 : 0));
-  return integer(ir->i32, 0);
+  if (move->access.window >= WEIR_FROM_START)
+    return integer(ir->i32, 0);
+  LLVMValueRef ends[] = {weir_get_lane(w, own, integer(ir->i32, 0)),
+                         weir_get_lane(w, own, integer(ir->i32, w->lanes - 1))};
+  return move->access.window == WEIR_FROM_FIRST_LANE
+             ? ends[is_end]
+             : weir_call_intrinsic(ir, is_end ? "llvm.smax" : "llvm.smin", ir->i32, ends, 2);
 }
 
 /* What all lanes share stays out of `within`, so that LLVM can take that out of loops. */

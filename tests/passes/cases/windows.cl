@@ -106,3 +106,10 @@ kernel void chain(global const float *in, global float *out, int pitch, int trip
   }
   out[get_global_id(0)] = sum;
 }
+
+// A coordinate may fall along the lanes, so its window starts at the lesser of the two ends.
+// RUN(ENDS) on AVX512 AVX2: --kernel=slanted --compact --stop-after=vectorise
+// ENDS: call i32 @llvm.smin.i32
+kernel void slanted(global const float *in, global float *out, float start, float slope) {
+  out[get_global_id(0)] = in[(int)(start + slope * get_global_id(0))];
+}
