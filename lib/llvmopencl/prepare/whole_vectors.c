@@ -13,13 +13,37 @@ enum {
   MATH_CALL = 25
 };
 
+/* With more of a kernel's work in full registers, lanes would gain little and bring many spills. */
+static const double FILLED_PER_OTHER = 2;
+
 /* In operations for one register's worth of lanes. */
 struct costs {
   double transposing;
   double narrow_work; /* is done once for each component of the widest vector, if they are whole */
+  /* For one work-item alone: operations on whole registers, and all others. */
+  double filled, unfilled;
   unsigned widest;
   bool any_varies;
 };
+
+static void add_alone(const struct weir_unit *unit, struct costs *costs, LLVMValueRef instruction,
+                      double runs) {
+  LLVMValueRef value = LLVMIsAStoreInst(instruction) || LLVMIsACmpInst(instruction)
+                           ? operand(instruction, 0)
+                           : instruction;
+  if (LLVMIsAPHINode(instruction) || weir_pointer_before(instruction) ||
+      kind_of(value) == LLVMVoidTypeKind)
+    return;
+  double registers =
+      kind_of(value) == LLVMVectorTypeKind && !LLVMIsAInsertElementInst(instruction)
+          ? 8.0 * (double)size_of(unit->ir, LLVMTypeOf(value)) / unit->job->target->vector_bits
+          : 0;
+  runs *= calls(instruction, WEIR_MATH) ? MATH_CALL : 1;
+  if (registers >= 1)
+    costs->filled += runs * registers;
+  else
+    costs->unfilled += runs;
+}
 
 static void add_instruction(struct costs *costs, const struct weir_shapes *shapes,
                             LLVMValueRef instruction, double runs) {
@@ -62,9 +86,18 @@ bool weir_vectors_are_better_whole(struct weir_unit *unit) {
     double runs = 1;
     for (const struct weir_loop *loop = node->loop; loop; loop = loop->parent)
       runs *= WEIR_LIKELY_TRIPS;
-    if (node->block)
-      foreach_instruction (instruction, node->block)
-        add_instruction(&costs, shapes, instruction, runs);
+    if (!node->block)
+      continue;
+    foreach_instruction (instruction, node->block) {
+      add_instruction(&costs, shapes, instruction, runs);
+      if (weir_has_divergent_operand(shapes, instruction))
+        add_alone(unit, &costs, instruction, runs);
+    }
+  }
+  if (costs.filled > FILLED_PER_OTHER * costs.unfilled) {
+    weir_remark(unit, unit->kernel,
+                "its vectors stay whole, since they fill registers as they are");
+    return true;
   }
   bool is_streamed = costs.narrow_work * costs.widest < costs.transposing;
   if (is_streamed)

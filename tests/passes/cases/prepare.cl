@@ -131,3 +131,20 @@ kernel void steps(global int *out, int n, int step) {
     out[even] = uneven;
   }
 }
+
+// Vectors that fill registers are not split, unless most of the work is on scalars.
+// RUN(FILLED) on AVX512 AVX2 NEON: --kernel=mixes --explain -o /dev/null
+// FILLED: its vectors stay whole, since they fill registers
+// RUN(UNFILLED) on AVX512: --kernel=mixes -DWORD=ulong2 --explain -o /dev/null
+// UNFILLED-NOT: they fill registers
+#ifndef WORD
+#define WORD ulong8
+#endif
+kernel void mixes(global WORD *state, int rounds) {
+  WORD a = state[get_global_id(0)], b = ~a;
+  for (int round = 0; round < rounds; round++) {
+    a = (a + b) ^ (b >> 7);
+    b = (b << 13) + (a * get_global_id(0));
+  }
+  state[get_global_id(0)] = a ^ b;
+}
