@@ -226,12 +226,24 @@ static void offer_lanes(struct planner *p, unsigned lanes, bool spans_rows) {
     offer_copies(p, plan, one_vector, penalty, weir_is_masked(v.fast));
 }
 
-/* Where the kernel's own vectors are whole, fewer lanes fill a register. Where they walk along
- * rows, fewer may fit the cache. */
+/* Whether most of the data that differ among the lanes have 64 bits. */
+static bool has_long_values(const struct planner *p, const struct weir_shapes *shapes) {
+  int balance = 0;
+  foreach_value (instruction, weir_instructions(p->unit->ir, p->flow->function))
+    if (LLVMIsABinaryOperator(instruction) &&
+        weir_shape_of(shapes, instruction).kind == WEIR_VARYING)
+      balance += size_of(p->unit->ir, LLVMTypeOf(instruction)) == 8 ? 1 : -1;
+  return balance > 0;
+}
+
+/* Where values are long, or the kernel's own vectors whole, fewer lanes fill a register. Where they
+ * walk along rows, fewer may fit the cache. */
 static unsigned fewest_lanes(struct planner *p, const struct weir_shapes *shapes) {
   unsigned lanes = shapes->bundle.lanes;
   if (lanes > 4 && companion_of(p->unit, p->flow->function, WEIR_ROLLED))
     lanes = 4;
+  if (lanes == native_lanes(p->unit) && lanes > 2 && has_long_values(p, shapes))
+    lanes /= 2;
   foreach_value (instruction, weir_instructions(p->unit->ir, p->flow->function))
     while (lanes > 2 && kind_of(instruction) == LLVMVectorTypeKind &&
            !LLVMIsALoadInst(instruction) && !LLVMIsAInsertElementInst(instruction) &&

@@ -91,3 +91,20 @@ kernel void erode(global const uchar *in, global uchar *out, int side) {
       least = min(least, (int)in[clamp(row, 0, side - 1) * side + clamp(column, 0, side - 1)]);
   out[y * side + x] = least;
 }
+
+// Many doubles that are live at once spill less in one register each than in two.
+// RUN(HALVED) on AVX512: --kernel=many_doubles --local-size=64 --compact --explain -o /dev/null
+// HALVED: region 0, {{.*}}: 8 lanes x 1 copy
+kernel void many_doubles(global double *x, int n) {
+  double a[24];
+#pragma unroll
+  for (int i = 0; i < 24; i++)
+    a[i] = x[i * n + get_global_id(0)];
+  for (int trip = 0; trip < n; trip++)
+#pragma unroll
+    for (int i = 0; i < 24; i++)
+      a[i] = a[i] * a[(i + 7) % 24] - a[(i + 13) % 24] / 4;
+#pragma unroll
+  for (int i = 0; i < 24; i++)
+    x[i * n + get_global_id(0)] = a[i];
+}
