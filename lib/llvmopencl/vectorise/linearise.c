@@ -15,7 +15,7 @@ enum {
   MAX_CONJUNCTS = 8,
   MAX_ROOMY_ACCESSES = 256,
   /* The code that collects a sum in all lanes is as long as that of so many others. */
-  ACCESSES_IN_SUM = 16,
+  ACCESSES_IN_SUM = 64,
 };
 
 struct emitted {
