@@ -246,6 +246,19 @@ ALONE(counters_that_wrap_round_at_two_widths,
 ALONE(counter_that_is_masked_on_its_way_round,
   if (!g) for (int i = 0, j = 0; i < 100 * (int)five; i++, j = (j + 1) & 15)
     out[(i + five) & 1023] = in[j];)
+ALONE(word_counter_beside_a_long_one,
+  ulong first = 0 - five, last = 0x1000000c3UL + ((ulong)in[0] << 32 | in[1]) * (one - 1);
+  if (!g) for (ulong i = first; i <= last; i++) {
+    uint u = (uint)i;
+    out[i - first] = u < 20 * five ? in[u] : 7;
+  })
+ALONE(counters_masked_at_two_widths_on_their_way_round,
+  ulong j = 0 - five, k = j;
+  if (!g) for (int i = 0; i < 40 * (int)five; i++) {
+    out[i] = (uint)((3 * j + k) >> 16);
+    j = (j & 0xffffffffffUL) + 1;
+    k = (k & 0xffffffffUL) + 1;
+  })
 ALONE(trips_that_wrap_round,
   uint s = 0;
   for (uint i = -five * (g % 9); i != 3 * five; i += five) s = 3 * s + MIX(in[i % 256]);

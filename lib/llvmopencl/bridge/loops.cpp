@@ -19,27 +19,31 @@ void weir_find_loop_depths(LLVMValueRef function, unsigned *depths) {
     *depths++ = loops.getLoopDepth(&block);
 }
 
-// A phi that is cut short on its way round is no recurrence yet, but the vectoriser makes it one.
-static bool isNarrowCounter(const SCEV *expression, const Loop &loop) {
-  if (!expression->getType()->isIntegerTy() || expression->getType()->getIntegerBitWidth() >= 32)
+// Asks one question at a time, since it is the union of the answers that loses some.
+static bool needsWrapTestsOfTwoWidths(ScalarEvolution &evolution, const Loop &loop) {
+  SmallVector<const SCEVPredicate *> assumed;
+  evolution.getPredicatedBackedgeTakenCount(&loop, assumed);
+  evolution.getPredicatedSymbolicMaxBackedgeTakenCount(&loop, assumed);
+  SmallPtrSet<Type *, 2> types;
+  auto note = [&](const SCEV *part) {
+    if (isa<SCEVZeroExtendExpr, SCEVSignExtendExpr>(part)) {
+      const SCEV *narrow = cast<SCEVCastExpr>(part)->getOperand();
+      if (evolution.hasComputableLoopEvolution(narrow, &loop))
+        types.insert(narrow->getType());
+    }
     return false;
-  return SCEVExprContains(expression, [&](const SCEV *part) {
-    if (const auto *recurrence = dyn_cast<SCEVAddRecExpr>(part))
-      return recurrence->getLoop() == &loop;
-    const auto *unknown = dyn_cast<SCEVUnknown>(part);
-    const auto *phi = unknown ? dyn_cast<PHINode>(unknown->getValue()) : nullptr;
-    return phi && phi->getParent() == loop.getHeader() && phi->getType() != expression->getType();
-  });
-}
-
-static bool hasNarrowCounter(ScalarEvolution &evolution, const Loop &loop) {
+  };
   for (BasicBlock *block : loop.blocks())
     for (Instruction &instruction : *block)
-      if (evolution.isSCEVable(instruction.getType()) &&
-          SCEVExprContains(evolution.getSCEV(&instruction),
-                           [&](const SCEV *part) { return isNarrowCounter(part, loop); }))
-        return true;
-  return false;
+      if (evolution.isSCEVable(instruction.getType())) {
+        const SCEV *value = evolution.getSCEV(&instruction);
+        SCEVExprContains(value, note);
+        evolution.convertSCEVToAddRecWithPredicates(value, &loop, assumed);
+      }
+  for (const SCEVPredicate *predicate : assumed)
+    if (const auto *wrap = dyn_cast<SCEVWrapPredicate>(predicate))
+      types.insert(wrap->getExpr()->getType());
+  return types.size() > 1;
 }
 
 void weir_restrain_loop_vectoriser(LLVMValueRef function) {
@@ -53,7 +57,7 @@ void weir_restrain_loop_vectoriser(LLVMValueRef function) {
   for (Loop *loop : loops.getLoopsInPreorder()) {
     if (hasVectorizeTransformation(loop) & TM_Enable)
       loop->setLoopID(nullptr);
-    if (loop->isInnermost() && hasNarrowCounter(evolution, *loop))
+    if (loop->isInnermost() && needsWrapTestsOfTwoWidths(evolution, *loop))
       addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
   }
 }

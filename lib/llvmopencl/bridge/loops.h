@@ -12,8 +12,8 @@ extern "C" {
 void weir_find_loop_depths(LLVMValueRef function, unsigned *depths);
 
 /* Readies a function for LLVM's loop vectoriser, which must neither reorder floating-point sums at
- * a pragma's word, nor see a loop with a counter of under 32 bits, as in `a[i & 15]`. LLVM 22 takes
- * the test that one such counter does not wrap round to cover any narrower one. */
+ * a pragma's word, nor see a loop whose counters may wrap round at two widths, as in `a[i & 1023] =
+ * b[i & 15]`. LLVM 22 takes the test of the wider counter to cover the narrower. */
 void weir_restrain_loop_vectoriser(LLVMValueRef function);
 
 #ifdef __cplusplus
