@@ -39,7 +39,22 @@ static bool branches_back(struct reach *reach, LLVMValueRef function) {
   return false;
 }
 
+/* Whether something may give a pointer variable a value otherwise than by storing a pointer. */
+static bool is_punned(LLVMValueRef variable) {
+  foreach_use (use, variable) {
+    LLVMValueRef user = LLVMGetUser(use);
+    bool assigns = LLVMIsAStoreInst(user) && operand(user, 0) != variable &&
+                   kind_of(operand(user, 0)) == LLVMPointerTypeKind;
+    if (!assigns && !LLVMIsALoadInst(user) && !weir_calls_family(user, "llvm.lifetime."))
+      return true;
+  }
+  return false;
+}
+
 static bool finds_pointer(LLVMValueRef instruction) {
+  if (LLVMIsAAllocaInst(instruction))
+    return LLVMGetTypeKind(LLVMGetAllocatedType(instruction)) == LLVMPointerTypeKind &&
+           is_punned(instruction);
   if (!LLVMIsALoadInst(instruction) || kind_of(instruction) != LLVMPointerTypeKind)
     return has_opcode(instruction, LLVMIntToPtr);
   LLVMValueRef variable = operand(instruction, 0);
